@@ -1,0 +1,30 @@
+"""The errors a user can put right. The CLI prints these without a traceback."""
+
+import importlib
+from types import ModuleType
+
+
+class CorpusdbError(Exception):
+    """A request that cannot be met. The message gives the cause and what to do."""
+
+
+class InputError(CorpusdbError):
+    """A fault in a file that the user gave."""
+
+    def __init__(self, source: object, line: int | None, cause: str) -> None:
+        super().__init__(source, line, cause)
+        self.source, self.line, self.cause = str(source), line, cause
+
+    def __str__(self) -> str:
+        place = self.source if self.line is None else f"{self.source}, line {self.line}"
+        return f"{place}: {self.cause}"
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or name the command that installs it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise CorpusdbError(
+            f'This needs {module}, which is optional. In the corpusdb checkout, run: pip install ".[{extra}]"'
+        ) from error
