@@ -3,24 +3,48 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from corpusdb.errors import InputError
 from corpusdb.readers.batch import TextBatch, TokenBatch
+from corpusdb.readers.conllu import read_conllu
+from corpusdb.readers.delimited import read_delimited
 from corpusdb.readers.detect import detect_format
 from corpusdb.readers.files import find_files
 from corpusdb.readers.gather import Piece, gather
+from corpusdb.readers.jsonl import read_jsonl
 from corpusdb.readers.options import FORMATS, ReadOptions
+from corpusdb.readers.parquet import frame_pieces, read_parquet
 from corpusdb.readers.senseval import read_senseval
 from corpusdb.readers.senseval_key import read_key
 from corpusdb.readers.source import BLOCK_BYTES, Source, open_source, read_lines
+from corpusdb.readers.spreadsheet import read_csv_rows
 from corpusdb.readers.text import read_text
+from corpusdb.readers.vrt import read_vrt
 from corpusdb.readers.wiki import read_wiki
 
-__all__ = ["FORMATS", "ReadOptions", "TextBatch", "TokenBatch", "find_files", "read", "read_lines"]
+__all__ = [
+    "FORMATS",
+    "ReadOptions",
+    "TextBatch",
+    "TokenBatch",
+    "find_files",
+    "read",
+    "read_csv_rows",
+    "read_frame",
+    "read_lines",
+]
 
 _READERS: dict[str, Callable[[Source, ReadOptions], Iterator[Piece]]] = {
     "text": read_text,
     "wiki": read_wiki,
+    "conllu": read_conllu,
+    "vrt": read_vrt,
+    "jsonl": read_jsonl,
+    "csv": read_delimited,
+    "tsv": read_delimited,
+    "examples": read_delimited,
+    "parquet": read_parquet,
 }
 
 
@@ -31,9 +55,15 @@ def read(
     return gather(_pieces(files, options, on_progress), options.batch_bytes)
 
 
+def read_frame(frame: Any, options: ReadOptions, source: str = "<dataframe>") -> Iterator[TextBatch | TokenBatch]:
+    """Stream the rows of a pandas, Polars or Arrow table, as if from a Parquet file named `source`."""
+    return gather(frame_pieces(frame, options, source), options.batch_bytes)
+
+
 def _pieces(files: Sequence[Path], options: ReadOptions, on_progress: Callable[[int], None]) -> Iterator[Piece]:
     key = read_key(Path(options.key), options.encoding) if options.key else None
-    readers = {**_READERS, "senseval": partial(read_senseval, key=key)}
+    readers = _READERS.copy()
+    readers["senseval"] = partial(read_senseval, key=key)
     for path in map(Path, files):
         if key and path.resolve() == key.path.resolve():
             continue

@@ -12,7 +12,7 @@ _BY_SUFFIX = {
         "csv": ".csv",
         "tsv": ".tsv .tab",
         "parquet": ".parquet .pq",
-        "conllu": ".conllu .conllup",
+        "conllu": ".conllu .conllup .conll",
         "vrt": ".vrt .vert",
     }.items()
     for suffix in suffixes.split()

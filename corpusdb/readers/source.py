@@ -195,6 +195,9 @@ def open_source(
             if pattern.match(signature):
                 stream, is_plain_file = stack.enter_context(decompress(stream)), False
         yield Source(path, stream, encoding, max(1, block_bytes), is_plain_file)
+        # Parquet is read by seeking, past the meter.
+        if is_plain_file and (unreported := os.fstat(file.fileno()).st_size - file.tell()) > 0:
+            on_progress(unreported)
 
 
 def read_lines(path: str | Path, encoding: str = "utf-8", errors: str = "strict") -> Iterator[tuple[int, str]]:

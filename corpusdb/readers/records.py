@@ -1,0 +1,44 @@
+"""What tables share: one column is the text, and the others are metadata."""
+
+import json
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from corpusdb.errors import InputError
+from corpusdb.readers.options import ReadOptions
+
+TEXT_NAMES = ("text", "sentence", "content", "body", "context")
+
+
+def find_column(names: Sequence[str], wanted: str) -> str | None:
+    """The column of this name, or else of this name in another letter case."""
+    if wanted in names:
+        return wanted
+    return next((name for name in names if name.strip().lower() == wanted.strip().lower()), None)
+
+
+def choose_text_column(
+    source: str, line: int | None, names: Sequence[str], textual: Sequence[str], options: ReadOptions
+) -> str:
+    """`textual` are the columns that hold strings, rather than numbers or dates."""
+    if found := find_column(names, options.text_column or "text"):
+        return found
+    listed = ", ".join(name[:40] for name in names[:30])
+    if options.text_column:
+        raise InputError(source, line, f"there is no column named {options.text_column}. The columns are: {listed}.")
+    usual = [name for name in names if name.strip().lower() in TEXT_NAMES]
+    if len(candidates := usual or textual) == 1:
+        return candidates[0]
+    raise InputError(source, line, f"no column is named text. Choose one with --text-column: {listed}.")
+
+
+def as_text(value: Any) -> str | None:
+    """A value as a spreadsheet's cell would hold it. Nested values become JSON."""
+    if value is None or isinstance(value, str):
+        return value
+    if isinstance(value, float) and math.isnan(value):
+        return None
+    if isinstance(value, dict | list | tuple):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value).lower() if isinstance(value, bool) else str(value)
