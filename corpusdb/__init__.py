@@ -1,3 +1,31 @@
-"""A corpus database for people who study word meaning."""
+"""A corpus database for people who study word meaning. Start with `connect`."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from corpusdb.errors import CorpusdbError, InputError
+
+if TYPE_CHECKING:
+    from corpusdb.database import Database, connect
+    from corpusdb.report.table import Table
+    from corpusdb.senses.learners import KMeans, Rocchio
+    from corpusdb.spaces.space import Space
 
 __version__ = "0.1.0"
+__all__ = ["CorpusdbError", "Database", "InputError", "KMeans", "Rocchio", "Space", "Table", "connect"]
+
+# Imported on first use, so that `corpusdb --help` loads neither DuckDB nor scipy.
+_HOMES = {
+    "connect": "database",
+    "Database": "database",
+    "Table": "report.table",
+    "Space": "spaces.space",
+    "KMeans": "senses.learners",
+    "Rocchio": "senses.learners",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'corpusdb' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"corpusdb.{_HOMES[name]}"), name)

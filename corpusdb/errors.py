@@ -1,6 +1,7 @@
 """The errors a user can put right. The CLI prints these without a traceback."""
 
 import importlib
+from collections.abc import Collection
 from types import ModuleType
 
 
@@ -18,6 +19,16 @@ class InputError(CorpusdbError):
     def __str__(self) -> str:
         place = self.source if self.line is None else f"{self.source}, line {self.line}"
         return f"{place}: {self.cause}"
+
+
+def check_choice(option: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise CorpusdbError(f"There is no {option} {value!r}. Choose from: {', '.join(choices)}.")
+
+
+def check_at_least(option: str, value: float | None, least: float) -> None:
+    if value is not None and value < least:
+        raise CorpusdbError(f"--{option} must be {least} or more, not {value}.")
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

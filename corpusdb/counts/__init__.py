@@ -1,0 +1,1 @@
+"""Counting, in SQL: windows, pairs and dependency triples."""

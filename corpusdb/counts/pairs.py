@@ -1,0 +1,152 @@
+"""Count a window space: rank the features, make each shard's pairs, and sum them by range of rows."""
+
+import hashlib
+import json
+import shutil
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from corpusdb.counts.tasks import Plan, make_pairs, sum_part
+from corpusdb.counts.window import Window, require_unit
+from corpusdb.counts.workers import executor, run_all
+from corpusdb.errors import CorpusdbError
+from corpusdb.progress import log
+from corpusdb.store.directory import RESUME, SCRATCH, Transaction
+from corpusdb.store.manifest import Entry, check_name
+from corpusdb.threads import cores, map_ahead
+
+MAX_FEATURES = 2_000_000
+MOST_PARTS = 64
+TOKENS_PER_PART = 500_000
+MEMORY_PER_THREAD = 250_000_000
+
+
+@dataclass(frozen=True)
+class WindowSettings:
+    """A space of the `rows` most frequent words by the `features` most frequent, stop words aside."""
+
+    window: Window
+    rows: int
+    features: int
+    stop_words: list[str]
+    where: str | None = None
+
+    def __post_init__(self) -> None:
+        if not 1 <= min(self.rows, self.features) <= max(self.rows, self.features) <= MAX_FEATURES:
+            raise CorpusdbError(f"--features and --rows must be from 1 to {MAX_FEATURES:,}.")
+
+    def as_json(self) -> dict[str, Any]:
+        fields = asdict(self)
+        return fields.pop("window") | fields
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "WindowSettings":
+        window = Window(**{name: fields[name] for name in Window().values})
+        return cls(window, fields["rows"], fields["features"], fields["stop_words"], fields["where"])
+
+
+def count_windows(
+    transaction: Transaction, name: str, corpus: str | None, settings: WindowSettings, cluster: str | None = None
+) -> None:
+    """Save the space `name`, in place of any of that name."""
+    check_name(name, "space")
+    corpus = _choose_candidates(transaction, corpus, settings)
+    transaction.make("count/ranked", size=max(settings.rows, settings.features))
+    _count(transaction, name, corpus, settings, None, cluster)
+
+
+def update_windows(transaction: Transaction, name: str, cluster: str | None = None) -> None:
+    """Add to a space the shards that its corpus has gained."""
+    manifest = transaction.manifest
+    earlier = manifest.spaces[manifest.space_name(name)]
+    if earlier.info["kind"] != "window":
+        raise CorpusdbError(f"Only a window space can be updated. Make {name!r} again, without --update.")
+    corpus = manifest.corpora.get(earlier.info["corpus"])
+    if corpus is None or corpus.info["id"] != earlier.info["corpus_id"]:
+        raise CorpusdbError(f"The corpus of {name!r} was removed or replaced. Count it again, without --update.")
+    if not manifest.is_stale(name):
+        log.info("The space %r is up to date.", name)
+        return
+    settings = WindowSettings.from_json(earlier.info["settings"])
+    _choose_candidates(transaction, earlier.info["corpus"], settings)
+    transaction.make("count/update/ranked", space=name)
+    _count(transaction, name, earlier.info["corpus"], settings, earlier, cluster)
+
+
+def _choose_candidates(transaction: Transaction, corpus: str | None, settings: WindowSettings) -> str:
+    corpus = transaction.restrict(corpus, settings.where)
+    require_unit(transaction, settings.window.unit)
+    transaction.make("count/candidates", unit=settings.window.unit, stop_words=settings.stop_words)
+    return corpus
+
+
+def _count(
+    transaction: Transaction,
+    name: str,
+    corpus: str,
+    settings: WindowSettings,
+    earlier: Entry | None,
+    cluster: str | None,
+) -> None:
+    state = transaction.manifest.corpus_state(corpus)
+    shards = transaction.paths(transaction.manifest.corpora[corpus], "tokens")[earlier.info["shards"] if earlier else 0 :]
+    threads = 1 if cluster else max(1, min(cores(), transaction.options.memory // MEMORY_PER_THREAD))
+    plan = _plan(transaction, name, state, settings, earlier, threads)
+
+    unpaired = [shard for shard in shards if not plan.pairs_of(shard).is_dir()]
+    if len(unpaired) < len(shards):
+        log.info("Resuming: %d of %d shards were finished before.", len(shards) - len(unpaired), len(shards))
+    with executor(threads, cluster, plan.scratch) as pool:
+        run_all(pool, "Pairing", make_pairs, [(plan, shard) for shard in unpaired])
+        ranges = transaction.rows("count/ranges")
+        written = run_all(pool, "Summing", sum_part, [(plan, shards, *part) for part in ranges])
+
+    cells = (path.rename(transaction.new_path("cells")) for path in written if path)
+    files = {table: [transaction.save_query(table, f"count/{table}", **plan.values)] for table in ("rows", "columns")}
+    files["cells"] = list(map_ahead(transaction.seal, cells, cores()))
+    shape = {"words": plan.rows, "features": plan.features, "is_triangle": plan.is_triangle}
+    info = {"kind": "window", **state, **shape, "settings": settings.as_json()}
+    transaction.manifest.spaces[name] = Entry(info, files)
+    shutil.rmtree(plan.folder)
+
+
+def _plan(
+    transaction: Transaction,
+    name: str,
+    state: dict[str, Any],
+    settings: WindowSettings,
+    earlier: Entry | None,
+    threads: int,
+) -> Plan:
+    """Cut the ranked labels into parts, and write the files that the tasks read."""
+    labels = transaction.rows("count/labels")[0][0]
+    if not labels:
+        raise CorpusdbError("There is nothing to count: no word is left. Check --where and --stop-words.")
+    rows, features = min(settings.rows, labels), min(settings.features, labels)
+    is_triangle = rows == features and settings.window.left == settings.window.right
+    parts = min(MOST_PARTS, 1 + state["tokens"] // TOKENS_PER_PART)
+    # A cell's number within its part must fit 31 bits, and the rare words' parts must not grow without bound.
+    most_rows = min((2**31 - 1) // features - 1, max(1000, 8 * rows // parts))
+    transaction.make("count/parts", parts=parts, is_triangle=is_triangle, most_rows=most_rows)
+
+    root = transaction.root.absolute()
+    job = _digest(settings.as_json(), transaction.rows("count/labels_digest"))
+    folder = root / RESUME / f"{state['corpus_id']}-{_digest(name)}-{job}"
+    for other_attempt in set(folder.parent.glob(f"*-{_digest(name)}-*")) - {folder}:
+        shutil.rmtree(other_attempt)
+    folder.mkdir(parents=True, exist_ok=True)
+
+    earlier_cells = transaction.paths(earlier, "cells") if earlier else []
+    options = replace(transaction.options, memory=transaction.options.memory // threads)
+    is_subcorpus = settings.where is not None
+    plan = Plan(settings.window, rows, features, is_triangle, is_subcorpus, earlier_cells, folder, root / SCRATCH, options)
+    transaction.copy("count/coding", plan.coding, features=features)
+    if is_subcorpus:
+        transaction.copy("count/chosen_sentences", plan.sentences)
+    transaction.execute("DROP TABLE candidates")
+    return plan
+
+
+def _digest(*facts: object) -> str:
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]

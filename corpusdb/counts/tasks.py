@@ -1,0 +1,109 @@
+"""The two kinds of task in a window count. They need only files, so they run on threads or on a cluster alike.
+
+A task writes under a name of its own and then renames, so one that is killed or run twice does no harm.
+"""
+
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+from corpusdb.counts.window import Window
+from corpusdb.store.sql import Sql, SqlOptions, exact_paths, sql_text
+
+STEPS_PER_ROUND = 10  # as in sql/count/nearby.sql
+PAIRS_PER_CELL_FOR_ARRAY = 1.0
+MOST_CELLS_IN_ARRAY = 2**21
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What every task of one count shares. `folder` outlives an interruption; `scratch` does not."""
+
+    window: Window
+    rows: int
+    features: int
+    is_triangle: bool
+    is_subcorpus: bool
+    earlier_cells: list[Path]
+    folder: Path
+    scratch: Path
+    options: SqlOptions
+
+    @property
+    def coding(self) -> Path:
+        return self.scratch / "coding.parquet"
+
+    @property
+    def sentences(self) -> Path:
+        return self.scratch / "sentences.parquet"
+
+    @property
+    def values(self) -> dict[str, object]:
+        sizes = {"rows": self.rows, "features": self.features, "reach": max(self.window.left, self.window.right)}
+        return {**self.window.values, **sizes, "is_triangle": self.is_triangle}
+
+    def pairs_of(self, shard: Path) -> Path:
+        return self.folder / shard.stem
+
+    def temporary(self) -> Path:
+        return self.scratch / uuid.uuid4().hex
+
+
+def make_pairs(plan: Plan, shard: Path) -> None:
+    """Write a shard's pairs, in one folder for each range of rows."""
+    draft = plan.temporary()
+    draft.mkdir()
+    with Sql(plan.options, plan.scratch, threads=1) as sql:
+        tokens = shard
+        if plan.is_subcorpus:
+            tokens = plan.temporary()
+            sql.copy("count/part_of_shard", tokens, shard=exact_paths([shard]), sentences=exact_paths([plan.sentences]))
+        # The coding table is often the larger, but the tokens must be the side that streams.
+        sql.execute("SET disabled_optimizers = 'join_order,build_side_probe_side'")
+        sql.make("count/coded", shard=exact_paths([tokens]), coding=exact_paths([plan.coding]), **plan.values)
+        if sql.rows("count/is_out_of_order")[0][0]:
+            sql.run("count/sort_coded")
+        sql.run("count/nearby")
+        pairs = sql_text("count/triangle_pairs" if plan.is_triangle else "count/directed_pairs")
+        columns = "part, cell" if plan.window.decay == "none" else "part, cell, distance"
+        for skip in range(0, max(plan.window.left, plan.window.right), STEPS_PER_ROUND):
+            sql.execute(
+                f"COPY (SELECT {columns} FROM (\n{pairs}\n)) TO $folder (FORMAT parquet, PARTITION_BY part, APPEND, "
+                "COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0, PRESERVE_ORDER false)",
+                {**plan.values, "skip": skip, "folder": str(draft)},
+            )
+    if not plan.pairs_of(shard).is_dir():
+        draft.rename(plan.pairs_of(shard))
+
+
+def sum_part(plan: Plan, shards: list[Path], part: int, first_row: int, last_row: int) -> Path | None:
+    """Write the cells of one range of rows, and return their file, if there are any."""
+    files = [file for shard in shards for file in sorted((plan.pairs_of(shard) / f"part={part}").glob("*.parquet"))]
+    cell_files = []
+    values = {**plan.values, "first_row": first_row, "last_row": last_row}
+    with Sql(plan.options, plan.scratch, threads=1) as sql:
+        if files:
+            cells = (last_row - first_row + 1) * plan.features
+            pairs = sum(file.stat().st_size for file in files) / 4
+            if cells <= min(pairs / PAIRS_PER_CELL_FOR_ARRAY, MOST_CELLS_IN_ARRAY, plan.options.memory / 100):
+                sql.execute("SET perfect_ht_threshold = 22")
+            summed = sql_text("count/summed" if plan.window.decay == "none" else "count/summed_with_decay")
+            cell_files.append(plan.temporary())
+            _write_cells(
+                sql,
+                f"WITH summed AS (\n{summed}\n)\nSELECT * FROM (\n{sql_text('count/cells')}\n)",
+                cell_files[-1],
+                {**values, "files": exact_paths(files), "cells": cells},
+            )
+        if plan.earlier_cells:
+            both = exact_paths([*plan.earlier_cells, *cell_files])
+            cell_files.append(plan.temporary())
+            _write_cells(sql, sql_text("count/update/cells"), cell_files[-1], {**values, "files": both})
+    return cell_files[-1] if cell_files and pq.read_metadata(cell_files[-1]).num_rows else None
+
+
+def _write_cells(sql: Sql, query: str, path: Path, values: dict[str, object]) -> None:
+    options = "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0, PARQUET_VERSION v2"
+    sql.execute(f"COPY (\n{query}\n) TO $file ({options})", {**values, "file": str(path)})

@@ -1,0 +1,48 @@
+"""What counts as the context of a token."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from corpusdb.errors import CorpusdbError, check_choice
+from corpusdb.store.sql import Sql
+
+MAX_WINDOW = 1000
+DECAYS = ("none", "linear", "harmonic")
+UNITS = ("word", "lemma", "lemma-pos")
+
+
+@dataclass(frozen=True)
+class Window:
+    """Tokens to the left and right. Stop words and punctuation take up places, and no window leaves its document.
+
+    decay: at distance d on a side of n tokens, `linear` weighs (n + 1 - d) / n and `harmonic` 1 / d.
+    unit:  what is counted: the word, its lemma, or its lemma with its tag.
+    """
+
+    left: int = 10
+    right: int = 10
+    within_sentence: bool = False
+    decay: str = "none"
+    unit: str = "word"
+
+    def __post_init__(self) -> None:
+        if min(self.left, self.right) < 0 or not 1 <= max(self.left, self.right) <= MAX_WINDOW:
+            raise CorpusdbError(f"A window needs 1 to {MAX_WINDOW:,} tokens on one side, and 0 or more on the other.")
+        check_choice("decay", self.decay, DECAYS)
+        check_choice("unit", self.unit, UNITS)
+
+    @classmethod
+    def of(cls, window: int, left: int | None = None, right: int | None = None, **options: Any) -> "Window":
+        """`window` tokens on each side that is not given a size of its own."""
+        return cls(window if left is None else left, window if right is None else right, **options)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """The window as the values of a step in sql/."""
+        return asdict(self)
+
+
+def require_unit(sql: Sql, unit: str) -> None:
+    """Refuse to count lemmas or tags that the corpus in scope does not have."""
+    if unit != "word" and not sql.rows("scope/has_unit", unit=unit)[0][0]:
+        raise CorpusdbError(f"--unit {unit} needs a lemmatised, tagged corpus. Ingest CoNLL-U or VRT, or use --parse.")

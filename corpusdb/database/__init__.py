@@ -1,0 +1,27 @@
+"""The Python API: one short method for each command, grouped into a module for each kind of work.
+
+Methods import what they need when they are called, so that a quick command does not wait for scipy.
+"""
+
+from pathlib import Path
+
+from corpusdb.database.corpora import Corpora
+from corpusdb.database.experiments import Experiments
+from corpusdb.database.spaces import Spaces
+
+
+class Database(
+    Corpora,
+    Spaces,
+    Experiments,
+):
+    """A database directory. It holds nothing open: each call sees the latest state, and needs no closing."""
+
+
+def connect(path: str | Path, *, memory: str = "2GB", show_sql: bool = False) -> Database:
+    """The database at `path`, which the first `ingest` creates.
+
+    memory:   what DuckDB may hold before it spills to disk.
+    show_sql: print each step's SQL and time to stderr.
+    """
+    return Database(path, memory=memory, show_sql=show_sql)

@@ -1,0 +1,41 @@
+"""What every group of methods shares."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from corpusdb.store.directory import Store
+from corpusdb.store.sql import SqlOptions, parse_memory
+
+
+class Base:
+    def __init__(self, path: str | Path, *, memory: str = "2GB", show_sql: bool = False) -> None:
+        self.path = Path(path).expanduser().absolute()
+        self._store = Store(self.path, SqlOptions(parse_memory(memory), show_sql))
+
+    def __repr__(self) -> str:
+        return f"<corpusdb database at {self.path}>"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Nothing is held open. `with` works because people expect it of a database."""
+
+    def _memory(self, memory: str | None) -> int:
+        return parse_memory(memory) if memory else self._store.options.memory
+
+    def _store_with(self, memory: int) -> Store:
+        return replace(self._store, options=replace(self._store.options, memory=memory))
+
+
+def as_list(values: str | Sequence[str] | None) -> list[str]:
+    """One name or several, given as a list or with commas between."""
+    several = [values] if isinstance(values, str) else values or []
+    return [part.strip() for value in several for part in value.split(",") if part.strip()]
+
+
+def flattened(arguments: Sequence[str | Sequence[str]]) -> list[str]:
+    """Words given one by one, or as a list."""
+    return [word for argument in arguments for word in ([argument] if isinstance(argument, str) else argument)]

@@ -1,0 +1,2 @@
+from corpusdb.database.base import Base
+class Experiments(Base): pass

@@ -1,0 +1,65 @@
+"""Counting spaces, and getting them out."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from corpusdb.counts.stop_words import StopWords, load_stop_words
+from corpusdb.counts.window import Window
+from corpusdb.database.base import Base
+from corpusdb.errors import check_choice
+from corpusdb.report.table import Table
+
+if TYPE_CHECKING:
+    from corpusdb.spaces.space import Space
+
+
+class Spaces(Base):
+    def count(
+        self,
+        name: str,
+        *,
+        corpus: str | None = None,
+        where: str | None = None,
+        context: str = "window",
+        window: int = 10,
+        left: int | None = None,
+        right: int | None = None,
+        within_sentence: bool = False,
+        decay: str = "none",
+        unit: str = "word",
+        features: int = 20_000,
+        rows: int | None = None,
+        stop_words: StopWords = None,
+        update: bool = False,
+        cluster: str | None = None,
+        memory: str | None = None,
+    ) -> Table:
+        """Count co-occurrences and save them as the space `name`. With `update`, the space keeps its own settings."""
+        from corpusdb.counts.pairs import WindowSettings, count_windows, update_windows
+
+        check_choice("context", context, ["window"])
+        with self._store_with(self._memory(memory)).write() as transaction:
+            if update:
+                update_windows(transaction, name, cluster)
+            else:
+                span = Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
+                height = features if rows is None else rows
+                settings = WindowSettings(span, height, features, load_stop_words(stop_words), where)
+                count_windows(transaction, name, corpus, settings, cluster)
+            transaction.refresh()
+            return Table(transaction.table("spaces/summary", space=name))
+
+    def space(self, name: str | None = None) -> "Space":
+        """A saved space, with its scipy matrix and its labels."""
+        from corpusdb.spaces.load import load_space
+
+        with self._store.read() as session:
+            return load_space(session, name)
+
+    def export(self, space: str, file: str | Path) -> Table:
+        """Write a space as .npz, .mtx, .parquet or word2vec text (.txt, .vec)."""
+        from corpusdb.spaces.export import export_space
+
+        with self._store.read() as session:
+            written = export_space(session, space, Path(file))
+        return Table([{"file": str(path), "bytes": path.stat().st_size} for path in written])

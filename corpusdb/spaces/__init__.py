@@ -1,0 +1,1 @@
+"""Spaces: matrices with labelled rows and columns."""

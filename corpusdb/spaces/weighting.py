@@ -1,0 +1,37 @@
+"""Reweighting the cells of a matrix. A row of zeros stays zero."""
+
+from typing import TypeVar
+
+import numpy as np
+from scipy import sparse
+
+Matrix = TypeVar("Matrix", sparse.csr_array, np.ndarray)
+
+
+def row_norms(matrix: Matrix) -> np.ndarray:
+    return np.sqrt((matrix * (matrix if matrix.dtype.kind == "f" else matrix.astype(float))).sum(axis=1))
+
+
+def unit_rows(matrix: Matrix) -> Matrix:
+    """Each row divided by its Euclidean length."""
+    norms = row_norms(matrix)
+    return sparse.diags_array(1 / np.where(norms > 0, norms, 1)) @ matrix
+
+
+def cosines(left: Matrix, right: Matrix) -> np.ndarray:
+    """The cosine of each row of `left` with each row of `right`, and 0 with a row of zeros."""
+    products = unit_rows(left) @ unit_rows(right).T
+    return products.toarray() if sparse.issparse(products) else products
+
+
+def ppmi(counts: sparse.csr_array) -> sparse.csr_array:
+    """max(0, log(P(w, f) / (P(w) P(f)))), in natural logarithms, with the margins of the matrix itself."""
+    weights = sparse.csr_array(counts, dtype=float, copy=True)
+    weights.eliminate_zeros()
+    row_totals, column_totals = weights.sum(axis=1), weights.sum(axis=0)
+    weights.data *= row_totals.sum()
+    weights.data /= np.repeat(row_totals, np.diff(weights.indptr))
+    weights.data /= column_totals[weights.indices]
+    np.log(np.maximum(weights.data, 1, out=weights.data), out=weights.data)
+    weights.eliminate_zeros()
+    return weights

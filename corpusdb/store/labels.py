@@ -1,0 +1,53 @@
+"""Saving the sense labels of instances."""
+
+import json
+from typing import Any
+
+import pyarrow as pa
+
+from corpusdb.store.directory import Transaction
+from corpusdb.store.manifest import Entry, File
+
+_COLUMNS = pa.schema(
+    [
+        ("target", pa.string()),
+        ("id", pa.string()),
+        ("document", pa.int64()),
+        ("position", pa.int64()),
+        ("length", pa.int32()),
+        ("senses", pa.list_(pa.string())),
+        ("weights", pa.list_(pa.float64())),
+        ("source", pa.string()),
+        ("confidence", pa.float64()),
+    ]
+)
+
+
+def label_key(corpus: str, origin: str, target: str | None = None) -> str:
+    """The name of a set of labels in the manifest. Labels that came with the corpus's files are one set."""
+    return json.dumps([corpus, origin, target], ensure_ascii=False)
+
+
+def append_labels(transaction: Transaction, corpus: str, labels: pa.Table) -> None:
+    """Add labels that were read with the corpus."""
+    new_set = Entry({"corpus": corpus, "origin": "file"}, {"labels": []})
+    entry = transaction.manifest.labels.setdefault(label_key(corpus, "file"), new_set)
+    entry.files["labels"].append(_save(transaction, corpus, "file", labels))
+
+
+def replace_labels(
+    transaction: Transaction, corpus: str, origin: str, target: str, labels: pa.Table, **info: Any
+) -> None:
+    """Save a target's labels from one origin, in place of any earlier ones from there.
+
+    labels: document, position, length and senses; optionally id, weights, source and confidence.
+    """
+    file = _save(transaction, corpus, origin, labels.append_column("target", pa.repeat(target, len(labels))))
+    facts = {"corpus": corpus, "origin": origin, "target": target, **info}
+    transaction.manifest.labels[label_key(corpus, origin, target)] = Entry(facts, {"labels": [file]})
+
+
+def _save(transaction: Transaction, corpus: str, origin: str, labels: pa.Table) -> File:
+    columns = [labels[name] if name in labels.column_names else pa.nulls(len(labels)) for name in _COLUMNS.names]
+    transaction.put("new_labels", pa.table(columns, names=_COLUMNS.names).cast(_COLUMNS))
+    return transaction.save_query("labels", "store/labels", corpus=corpus, origin=origin)

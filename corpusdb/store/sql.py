@@ -1,0 +1,152 @@
+"""The one place that runs SQL: short steps from sql/, with their values bound."""
+
+import glob
+import re
+import sys
+import tempfile
+import time
+import uuid
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import duckdb
+import pyarrow as pa
+
+from corpusdb.errors import CorpusdbError
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries sql/ inside the package; a checkout has it alongside.
+SQL_FOLDER = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
+MIN_MEMORY = 100_000_000
+_PARAMETER = re.compile(r"\$([a-z_]+)")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class SqlOptions:
+    """memory: the bytes that DuckDB may hold before it spills to disk. show_sql: print each step to stderr."""
+
+    memory: int
+    show_sql: bool = False
+
+
+class Sql:
+    """A private in-memory DuckDB. A step is named by its file under sql/, such as `count/features`."""
+
+    def __init__(self, options: SqlOptions, scratch: Path | None = None, threads: int | None = None) -> None:
+        self.options = options
+        self.scratch = scratch or Path(tempfile.gettempdir())
+        config: dict[str, Any] = {
+            "memory_limit": f"{options.memory}B",
+            "temp_directory": str(self.scratch / f"corpusdb-{uuid.uuid4().hex}"),
+            "python_enable_replacements": False,
+        }
+        self.connection = duckdb.connect(config=config | ({"threads": threads} if threads else {}))
+        self.connection.execute("SET enable_progress_bar = false; SET parquet_metadata_cache = true")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.connection.close()
+
+    def put(self, name: str, rows: pa.Table) -> None:
+        """Let SQL read Arrow rows under `name`."""
+        self.connection.register(name, rows)
+
+    def run(self, step: str, **values: object) -> None:
+        """Run a step that is a whole statement."""
+        self.execute(sql_text(step), values)
+
+    def make(self, step: str, **values: object) -> None:
+        """Run a query, and keep its rows as the table that its file is named after."""
+        self.execute(f"CREATE OR REPLACE TEMP TABLE {Path(step).name} AS\n{sql_text(step)}", values)
+
+    def copy(self, step: str, path: Path, **values: object) -> None:
+        """Run a query, and write its rows to a Parquet file."""
+        self.execute(f"COPY (\n{sql_text(step)}\n) TO $file (FORMAT parquet)", {**values, "file": str(path)})
+
+    def table(self, step: str, **values: object) -> pa.Table:
+        """Run a query, and return its rows as Arrow."""
+        return self.query(sql_text(step), values)
+
+    def rows(self, step: str, **values: object) -> list[tuple[Any, ...]]:
+        """Run a query, and return its few rows as tuples."""
+        return self._run(sql_text(step), values, lambda text, bound: self.connection.execute(text, bound).fetchall())
+
+    def execute(self, text: str, values: Mapping[str, object] | None = None) -> None:
+        self._run(text, values or {}, self.connection.execute)
+
+    def query(self, text: str, values: Mapping[str, object] | None = None) -> pa.Table:
+        def fetch(text: str, bound: dict[str, object]) -> pa.Table:
+            relation = self.connection.sql(text, params=bound or None)
+            return pa.table({}) if relation is None else relation.to_arrow_table()
+
+        return self._run(text, values or {}, fetch)
+
+    def _run(self, text: str, values: Mapping[str, object], action: Callable[[str, Any], Result]) -> Result:
+        bound = {name: values[name] for name in _PARAMETER.findall(text) if name in values}
+        started = time.perf_counter()
+        try:
+            result = action(text, bound)
+        except duckdb.InterruptException as error:
+            raise KeyboardInterrupt from error
+        except duckdb.Error as error:
+            raise explain(error) from error
+        if self.options.show_sql:
+            shown = _PARAMETER.sub(lambda name: literal(bound[name[1]]) if name[1] in bound else name[0], text)
+            print(f"{shown.rstrip(';')};  -- {time.perf_counter() - started:.3f} s\n", file=sys.stderr)
+        return result
+
+
+@cache
+def sql_text(step: str) -> str:
+    return (SQL_FOLDER / f"{step}.sql").read_text(encoding="utf-8").strip()
+
+
+def explain(error: duckdb.Error) -> CorpusdbError:
+    """DuckDB's message, with what to do about it."""
+    message = str(error)
+    if isinstance(error, duckdb.OutOfMemoryException):
+        return CorpusdbError(f"{message.splitlines()[0]}. Allow more with --memory.")
+    if re.search(r"No space left|File too large|quota exceeded", message):
+        return CorpusdbError(f"{message}. Free some disk space and try again. The database is as it was.")
+    if re.search(r"TProtocolException|magic bytes|decompress|[Cc]orrupt|Failed to read file", message):
+        return CorpusdbError(f"{message}\nA file may be damaged: run `corpusdb check`.")
+    return CorpusdbError(message)
+
+
+def is_complete(text: str) -> bool:
+    """Whether the text ends in a semicolon that is outside any string or comment."""
+    tokens = duckdb.tokenize(text)
+    return bool(tokens) and text.encode()[tokens[-1][0] :].startswith(b";")
+
+
+def literal(value: object) -> str:
+    """A value as SQL, for views and printing, where nothing can be bound."""
+    if value is None:
+        return "NULL"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(literal, value)) + "]"
+    return str(value) if isinstance(value, int | float) else "'" + str(value).replace("'", "''") + "'"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def exact_paths(paths: Iterable[Path]) -> list[str]:
+    """Paths for read_parquet, which would take brackets and stars for patterns."""
+    return [glob.escape(str(path)) for path in paths]
+
+
+def parse_memory(size: str) -> int:
+    """Bytes from text such as `2GB`, `512 MiB` or `1.5g`."""
+    parts = re.fullmatch(r"(\d+(?:\.\d+)?) *([kmgt])(i?)b?", size.strip().lower())
+    count = int(float(parts[1]) * (1024 if parts[3] else 1000) ** ("kmgt".index(parts[2]) + 1)) if parts else 0
+    if count < MIN_MEMORY:
+        raise CorpusdbError(f"{size!r} cannot be the memory limit. Give a size of 100MB or more, such as 2GB.")
+    return count

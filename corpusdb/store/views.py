@@ -1,0 +1,112 @@
+"""The SQL that turns a manifest into views: `stored_*` over the files, then the views and macros in sql/."""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+
+from corpusdb.store.manifest import Manifest
+from corpusdb.store.sql import SQL_FOLDER, exact_paths, identifier, literal, sql_text
+
+_SPACE_LABELS = {"pos": "VARCHAR", "frequency": "BIGINT"}
+# For each section of the manifest: the column that names an entry, and its tables' fixed columns.
+SCHEMA: dict[str, tuple[str, dict[str, dict[str, str]]]] = {
+    "corpora": (
+        "corpus",
+        {
+            "documents": dict(document="BIGINT", source="VARCHAR", name="VARCHAR", start="BIGINT", tokens="BIGINT"),
+            "sentences": dict(document="BIGINT", sentence="BIGINT", start="BIGINT", tokens="BIGINT"),
+            "tokens": dict(
+                document="BIGINT",
+                sentence="BIGINT",
+                position="BIGINT",
+                type_id="INTEGER",
+                head_offset="INTEGER",
+                relation="VARCHAR",
+            ),
+            "types": dict(
+                type_id="INTEGER",
+                form="VARCHAR",
+                space_after="VARCHAR",
+                lemma="VARCHAR",
+                pos="VARCHAR",
+                word_id="INTEGER",
+                word="VARCHAR",
+                lemma_word="VARCHAR",
+                frequency="BIGINT",
+            ),
+            "vocabulary": dict(word_id="INTEGER", word="VARCHAR", frequency="BIGINT", document_frequency="BIGINT"),
+            "postings": dict(word_id="INTEGER", type_id="INTEGER", position="BIGINT"),
+            "sources": dict(path_sha256="VARCHAR", content_sha256="VARCHAR"),
+        },
+    ),
+    "spaces": (
+        "space",
+        {
+            "rows": dict(row_id="INTEGER", word="VARCHAR", **_SPACE_LABELS),
+            "columns": dict(column_id="INTEGER", feature="VARCHAR", relation="VARCHAR", **_SPACE_LABELS),
+            "cells": dict(row_id="INTEGER", column_id="INTEGER", count="BIGINT", weight="DOUBLE"),
+            "vectors": dict(row_id="INTEGER", vector="FLOAT[]"),
+        },
+    ),
+    "labels": (
+        "label_set",
+        {
+            "labels": dict(
+                corpus="VARCHAR",
+                target="VARCHAR",
+                id="VARCHAR",
+                document="BIGINT",
+                position="BIGINT",
+                length="INTEGER",
+                senses="VARCHAR[]",
+                weights="DOUBLE[]",
+                origin="VARCHAR",
+                source="VARCHAR",
+                confidence="DOUBLE",
+            )
+        },
+    ),
+    "results": (
+        "experiment",
+        {"results": dict(target="VARCHAR", task="VARCHAR", settings="VARCHAR", measure="VARCHAR", score="DOUBLE")},
+    ),
+}
+
+
+def definitions(root: Path, manifest: Manifest) -> list[str]:
+    """Every statement that a fresh DuckDB needs, in order."""
+    stored = [_stored_view(root, manifest, section, table) for section in SCHEMA for table in SCHEMA[section][1]]
+    steps = [path for folder in ("views", "macros") for path in sorted((SQL_FOLDER / folder).glob("*.sql"))]
+    return [*stored, _stored_spaces(manifest), *(sql_text(f"{path.parent.name}/{path.stem}") for path in steps)]
+
+
+def _stored_view(root: Path, manifest: Manifest, section: str, table: str) -> str:
+    owner, tables = SCHEMA[section]
+    alike: dict[tuple[str, tuple[tuple[str, str], ...]], list[Path]] = defaultdict(list)
+    types_of: dict[str, set[str]] = defaultdict(set)
+    for name, entry in manifest.sections[section].items():
+        for file in entry.files.get(table, []):
+            alike[name, tuple(file.columns.items())].append(root.absolute() / file.path)
+            for column, kind in file.columns.items():
+                types_of[column.lower()].add(kind)
+    # Files may disagree on the type of a user's column. Text is the type that loses nothing.
+    as_text = {column for column, kinds in types_of.items() if len(kinds) > 1 and kinds != {"BIGINT", "DOUBLE"}}
+
+    branches = [_no_rows({owner: "VARCHAR", **tables[table]})]
+    for (name, columns), paths in alike.items():
+        casts = [f"{identifier(c)}::VARCHAR AS {identifier(c)}" for c, _ in columns if c.lower() in as_text]
+        star = f"* REPLACE ({', '.join(casts)})" if casts else "*"
+        files = f"read_parquet({literal(exact_paths(paths))}, hive_partitioning = false)"
+        branches.append(f"SELECT {literal(name)} AS {owner}, {star} FROM {files}")
+    return f"CREATE OR REPLACE VIEW stored_{table} AS\n" + "\nUNION ALL BY NAME\n".join(branches) + ";"
+
+
+def _stored_spaces(manifest: Manifest) -> str:
+    branches = [_no_rows({"space": "VARCHAR", "info": "JSON", "is_stale": "BOOLEAN"})]
+    for name, space in manifest.spaces.items():
+        branches.append(f"SELECT {literal(name)}, {literal(json.dumps(space.info))}::JSON, {manifest.is_stale(name)}")
+    return "CREATE OR REPLACE VIEW stored_spaces AS\n" + "\nUNION ALL\n".join(branches) + ";"
+
+
+def _no_rows(columns: dict[str, str]) -> str:
+    return "SELECT " + ", ".join(f"NULL::{kind} AS {identifier(name)}" for name, kind in columns.items()) + " WHERE false"

@@ -1,0 +1,1 @@
+SELECT sentence FROM scope_sentences

@@ -1,0 +1,3 @@
+SELECT id AS row_id, word, pos, frequency FROM ranked
+WHERE id < $rows
+ORDER BY id

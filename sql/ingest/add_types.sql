@@ -1,0 +1,1 @@
+INSERT INTO lexicon BY NAME SELECT * EXCLUDE (local_id) FROM new_types

@@ -1,0 +1,3 @@
+SELECT feature, relation, pos, frequency FROM stored_columns
+WHERE space = $space
+ORDER BY column_id

@@ -1,0 +1,2 @@
+SELECT * EXCLUDE (space) FROM triples
+WHERE space = $space

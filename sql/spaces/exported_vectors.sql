@@ -1,0 +1,2 @@
+SELECT * EXCLUDE (space) FROM vectors
+WHERE space = $space

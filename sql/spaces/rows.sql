@@ -1,0 +1,3 @@
+SELECT word, pos, frequency FROM stored_rows
+WHERE space = $space
+ORDER BY row_id
