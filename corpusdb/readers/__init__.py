@@ -11,7 +11,7 @@ from corpusdb.readers.conllu import read_conllu
 from corpusdb.readers.delimited import read_delimited
 from corpusdb.readers.detect import detect_format
 from corpusdb.readers.files import find_files
-from corpusdb.readers.gather import Piece, gather
+from corpusdb.readers.gather import Piece, gather_batches
 from corpusdb.readers.jsonl import read_jsonl
 from corpusdb.readers.options import FORMATS, ReadOptions
 from corpusdb.readers.parquet import frame_pieces, read_parquet
@@ -52,12 +52,12 @@ def read(
     files: Sequence[Path], options: ReadOptions, on_progress: Callable[[int], None] = lambda size: None
 ) -> Iterator[TextBatch | TokenBatch]:
     """Stream the documents of `files`, in order. `on_progress` gets the bytes on disk newly consumed."""
-    return gather(_pieces(files, options, on_progress), options.batch_bytes)
+    return gather_batches(_pieces(files, options, on_progress), options.batch_bytes)
 
 
 def read_frame(frame: Any, options: ReadOptions, source: str = "<dataframe>") -> Iterator[TextBatch | TokenBatch]:
     """Stream the rows of a pandas, Polars or Arrow table, as if from a Parquet file named `source`."""
-    return gather(frame_pieces(frame, options, source), options.batch_bytes)
+    return gather_batches(frame_pieces(frame, options, source), options.batch_bytes)
 
 
 def _pieces(files: Sequence[Path], options: ReadOptions, on_progress: Callable[[int], None]) -> Iterator[Piece]:

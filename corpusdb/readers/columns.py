@@ -15,9 +15,14 @@ TOKEN_COLUMNS = frozenset({"corpus", "document", "sentence", "position", "type_i
 # No leading zeros and no plus sign: 007 and +4930123 are codes, not numbers.
 _WHOLE = r"(?:0|[1-9][0-9]*)"
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}")
-_DECIMAL_POINT = re.compile(rf"-?(?:{_WHOLE}|{_WHOLE}?\.[0-9]+)(?:[eE][-+][0-9]{{1,3}})?")
-# 1,234 could be a thousand or so, or one and a bit.
-_DECIMAL_COMMA = re.compile(rf"-?(?![1-9][0-9]{{0,2}},[0-9]{{3}}$){_WHOLE}(?:,[0-9]+)?")
+# By decimal mark: a number, with its thousands perhaps grouped by the other mark, a space or an apostrophe.
+_NUMBER = {
+    mark: re.compile(
+        rf"-?(?:[1-9][0-9]{{0,2}}(?:[{other} \xa0\u202f'][0-9]{{3}})+|{_WHOLE}|(?=\.[0-9]))"
+        rf"(?:[{mark}][0-9]+)?(?:[eE][-+][0-9]{{1,3}})?"
+    )
+    for mark, other in (".,", ",.")
+}
 _ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?(Z|[-+]\d\d:?\d\d)?")
 _DATE = re.compile(r"(?:[a-z]{3,9},? (?=.* .* ))?(\w+?)(?:st|nd|rd|th)?[-/., ]+(\w+?)(?:st|nd|rd|th)?[-/., ]+(\d+)")
 _MONTH_NAMES = "january february march april may june july august september october november december"
@@ -70,6 +75,20 @@ def typed(column: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     return column
 
 
+def agreeing(table: pa.Table, kinds: dict[str, str]) -> pa.Table:
+    """Make a column text if it held another kind of value in an earlier table, as noted in `kinds`.
+
+    DuckDB unites text with anything, but not the year 2020 with a date.
+    """
+    for index, field in enumerate(table.schema):
+        is_number = pa.types.is_integer(field.type) or pa.types.is_floating(field.type)
+        if is_number or pa.types.is_temporal(field.type) or pa.types.is_boolean(field.type):
+            kind = "number" if is_number else "time" if pa.types.is_temporal(field.type) else "truth"
+            if kinds.setdefault(field.name.lower(), kind) != kind:
+                table = table.set_column(index, field.name, table[index].cast(pa.string()))
+    return table
+
+
 def _require(pattern: re.Pattern[str], values: list[str]) -> None:
     if not all(map(pattern.fullmatch, values)):
         raise ValueError
@@ -81,19 +100,18 @@ def _integers(values: list[str]) -> pa.Array:
 
 
 def _decimals(values: list[str]) -> pa.Array:
-    if any("," in value for value in values):
-        # One value such as 0,5 settles what the comma means in the rest.
-        if not any("," in value and _DECIMAL_COMMA.fullmatch(value) for value in values):
-            raise ValueError
-        if any("." in value for value in values):
-            raise ValueError
-        values = [value.replace(",", ".") for value in values]
-    _require(_DECIMAL_POINT, values)
+    marks = [mark for mark, pattern in _NUMBER.items() if all(map(pattern.fullmatch, values))]
+    # 1,234 could be a thousand or so, or one and a bit, unless a value such as 0,5 settles it.
+    if not marks or (len(marks) > 1 and any("," in value for value in values)):
+        raise ValueError
+    values = [re.sub(rf"[^-+0-9eE{marks[0]}]", "", value).replace(",", ".") for value in values]
+    if all(value.lstrip("-").isdigit() for value in values):
+        return _integers(values)
     numbers = [float(value) for value in values]
     is_exact = all(Decimal(repr(number)) == Decimal(value) for number, value in zip(numbers, values, strict=True))
-    # Sections 1.1 and 1.10 must stay apart, and a long whole number is an identifier.
+    # Sections 1.1 and 1.10 must stay apart.
     fractions = [number for number in numbers if not number.is_integer()]
-    if not is_exact or len(set(fractions)) < len(fractions) or all(value.isdigit() for value in values):
+    if not is_exact or len(set(fractions)) < len(fractions):
         raise ValueError
     return pa.array(numbers, pa.float64())
 

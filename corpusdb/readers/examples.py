@@ -90,7 +90,8 @@ def _occurrences(sentence: str, word: str) -> list[Span]:
     """Where the word stands whole, in any letter case. Failing that, where it has a short ending: banks for bank."""
     spellings = dict.fromkeys([word, unicodedata.normalize("NFC", word), unicodedata.normalize("NFD", word)])
     pattern = "|".join(r"\s+".join(map(re.escape, spelling.split())) for spelling in spellings)
-    whole, inflected = [], []
+    whole: list[Span] = []
+    inflected: list[Span] = []
     for match in re.finditer(re.sub("['’]", "['’]", pattern), sentence, re.IGNORECASE):
         start, end = match.span()
         if _UNSPACED.search(word):

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from corpusdb.errors import InputError
 from corpusdb.readers.batch import INSTANCE_SCHEMA, TextBatch, TokenBatch
-from corpusdb.readers.columns import DOCUMENT_COLUMNS, text_columns, typed
+from corpusdb.readers.columns import DOCUMENT_COLUMNS, agreeing, text_columns, typed
 from corpusdb.readers.options import MAX_DOCUMENT_TOKENS
 
 
@@ -55,7 +55,18 @@ class TokenPiece(NamedTuple):
 Piece = Document | TokenPiece | TextBatch
 
 
-def gather(pieces: Iterable[Piece], batch_bytes: int) -> Iterator[TextBatch | TokenBatch]:
+def gather_batches(pieces: Iterable[Piece], batch_bytes: int) -> Iterator[TextBatch | TokenBatch]:
+    """Batches whose columns can be read as one table."""
+    document_kinds: dict[str, str] = {}
+    sentence_kinds: dict[str, str] = {}
+    for batch in _batches(pieces, batch_bytes):
+        batch = replace(batch, documents=agreeing(batch.documents, document_kinds))
+        if isinstance(batch, TokenBatch):
+            batch = replace(batch, sentences=agreeing(batch.sentences, sentence_kinds))
+        yield batch
+
+
+def _batches(pieces: Iterable[Piece], batch_bytes: int) -> Iterator[TextBatch | TokenBatch]:
     """Join neighbouring pieces of one kind, in order, until they hold about `batch_bytes` of source text."""
     held: list = []
     size = tokens = 0

@@ -135,7 +135,8 @@ class Source:
             return
         if self.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise self.error(1, "this file is in UTF-16. Pass --encoding utf-16, or save it as UTF-8.")
-        if b"\0" in self.head:
+        # Fixed-width exports leave a stray zero byte here and there.
+        if self.head.count(0) > 1 + len(self.head) // 100:
             raise self.error(
                 None,
                 "this is a binary file, not text (it holds zero bytes). If it is UTF-16, pass --encoding utf-16-le.",
