@@ -22,7 +22,7 @@ _WIKI = re.compile(r"<doc\s[^\n]*>[^\S\n]*\n")
 _CONLLU = re.compile(r"# *global\.columns *=|(?:#[^\n]*+\n\s*+)*+[01][-.0-9]*(?:\t[^\t\n]*+){9}")
 _VRT_COMMENT = re.compile(r"<!--\s*#vrt\b")
 _REGION = re.compile(r"^\s*<(text|doc|s|p|sentence)(\s[^<\n]*)?>\s*$", re.MULTILINE | re.IGNORECASE)
-_TABLE_HEADER = re.compile(r"""(?:"?[\w -]{0,30}"?([,;\t]))*+"?[\w -]{0,30}"?\n""")
+_TABLE_HEADER = re.compile(r"""(?:"?[\w -]{0,30}"?([,;\t]))*+"?[\w -]{0,30}"?""")
 
 
 def detect_format(source: Source) -> str:
@@ -74,9 +74,12 @@ def _is_json_object(head: str) -> bool:
 
 
 def _is_table(head: str) -> bool:
-    """Whether the first line is a header that names the text. Excel saves tab-separated tables as .txt."""
-    header = _TABLE_HEADER.match(head)
-    if not (header and header[1]) or ", " in header[0]:
-        return False
-    names = {name.strip('" \n').lower() for name in header[0].split(header[1])}
-    return "text" in names or {"sentence", "sense"} <= names
+    """Whether there is a header that names the text. Excel saves tab-separated tables as .txt."""
+    for number, line in enumerate(head.split("\n", 10)[:-1]):
+        if (header := _TABLE_HEADER.fullmatch(line)) and header[1]:
+            names = {name.strip('" ').lower() for name in line.split(header[1])}
+            # Prose has commas too, with a space after them.
+            is_plain = header[1] == "\t" or (number == 0 and ", " not in line)
+            if {"sentence", "sense"} <= names or ("text" in names and is_plain):
+                return True
+    return False

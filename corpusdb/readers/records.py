@@ -28,7 +28,7 @@ def choose_text_column(
     if options.text_column:
         raise InputError(source, line, f"there is no column named {options.text_column}. The columns are: {listed}.")
     usual = [name for name in names if name.strip().lower() in TEXT_NAMES]
-    if len(candidates := usual or textual) == 1:
+    if len(candidates := usual or textual) == 1 and candidates[0].strip().lower() != "id":
         return candidates[0]
     raise InputError(source, line, f"no column is named text. Choose one with --text-column: {listed}.")
 

@@ -77,18 +77,19 @@ def _find_header(rows: list[Row], expected: Collection[str]) -> tuple[tuple[floa
     if not rows:
         return (), (1, [])
     usual_width = Counter(len(cells) for _, cells in reversed(rows)).most_common(1)[0][0]
-    candidates, fullest_title = [], 0
+    candidates, fullest_title, under_prose = [], 0, True
     for index, (line, cells) in enumerate(rows[:30]):
         names = len({cell.strip().lower() for cell in cells}.intersection(expected))
-        # Nothing above a header looks as much like a row, unless a gap sets it apart.
+        # Nothing above a header looks as much like a row, unless it is prose or a gap sets it apart.
         follows_gap = index > 0 and line > rows[index - 1][0] + 1 + "".join(rows[index - 1][1]).count("\n")
         fits = sum(len(below) == len(cells) for _, below in rows[index:]) / len(rows[index:])
         is_wide = _filled(cells) > 1 and fits > 0.5
-        if names and (_filled(cells) > fullest_title or follows_gap or names > 1):
+        if names and (_filled(cells) > fullest_title or follows_gap or under_prose or names > 1):
             candidates.append(((1, is_wide, names, -line, len(cells)), (line, cells)))
         elif len(cells) >= usual_width and 2 * (_filled(cells) + (not cells[0])) > usual_width:
             candidates.append(((0, is_wide, 0, -line, len(cells)), (line, cells)))
         fullest_title = max(fullest_title, _filled(cells))
+        under_prose &= not names and index < 3 and any(" " in cell.strip() or cell.isdigit() for cell in cells)
     return max(candidates, key=lambda candidate: candidate[0], default=((0,), rows[0]))
 
 

@@ -22,6 +22,12 @@ def test_finding_the_word(reader, sentence, word, span):
     assert (instance["start"], instance["end"], instance["target"], instance["senses"]) == (*span, word, ["s1"])
 
 
+@pytest.mark.parametrize("separator", ["\t", ", "])
+def test_a_table_saved_as_txt(reader, separator):
+    corpus = reader("a.txt", "Examples\n\nsentence|word|sense\nA bank|bank|money\n".replace("|", separator))
+    assert (corpus.texts, corpus.instances[0]["senses"]) == (["A bank"], ["money"])
+
+
 def test_optional_columns(reader):
     content = (
         "id,sentence,word,lemma,sense,position,occurrence,year\n"

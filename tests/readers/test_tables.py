@@ -25,6 +25,7 @@ CLEAN = 'year,text\n2020,"Owls, they hoot; ""loudly"""\n2021,"Two\nlines"\n'
         CLEAN.replace("year,text", " year , TEXT "),
         CLEAN.replace("\n2", "\n\n,\n2") + ",\n",
         "My corpus\n" + CLEAN,
+        "Survey, wave 2\n" + CLEAN,
         "Text,\n,\n" + CLEAN,
         "Exported by Ann, May 2024\n\n" + CLEAN,
         "# one\n# two; three\n" + CLEAN,
@@ -72,6 +73,8 @@ def test_what_the_csv_module_writes_reads_back(scratch_reader, texts, separator)
 
 
 def test_csv_faults(reader):
+    assert reader.refuses("a.csv", "id,genre\na1,news\n", "--text-column") == 1
+    assert reader.refuses("a.csv", "id,year\na1,2020\n", "--text-column") == 1
     assert reader.refuses("a.csv", CLEAN + "2022,a,b\n", "3 cells") == 5
     assert reader.refuses("a.csv", CLEAN + '2022,"open\n2023,b\n', "not closed") == 5
     assert reader.refuses("a.csv", "title,review\na,b\n", "--text-column: title, review") == 1
@@ -168,6 +171,10 @@ def test_json(reader, content, batch_bytes):
     first, second = ({name.lower(): value for name, value in row.items()} for row in corpus.documents)
     assert (first["name"], first["year"], first["tags"], first["ok"]) == ("a", 2020, '["x", {"é": 1}]', True)
     assert (second["year"], second["new"]) == (2021, 0.5)
+
+
+def test_a_wrapper_is_not_taken_for_a_document(reader):
+    reader.refuses("a.json", '{"data": [{"text": "Owls"}], "version": "v1"}', "--text-column")
 
 
 def test_half_an_emoji(reader):
