@@ -7,16 +7,18 @@ from corpusdb.errors import CorpusdbError, InputError
 
 if TYPE_CHECKING:
     from corpusdb.database import Database, connect
+    from corpusdb.fetching import fetch
     from corpusdb.report.table import Table
     from corpusdb.senses.learners import KMeans, Rocchio
     from corpusdb.spaces.space import Space
 
 __version__ = "0.1.0"
-__all__ = ["CorpusdbError", "Database", "InputError", "KMeans", "Rocchio", "Space", "Table", "connect"]
+__all__ = ["CorpusdbError", "Database", "InputError", "KMeans", "Rocchio", "Space", "Table", "connect", "fetch"]
 
 # Imported on first use, so that `corpusdb --help` loads neither DuckDB nor scipy.
 _HOMES = {
     "connect": "database",
+    "fetch": "fetching",
     "Database": "database",
     "Table": "report.table",
     "Space": "spaces.space",

@@ -33,8 +33,12 @@ def command(function: Callable[..., "Table | None"]) -> Callable[..., None]:
     """Register a command. Its first parameter arrives as the connected database, and the table it returns is printed.
 
     It gains --format, --limit, --memory and --show-sql, and is passed those that it names among its own parameters.
+    `**options: Annotated[Any, group]` stands for the parameters of the function `group`, which commands can share.
     """
-    own = dict(inspect.signature(function).parameters)
+    own: dict[str, inspect.Parameter] = {}
+    for name, parameter in inspect.signature(function).parameters.items():
+        is_group = parameter.kind is parameter.VAR_KEYWORD
+        own |= inspect.signature(parameter.annotation.__metadata__[0]).parameters if is_group else {name: parameter}
 
     @wraps(function)
     def run(db: Path, **options: Any) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from corpusdb.database.corpora import Corpora
 from corpusdb.database.experiments import Experiments
+from corpusdb.database.papers import Papers
 from corpusdb.database.spaces import Spaces
 
 
@@ -14,6 +15,7 @@ class Database(
     Corpora,
     Spaces,
     Experiments,
+    Papers,
 ):
     """A database directory. It holds nothing open: each call sees the latest state, and needs no closing."""
 

@@ -40,8 +40,10 @@ def replace_labels(
 ) -> None:
     """Save a target's labels from one origin, in place of any earlier ones from there.
 
-    labels: document, position, length and senses; optionally id, weights, source and confidence.
+    labels: document, position, length and sense; optionally id, source and confidence.
     """
+    senses = pa.FixedSizeListArray.from_arrays(labels["sense"].combine_chunks(), 1)
+    labels = labels.append_column("senses", senses)
     file = _save(transaction, corpus, origin, labels.append_column("target", pa.repeat(target, len(labels))))
     facts = {"corpus": corpus, "origin": origin, "target": target, **info}
     transaction.manifest.labels[label_key(corpus, origin, target)] = Entry(facts, {"labels": [file]})

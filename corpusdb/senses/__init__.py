@@ -1,0 +1,1 @@
+"""Word senses: context vectors, their geometry, and learners with and without labels."""

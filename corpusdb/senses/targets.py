@@ -1,0 +1,74 @@
+"""Targets and their labelled instances."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from corpusdb.errors import CorpusdbError
+from corpusdb.progress import log
+from corpusdb.store.labels import label_key
+from corpusdb.store.session import Session
+
+
+@dataclass(frozen=True)
+class Target:
+    """instances: `position`, `length`, `document`, `id`, `sense` and `origin`, in text order.
+    parts:     the words that a pseudoword stands for.
+    """
+
+    name: str
+    corpus: str
+    instances: pa.Table
+    parts: tuple[str, ...] = ()
+
+    @property
+    def senses(self) -> np.ndarray:
+        """Each instance's sense: its first, if it has several."""
+        return np.array(self.instances["sense"].to_pylist())
+
+
+def labelled_targets(session: Session, names: Sequence[str], corpus: str | None) -> list[Target]:
+    """The targets named, or every one whose labels do not come from a model."""
+    corpus = corpus and session.manifest.corpus_name(corpus)
+    known = [row for row in session.rows("senses/labelled_targets") if corpus in (None, row[0])]
+    if not known:
+        raise CorpusdbError("No target has sense labels. Ingest labelled examples, or make a `pseudoword`.")
+    chosen = [] if names else known
+    for name in names:
+        matches = [row for row in known if row[1] in (name, session.as_word(name))]
+        if not matches:
+            raise CorpusdbError(f"{name!r} has no sense labels. Choose from: {', '.join(row[1] for row in known)}.")
+        chosen += matches
+    for _, name, senses in chosen:
+        if senses < 2:
+            log.warning("Skipped %r: its labels name only one sense.", name)
+    targets = [_load(session, name, corpus) for corpus, name, senses in chosen if senses > 1]
+    if not targets:
+        raise CorpusdbError("An experiment needs a target with labels for two senses or more.")
+    return targets
+
+
+def word_hits(session: Session, *, lemmas: Sequence[str], words: Sequence[str]) -> pa.Table:
+    """`position`, `length`, `document` and `matched` of each occurrence in the session's corpus."""
+    return session.table("windows/word_hits", lemmas=list(lemmas), words=list(words))
+
+
+def pseudoword(session: Session, corpus: str | None, words: Sequence[str]) -> Target:
+    """One artificial word for all occurrences of several real ones, which are its senses (Yarowsky 1993)."""
+    corpus = session.restrict(corpus)
+    parts = tuple(dict.fromkeys(map(session.as_word, words)))
+    if len(parts) < 2:
+        raise CorpusdbError("A pseudoword needs two different words or more, such as: banana moon.")
+    hits = word_hits(session, lemmas=parts, words=parts)
+    if absent := sorted(set(parts) - set(hits["matched"].to_pylist())):
+        raise CorpusdbError(f"{absent[0]!r} does not occur in the corpus {corpus!r}.")
+    instances = hits.rename_columns({"matched": "sense"}).append_column("id", hits["position"].cast(pa.string()))
+    return Target("_".join(parts), corpus, instances.append_column("origin", pa.repeat("pseudoword", len(hits))), parts)
+
+
+def _load(session: Session, name: str, corpus: str) -> Target:
+    saved = session.manifest.labels.get(label_key(corpus, "pseudoword", name))
+    instances = session.table("senses/labelled_instances", corpus=corpus, target=name)
+    return Target(name, corpus, instances, tuple(saved.info["parts"]) if saved else ())

@@ -1,0 +1,53 @@
+"""The equations of Maldonado-Guerra and Emms: second-order vectors, sense vectors and their geometry."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator
+
+from corpusdb.errors import check_choice
+from corpusdb.spaces.weighting import cosines, unit_rows
+
+PAPER_VECTORS = ("c1", "c2", "c2n")
+
+
+class SecondOrder(LinearOperator):
+    """C² = C¹ × WM (equation 3), kept as its two factors, because the product is dense and as wide as the vocabulary."""
+
+    def __init__(self, first_order: sparse.csr_array, word_matrix: Any) -> None:
+        super().__init__(word_matrix.dtype, (first_order.shape[0], word_matrix.shape[1]))
+        self.first_order, self.word_matrix = first_order, word_matrix
+
+    def __getitem__(self, rows: np.ndarray) -> "SecondOrder":
+        return SecondOrder(self.first_order[rows], self.word_matrix)
+
+    def _matmat(self, columns: np.ndarray) -> np.ndarray:
+        return self.first_order @ (self.word_matrix @ columns)
+
+    def _rmatmat(self, columns: np.ndarray) -> np.ndarray:
+        return self.word_matrix.T @ (self.first_order.T @ columns)
+
+
+def context_vectors(name: str, first_order: sparse.csr_array, word_matrix: Any) -> Any:
+    """(instances, dimensions): `c1`, `c2`, or `c2n`, which is C² from word vectors of length 1."""
+    check_choice("kind of vectors", name, PAPER_VECTORS)
+    if name == "c1":
+        return first_order
+    return SecondOrder(first_order, word_matrix if name == "c2" else unit_rows(word_matrix))
+
+
+def sense_vectors(vectors: Any, senses: np.ndarray) -> np.ndarray:
+    """(senses, dimensions): the mean context vector of each sense, in sorted order (definition 3)."""
+    membership = senses[:, None] == np.unique(senses)
+    return (vectors.T @ (membership / membership.sum(axis=0))).T
+
+
+def parallelism(first_order_senses: np.ndarray, second_order_senses: np.ndarray) -> float:
+    """The mean cosine between a sense's S¹ and its S²."""
+    return float(cosines(first_order_senses, second_order_senses).diagonal().mean())
+
+
+def spread(senses: np.ndarray) -> float:
+    """The mean cosine between different senses. Higher means less separation."""
+    return float(cosines(senses, senses)[np.triu_indices(len(senses), 1)].mean())

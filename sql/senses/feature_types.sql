@@ -1,0 +1,10 @@
+-- The types that are features, by label. A pseudoword takes the place of its parts wherever they occur.
+SELECT
+    types.type_id,
+    if(
+        list_contains($parts::VARCHAR[], types.lemma_word) OR list_contains($parts::VARCHAR[], types.word),
+        $target,
+        as_label(candidates.word, candidates.pos)
+    ) AS feature
+FROM candidates
+INNER JOIN scope_types AS types ON candidates.type_id = types.type_id

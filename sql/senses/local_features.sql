@@ -1,0 +1,3 @@
+SELECT feature FROM local_tokens
+GROUP BY feature
+ORDER BY count(*) DESC, feature ASC

@@ -1,0 +1,24 @@
+-- The word matrix of a target's own corpus: how often each feature stands in the window of each other.
+WITH coded AS MATERIALIZED (
+    SELECT local_tokens.position, local_tokens.segment, features.id FROM local_tokens
+    INNER JOIN features ON local_tokens.feature = features.feature
+),
+
+reached AS (
+    SELECT
+        coded.id,
+        coded.segment,
+        offsets.distance,
+        coded.position + offsets.distance AS position
+    FROM coded
+    CROSS JOIN range(-$left, $right + 1) AS offsets (distance)
+    WHERE offsets.distance != 0
+)
+
+SELECT
+    reached.id AS row_id,
+    coded.id AS column_id,
+    sum(decayed($decay, reached.distance, if(reached.distance < 0, $left, $right)))::DOUBLE AS weight
+FROM reached
+INNER JOIN coded ON reached.position = coded.position AND reached.segment = coded.segment
+GROUP BY reached.id, coded.id
