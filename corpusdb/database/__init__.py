@@ -7,16 +7,16 @@ from pathlib import Path
 
 from corpusdb.database.corpora import Corpora
 from corpusdb.database.experiments import Experiments
+from corpusdb.database.explore import Explore
 from corpusdb.database.papers import Papers
+from corpusdb.database.reports import Reports
+from corpusdb.database.senses import Senses
 from corpusdb.database.spaces import Spaces
+from corpusdb.database.substitution import Substitution
+from corpusdb.database.vectors import Vectors
 
 
-class Database(
-    Corpora,
-    Spaces,
-    Experiments,
-    Papers,
-):
+class Database(Corpora, Explore, Senses, Reports, Spaces, Vectors, Substitution, Experiments, Papers):
     """A database directory. It holds nothing open: each call sees the latest state, and needs no closing."""
 
 

@@ -38,6 +38,11 @@ class Intake:
         return max(1, min(cores(), self.memory // MEMORY_PER_WORKER))
 
     def token_batches(self, batches: Iterator[TextBatch | TokenBatch]) -> Iterator[TokenBatch]:
+        if self.parse is not None:
+            from corpusdb.readers.parse import parse_batches
+
+            return parse_batches(batches, self.parse, self.tokeniser)
+
         def tokenise(batch: TextBatch | TokenBatch) -> TokenBatch:
             return self.tokeniser(batch) if isinstance(batch, TextBatch) else batch
 

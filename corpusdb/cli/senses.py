@@ -1,0 +1,1 @@
+"""Finding, naming and tagging the senses of a word."""

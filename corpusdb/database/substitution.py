@@ -1,0 +1,7 @@
+"""Word meaning in context."""
+
+from corpusdb.database.base import Base
+
+
+class Substitution(Base):
+    pass

@@ -1,0 +1,52 @@
+import itertools
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import corpusdb
+
+# Each example writes a database, so there are few of them, and always the same.
+settings.register_profile(
+    "quick", max_examples=20, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the real corpora are not at ../shared/data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def make_db(tmp_path_factory):
+    """make_db(documents) ingests a list of texts, or of dicts with `text` and metadata. `db=` appends."""
+    import pyarrow as pa
+
+    folder, numbers = tmp_path_factory.mktemp("databases"), itertools.count()
+
+    def make(documents, db=None, **options):
+        db = db or corpusdb.connect(folder / str(next(numbers)))
+        db.ingest(pa.Table.from_pylist([{"text": d} if isinstance(d, str) else d for d in documents]), **options)
+        return db
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """cli(*arguments) runs the real program, and checks its exit code and that there is no traceback."""
+
+    def run(*arguments, code=0, **options):
+        command = [sys.executable, "-m", "corpusdb", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)
+        assert done.returncode == code, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
