@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 # Plain help loads in half the time of rich help, and shows brackets as they are.
 app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False, no_args_is_help=True)
 
-Format = Annotated[Literal["table", "json", "csv", "markdown"], typer.Option(case_sensitive=False, help="How to print.")]
+Format = Annotated[
+    Literal["table", "json", "csv", "markdown"], typer.Option(case_sensitive=False, help="How to print.")
+]
 _SHARED = {
     "format": (Format, "table"),
     "limit": (Annotated[int | None, typer.Option(min=0, metavar="N", help="Print only the first N rows.")], None),

@@ -30,7 +30,10 @@ def context_options(
 
 @command
 def geometry(
-    db: "Database", targets: options.Targets = None, vectors: Vectors = PAPER_VECTORS, **context: Annotated[Any, context_options]
+    db: "Database",
+    targets: options.Targets = None,
+    vectors: Vectors = PAPER_VECTORS,
+    **context: Annotated[Any, context_options],
 ) -> "Table":
     """Measure the parallelism and spread of sense vectors.
 

@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 Corpus = Annotated[str | None, Option(metavar="NAME", help="The corpus, where there is a choice.")]
 Where = Annotated[
-    str | None, Option(metavar="SQL", help="Keep to a subcorpus: a condition on metadata, such as \"year >= 2020\".")
+    str | None, Option(metavar="SQL", help='Keep to a subcorpus: a condition on metadata, such as "year >= 2020".')
 ]
 Space = Annotated[str | None, Option(metavar="NAME", help="The space to take word vectors from.")]
 Targets = Annotated[list[str] | None, Argument(metavar="[TARGET]...", help="Default: every labelled target.")]

@@ -4,7 +4,6 @@ import hashlib
 import json
 import shutil
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from corpusdb.counts.tasks import Plan, make_pairs, sum_part
@@ -90,7 +89,9 @@ def _count(
     cluster: str | None,
 ) -> None:
     state = transaction.manifest.corpus_state(corpus)
-    shards = transaction.paths(transaction.manifest.corpora[corpus], "tokens")[earlier.info["shards"] if earlier else 0 :]
+    shards = transaction.paths(transaction.manifest.corpora[corpus], "tokens")[
+        earlier.info["shards"] if earlier else 0 :
+    ]
     threads = 1 if cluster else max(1, min(cores(), transaction.options.memory // MEMORY_PER_THREAD))
     plan = _plan(transaction, name, state, settings, earlier, threads)
 
@@ -140,7 +141,9 @@ def _plan(
     earlier_cells = transaction.paths(earlier, "cells") if earlier else []
     options = replace(transaction.options, memory=transaction.options.memory // threads)
     is_subcorpus = settings.where is not None
-    plan = Plan(settings.window, rows, features, is_triangle, is_subcorpus, earlier_cells, folder, root / SCRATCH, options)
+    plan = Plan(
+        settings.window, rows, features, is_triangle, is_subcorpus, earlier_cells, folder, root / SCRATCH, options
+    )
     transaction.copy("count/coding", plan.coding, features=features)
     if is_subcorpus:
         transaction.copy("count/chosen_sentences", plan.sentences)

@@ -81,5 +81,8 @@ def _distances(rows: list[Row]) -> list[str]:
     return [
         "Spread is the mean cosine between senses: higher means less separation.",
         "A local matrix is counted from all of a word's instances, test ones included. It uses no labels.",
-        *(f"Local HILS, {name}: off by {fmean(gap):.3g} on average and {max(gap):.3g} at most." for name, gap in gaps.items()),
+        *(
+            f"Local HILS, {name}: off by {fmean(gap):.3g} on average and {max(gap):.3g} at most."
+            for name, gap in gaps.items()
+        ),
     ]

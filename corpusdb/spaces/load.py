@@ -35,7 +35,9 @@ def load_space(session: Session, name: str | None) -> Space:
         matrix = vectors.flatten().to_numpy().reshape(len(rows), len(columns))
     else:
         is_weighted = settings.get("decay", "none") != "none" or "weighting" in settings
-        matrix = _read_cells(session.paths(entry, "cells"), "weight" if is_weighted else "count", len(rows), len(columns))
+        matrix = _read_cells(
+            session.paths(entry, "cells"), "weight" if is_weighted else "count", len(rows), len(columns)
+        )
         if entry.info.get("is_triangle"):
             matrix = _mirrored(matrix)
     return Space(name, matrix, rows, columns, entry.info["kind"], settings)
@@ -55,7 +57,9 @@ def _read_cells(paths: list[Path], value: str, height: int, width: int) -> spars
                 row_ids, stop = np.from_dlpack(batch["row_id"]), start + len(batch)
                 indices[start:stop], data[start:stop] = np.from_dlpack(batch["column_id"]), np.from_dlpack(batch[value])
                 first, last = row_ids[0], row_ids[-1]
-                row_lengths[first : last + 1] += np.diff(np.searchsorted(row_ids, np.arange(first, last + 2, dtype="i4")))
+                row_lengths[first : last + 1] += np.diff(
+                    np.searchsorted(row_ids, np.arange(first, last + 2, dtype="i4"))
+                )
                 start = stop
             return row_lengths
 

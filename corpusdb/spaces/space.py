@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy import sparse
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.spaces import weighting

@@ -122,7 +122,9 @@ class Store:
         for file in manifest.files():
             path = self.root / file.path
             if not path.is_file() or path.stat().st_size != file.size:
-                raise CorpusdbError(f"{path} is missing or damaged. Run `corpusdb check`, and restore it from a backup.")
+                raise CorpusdbError(
+                    f"{path} is missing or damaged. Run `corpusdb check`, and restore it from a backup."
+                )
 
     def _prepare_folder(self) -> bool:
         """Make sure that a database can live at the root. True if the folder had to be made."""
@@ -133,7 +135,9 @@ class Store:
             names = {path.name for path in self.root.iterdir() if not path.name.startswith(".")}
             if MANIFEST in names or not names:
                 return False
-        raise CorpusdbError(f"{self.root} exists and is not a database. Name the database first: a new or empty folder.")
+        raise CorpusdbError(
+            f"{self.root} exists and is not a database. Name the database first: a new or empty folder."
+        )
 
     def _publish(self, manifest: Manifest) -> None:
         draft = self.root / f".{MANIFEST}.draft"

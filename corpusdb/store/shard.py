@@ -47,7 +47,9 @@ class TypedBatch:
         example = np.zeros(local_ids.max(initial=-1) + 1, np.int64)
         example[local_ids] = np.arange(len(local_ids))
         unknown = pa.nulls(len(example), pa.string())
-        types = {name: columns[name].take(example).cast(pa.string()) if name in known else unknown for name in TYPE_COLUMNS}
+        types = {
+            name: columns[name].take(example).cast(pa.string()) if name in known else unknown for name in TYPE_COLUMNS
+        }
         annotations = batch.tokens.drop_columns(known)
         return cls(batch.documents, batch.sentences, batch.instances, pa.table(types), local_ids, annotations)
 

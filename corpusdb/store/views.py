@@ -109,4 +109,6 @@ def _stored_spaces(manifest: Manifest) -> str:
 
 
 def _no_rows(columns: dict[str, str]) -> str:
-    return "SELECT " + ", ".join(f"NULL::{kind} AS {identifier(name)}" for name, kind in columns.items()) + " WHERE false"
+    return (
+        "SELECT " + ", ".join(f"NULL::{kind} AS {identifier(name)}" for name, kind in columns.items()) + " WHERE false"
+    )
