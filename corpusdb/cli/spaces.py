@@ -28,6 +28,12 @@ def count(
     features: Annotated[int, Option(metavar="N", help="Columns: the N most frequent words.")] = 20_000,
     rows: Annotated[int | None, Option(metavar="N", help="Rows, if not the same words as the columns.")] = None,
     stop_words: options.StopWords = None,
+    min_frequency: Annotated[
+        int | None, Option(metavar="N", help="Dependency rows: lemmas seen N times. Default: 1 to 5, by corpus size.")
+    ] = None,
+    min_feature_frequency: Annotated[
+        int | None, Option(metavar="N", help="Dependency columns: those seen N times. Default: 1 to 3, likewise.")
+    ] = None,
     update: Annotated[bool, Option("--update", help="Add new shards, with the space's own settings.")] = False,
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Count on this Dask scheduler's workers.")] = None,
 ) -> "Table":
@@ -49,6 +55,8 @@ def count(
         features=features,
         rows=rows,
         stop_words=stop_words,
+        min_frequency=min_frequency,
+        min_feature_frequency=min_feature_frequency,
         update=update,
         cluster=cluster,
     )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from corpusdb.counts.stop_words import StopWords, load_stop_words
 from corpusdb.counts.window import Window
 from corpusdb.database.base import Base
-from corpusdb.errors import check_choice
+from corpusdb.errors import CorpusdbError, check_choice
 from corpusdb.report.table import Table
 
 if TYPE_CHECKING:
@@ -30,19 +30,34 @@ class Spaces(Base):
         features: int = 20_000,
         rows: int | None = None,
         stop_words: StopWords = None,
+        min_frequency: int | None = None,
+        min_feature_frequency: int | None = None,
         update: bool = False,
         cluster: str | None = None,
         memory: str | None = None,
     ) -> Table:
         """Count co-occurrences and save them as the space `name`. With `update`, the space keeps its own settings."""
+        from corpusdb.counts.dependencies import DependencySettings, count_dependencies
         from corpusdb.counts.pairs import WindowSettings, count_windows, update_windows
 
-        check_choice("context", context, ["window"])
+        check_choice("context", context, ["window", "dependency"])
+        span = Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
+        if context == "window" and (min_frequency, min_feature_frequency) != (None, None):
+            raise CorpusdbError("The frequency thresholds are for --context dependency. Use --features and --rows.")
+        is_plain = span in (Window(), Window(unit="lemma-pos")) and (features, rows, cluster) == (20_000, None, None)
+        if context == "dependency" and not is_plain:
+            raise CorpusdbError(
+                "A dependency space counts lemmas with their tags, on this machine, and takes no window options. "
+                "Set its size with --min-frequency and --min-feature-frequency."
+            )
         with self._store_with(self._memory(memory)).write() as transaction:
             if update:
                 update_windows(transaction, name, cluster)
+            elif context == "dependency":
+                stopped = [] if stop_words is None else load_stop_words(stop_words)
+                thresholds = DependencySettings(min_frequency, min_feature_frequency, stopped, where)
+                count_dependencies(transaction, name, corpus, thresholds)
             else:
-                span = Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
                 height = features if rows is None else rows
                 settings = WindowSettings(span, height, features, load_stop_words(stop_words), where)
                 count_windows(transaction, name, corpus, settings, cluster)

@@ -1,0 +1,90 @@
+"""Count a dependency space: a row for each lemma with its tag, and a column for each (relation, lemma)."""
+
+from dataclasses import asdict, dataclass, replace
+
+from corpusdb.counts.schemes import schemes_of
+from corpusdb.errors import CorpusdbError, check_at_least
+from corpusdb.progress import log, progress
+from corpusdb.store.directory import Transaction
+from corpusdb.store.manifest import Entry, check_name
+
+MEMORY_PER_TOKEN = 1000
+MOST_TOKENS_AT_ONCE = 2_000_000
+# A threshold that is not given grows by 1 with each million tokens, so that a small corpus keeps all it has.
+TOKENS_PER_THRESHOLD_STEP = 1_000_000
+HIGHEST_MIN_FREQUENCY = 5
+HIGHEST_MIN_FEATURE_FREQUENCY = 3
+
+
+@dataclass(frozen=True)
+class DependencySettings:
+    """A lemma needs `min_frequency` tokens for a row, and a (relation, lemma) `min_feature_frequency` arcs for a column."""
+
+    min_frequency: int | None
+    min_feature_frequency: int | None
+    stop_words: list[str]
+    where: str | None = None
+
+    def __post_init__(self) -> None:
+        check_at_least("min-frequency", self.min_frequency, 1)
+        check_at_least("min-feature-frequency", self.min_feature_frequency, 1)
+
+    def for_size(self, tokens: int) -> "DependencySettings":
+        steps = 1 + tokens // TOKENS_PER_THRESHOLD_STEP
+        return replace(
+            self,
+            min_frequency=self.min_frequency or min(steps, HIGHEST_MIN_FREQUENCY),
+            min_feature_frequency=self.min_feature_frequency or min(steps, HIGHEST_MIN_FEATURE_FREQUENCY),
+        )
+
+
+def count_dependencies(transaction: Transaction, name: str, corpus: str | None, settings: DependencySettings) -> None:
+    """Save the space `name`, in place of any of that name."""
+    check_name(name, "space")
+    corpus = transaction.restrict(corpus, settings.where)
+    size = min(MOST_TOKENS_AT_ONCE, transaction.options.memory // MEMORY_PER_TOKEN)
+    stretches = transaction.rows("dependencies/stretches", size=size)
+    if not stretches:
+        raise CorpusdbError("There is nothing to count: no sentence is left. Check --where.")
+    if not transaction.rows("dependencies/is_parsed")[0][0]:
+        raise CorpusdbError(
+            f"--context dependency needs heads and relations, and {corpus!r} has none. "
+            "Ingest CoNLL-U, or ingest the text with --parse MODEL."
+        )
+    settings = settings.for_size(sum(tokens for *_, tokens in stretches))
+    _count_arcs(transaction, stretches, settings)
+
+    transaction.make("dependencies/features", min_feature_frequency=settings.min_feature_frequency)
+    ((words, features, relations),) = transaction.rows("dependencies/shape")
+    if not features:
+        raise CorpusdbError(
+            f"No triple is left with --min-frequency {settings.min_frequency} and --min-feature-frequency "
+            f"{settings.min_feature_frequency}. Lower them, or check --where and --stop-words."
+        )
+    schemes = schemes_of(relations)
+    if len(schemes) > 1:
+        log.warning("The corpus %r mixes two schemes of relation labels, such as obj and dobj. They count apart.", corpus)
+    transaction.make("dependencies/cell_counts")
+    transaction.execute("DROP TABLE arc_counts")
+    files = {table: [transaction.save_query(table, f"dependencies/{table}")] for table in ("rows", "columns", "cells")}
+    transaction.execute("DROP TABLE cell_counts")
+
+    recorded = {"unit": "lemma-pos", "weighting": "ppmi", "scheme": schemes[0] if schemes else None} | asdict(settings)
+    info = {"kind": "dependency", **transaction.manifest.corpus_state(corpus), "words": words, "features": features}
+    transaction.manifest.spaces[name] = Entry(info | {"settings": recorded}, files)
+
+
+def _count_arcs(transaction: Transaction, stretches: list[tuple[int, ...]], settings: DependencySettings) -> None:
+    """Make the tables `lexicon` and `arc_counts`."""
+    transaction.make("count/candidates", unit="lemma-pos", stop_words=settings.stop_words)
+    transaction.make("dependencies/lexicon", min_frequency=settings.min_frequency)
+    transaction.make("dependencies/type_rows")
+    transaction.run("dependencies/begin")
+    with progress("Counting arcs", sum(tokens for *_, tokens in stretches)) as advance:
+        for first, last, tokens in stretches:
+            transaction.make("dependencies/stretch", first_position=first, last_position=last)
+            transaction.run("dependencies/add_stretch")
+            advance(tokens)
+    transaction.execute("DROP TABLE stretch; DROP TABLE type_rows; DROP TABLE candidates")
+    transaction.make("dependencies/arc_counts")
+    transaction.execute("DROP TABLE partial_counts")

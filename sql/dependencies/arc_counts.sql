@@ -1,0 +1,2 @@
+SELECT head, relation, dependent, sum(count)::BIGINT AS count FROM partial_counts
+GROUP BY ALL

@@ -1,0 +1,1 @@
+CREATE OR REPLACE TEMP TABLE partial_counts (head INTEGER, relation VARCHAR, dependent INTEGER, count INTEGER)

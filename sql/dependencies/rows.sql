@@ -1,0 +1,2 @@
+SELECT row_id, word, pos, frequency FROM lexicon
+ORDER BY row_id

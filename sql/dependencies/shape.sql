@@ -1,0 +1,5 @@
+SELECT
+    (SELECT count(*) FROM lexicon) AS words,
+    count(*) AS features,
+    list(DISTINCT relation) AS relations
+FROM features
