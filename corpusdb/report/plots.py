@@ -27,6 +27,7 @@ _STYLE = {
     "axes.titlelocation": "left",
     "axes.titlesize": 11,
 }
+_BASELINE = "majority baseline"
 _NO_DATE = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 
 
@@ -62,8 +63,9 @@ def results_figure(rows: Sequence[Row]) -> Any:
     figure = Figure(figsize=(width, 0.6 + 3 * len(measures)), layout="constrained")
     for axes, measure in zip(figure.subplots(len(measures), squeeze=False)[:, 0], measures, strict=True):
         _draw_panel(axes, measure, groups, series)
-    legend = {name: mark for axes in figure.axes for mark, name in zip(*axes.get_legend_handles_labels(), strict=True)}
-    figure.legend(legend.values(), legend.keys(), loc="outside right center", frameon=False)
+    marks = {name: mark for axes in figure.axes for mark, name in zip(*axes.get_legend_handles_labels(), strict=True)}
+    names = [name for name in (*series, _BASELINE) if name in marks]
+    figure.legend([marks[name] for name in names], names, loc="outside right center", frameon=False)
     return figure
 
 
@@ -94,7 +96,7 @@ def _draw_panel(axes: Any, measure: str, groups: list[dict[str, Row]], series: l
     firsts = [next(iter(group.values())) for group in groups]
     for at, row in enumerate(firsts):
         if row.get("majority") is not None:
-            axes.hlines(row["majority"], at - 0.45, at + 0.45, "black", "dashed", lw=1.2, label="majority baseline")
+            axes.hlines(row["majority"], at - 0.45, at + 0.45, "black", "dashed", lw=1.2, label=_BASELINE)
     axes.set_xticks(range(len(groups)), [printable(row["target"]) for row in firsts])
     axes.set(title=title, xlim=(-0.6, len(groups) - 0.4), ylim=(min(0, axes.dataLim.y0), 1.08 * top))
     axes.grid(axis="y", color="#e4e4e4")
