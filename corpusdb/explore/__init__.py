@@ -1,0 +1,1 @@
+"""Searching a corpus, and its statistics."""

@@ -1,0 +1,1 @@
+SELECT regexp_full_match('', $regex) AS is_match

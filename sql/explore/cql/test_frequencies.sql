@@ -1,0 +1,2 @@
+SELECT test, sum(frequency) AS frequency FROM test_types
+GROUP BY test

@@ -1,0 +1,1 @@
+SELECT getvariable('chosen_corpus') AS corpus

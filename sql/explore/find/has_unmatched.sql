@@ -1,0 +1,1 @@
+SELECT hit FROM unmatched LIMIT 1

@@ -1,0 +1,3 @@
+SELECT DISTINCT unnest(senses) AS sense FROM instances
+WHERE corpus = getvariable('chosen_corpus') AND target = $target
+ORDER BY ALL

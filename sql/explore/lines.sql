@@ -1,0 +1,2 @@
+SELECT * FROM lines_around($hits, $window)
+ORDER BY hit
