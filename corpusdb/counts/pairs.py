@@ -3,7 +3,8 @@
 import hashlib
 import json
 import shutil
-from dataclasses import asdict, dataclass, replace
+import uuid
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from corpusdb.counts.tasks import Plan, make_pairs, sum_part
@@ -93,7 +94,7 @@ def _count(
         earlier.info["shards"] if earlier else 0 :
     ]
     threads = 1 if cluster else max(1, min(cores(), transaction.options.memory // MEMORY_PER_THREAD))
-    plan = _plan(transaction, name, state, settings, earlier, threads)
+    plan = _plan(transaction, name, state, settings, earlier)
 
     unpaired = [shard for shard in shards if not plan.pairs_of(shard).is_dir()]
     if len(unpaired) < len(shards):
@@ -118,7 +119,6 @@ def _plan(
     state: dict[str, Any],
     settings: WindowSettings,
     earlier: Entry | None,
-    threads: int,
 ) -> Plan:
     """Cut the ranked labels into parts, and write the files that the tasks read."""
     labels = transaction.rows("count/labels")[0][0]
@@ -127,8 +127,7 @@ def _plan(
     rows, features = min(settings.rows, labels), min(settings.features, labels)
     is_triangle = rows == features and settings.window.left == settings.window.right
     parts = min(MOST_PARTS, 1 + state["tokens"] // TOKENS_PER_PART)
-    # A cell's number within its part must fit 31 bits, and the rare words' parts must not grow without bound.
-    most_rows = min((2**31 - 1) // features - 1, max(1000, 8 * rows // parts))
+    most_rows = max(1000, 8 * rows // parts)  # rare words have few pairs each, but nearly all are distinct
     transaction.make("count/parts", parts=parts, is_triangle=is_triangle, most_rows=most_rows)
 
     root = transaction.root.absolute()
@@ -138,13 +137,15 @@ def _plan(
         shutil.rmtree(other_attempt)
     folder.mkdir(parents=True, exist_ok=True)
 
+    scratch = root / SCRATCH / uuid.uuid4().hex
+    scratch.mkdir()
+
     earlier_cells = transaction.paths(earlier, "cells") if earlier else []
-    options = replace(transaction.options, memory=transaction.options.memory // threads)
     is_subcorpus = settings.where is not None
     plan = Plan(
-        settings.window, rows, features, is_triangle, is_subcorpus, earlier_cells, folder, root / SCRATCH, options
+        settings.window, rows, features, is_triangle, is_subcorpus, earlier_cells, folder, scratch, transaction.options
     )
-    transaction.copy("count/coding", plan.coding, features=features)
+    transaction.copy("count/coding", plan.coding)
     if is_subcorpus:
         transaction.copy("count/chosen_sentences", plan.sentences)
     transaction.execute("DROP TABLE candidates")

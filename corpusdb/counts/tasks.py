@@ -3,8 +3,10 @@
 A task writes under a name of its own and then renames, so one that is killed or run twice does no harm.
 """
 
+import threading
 import uuid
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -13,8 +15,7 @@ from corpusdb.counts.window import Window
 from corpusdb.store.sql import Sql, SqlOptions, exact_paths, sql_text
 
 STEPS_PER_ROUND = 10  # as in sql/count/nearby.sql
-PAIRS_PER_CELL_FOR_ARRAY = 1.0
-MOST_CELLS_IN_ARRAY = 2**21
+_CONNECTING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ class Plan:
         sizes = {"rows": self.rows, "features": self.features, "reach": max(self.window.left, self.window.right)}
         return {**self.window.values, **sizes, "is_triangle": self.is_triangle}
 
+    @property
+    def cells(self) -> int:
+        return self.rows * self.features
+
     def pairs_of(self, shard: Path) -> Path:
         return self.folder / shard.stem
 
@@ -51,18 +56,37 @@ class Plan:
         return self.scratch / uuid.uuid4().hex
 
 
+@lru_cache(maxsize=1)
+def _shared_sql(options: SqlOptions, scratch: Path) -> Sql:
+    """The one DuckDB of a process's tasks. Closing one after each task would hand back memory that the next needs."""
+    sql = Sql(options, scratch, threads=1)  # each task runs on its caller's thread
+    sql.run("count/settings")
+    sql.run("macros/decay")
+    return sql
+
+
+def _connect(plan: Plan) -> Sql:
+    with _CONNECTING:
+        return _shared_sql(plan.options, plan.scratch).branch()
+
+
+def release_sql() -> None:
+    _shared_sql.cache_clear()
+
+
 def make_pairs(plan: Plan, shard: Path) -> None:
     """Write a shard's pairs, in one folder for each range of rows."""
     draft = plan.temporary()
     draft.mkdir()
-    with Sql(plan.options, plan.scratch, threads=1) as sql:
+    with _connect(plan) as sql:
         tokens = shard
         if plan.is_subcorpus:
             tokens = plan.temporary()
             sql.copy("count/part_of_shard", tokens, shard=exact_paths([shard]), sentences=exact_paths([plan.sentences]))
-        # The coding table is often the larger, but the tokens must be the side that streams.
-        sql.execute("SET disabled_optimizers = 'join_order,build_side_probe_side'")
-        sql.make("count/coded", shard=exact_paths([tokens]), coding=exact_paths([plan.coding]), **plan.values)
+        files = {"shard": exact_paths([tokens]), "coding": exact_paths([plan.coding])}
+        [(origin, span)] = sql.rows("count/extent", **files, **plan.values)
+        sql.execute(f"CREATE TEMP TYPE number AS {'INTEGER' if max(span or 0, plan.cells) < 2**31 else 'BIGINT'}")
+        sql.make("count/coded", origin=origin, **files, **plan.values)
         if sql.rows("count/is_out_of_order")[0][0]:
             sql.run("count/sort_coded")
         sql.run("count/nearby")
@@ -83,19 +107,15 @@ def sum_part(plan: Plan, shards: list[Path], part: int, first_row: int, last_row
     files = [file for shard in shards for file in sorted((plan.pairs_of(shard) / f"part={part}").glob("*.parquet"))]
     cell_files = []
     values = {**plan.values, "first_row": first_row, "last_row": last_row}
-    with Sql(plan.options, plan.scratch, threads=1) as sql:
+    with _connect(plan) as sql:
         if files:
-            cells = (last_row - first_row + 1) * plan.features
-            pairs = sum(file.stat().st_size for file in files) / 4
-            if cells <= min(pairs / PAIRS_PER_CELL_FOR_ARRAY, MOST_CELLS_IN_ARRAY, plan.options.memory / 100):
-                sql.execute("SET perfect_ht_threshold = 22")
             summed = sql_text("count/summed" if plan.window.decay == "none" else "count/summed_with_decay")
             cell_files.append(plan.temporary())
             _write_cells(
                 sql,
                 f"WITH summed AS (\n{summed}\n)\nSELECT * FROM (\n{sql_text('count/cells')}\n)",
                 cell_files[-1],
-                {**values, "files": exact_paths(files), "cells": cells},
+                {**values, "files": exact_paths(files)},
             )
         if plan.earlier_cells:
             both = exact_paths([*plan.earlier_cells, *cell_files])

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
+from corpusdb.counts.tasks import release_sql
 from corpusdb.errors import CorpusdbError, import_extra
 from corpusdb.progress import log, progress
 
@@ -20,6 +21,7 @@ def executor(threads: int, cluster: str | None, shared_folder: Path) -> Iterator
             yield pool
         finally:
             pool.shutdown(cancel_futures=True)
+            release_sql()
         return
     distributed = import_extra("distributed", "cluster")
     try:
@@ -34,6 +36,7 @@ def executor(threads: int, cluster: str | None, shared_folder: Path) -> Iterator
             log.warning("The cluster has no workers yet. Waiting for `dask worker %s`.", cluster)
         try:
             yield client.get_executor(pure=False)
+            client.run(release_sql, on_error="ignore")
         except distributed.KilledWorker as error:
             raise CorpusdbError("Workers keep dying on one task. Lower --memory, and count again to resume.") from error
 

@@ -77,7 +77,7 @@ class Tokeniser:
     def _split(self, chunks: pa.Array) -> tuple[pa.Array, pa.Array, np.ndarray, np.ndarray]:
         """Each token's form and following space; then per chunk, its tokens and the characters before the first."""
         default = _BETWEEN_SPACES if self.tokenised else DEFAULT_PATTERN
-        pattern = _unicode_aware(self.pattern) if self.pattern else default
+        pattern = unicode_aware(self.pattern) if self.pattern else default
         try:
             marked = pc.replace_substring_regex(
                 pc.replace_substring(chunks, _MARK, " "), pattern, _MARK + r"\0" + _MARK
@@ -159,7 +159,7 @@ def _sentences(ends: np.ndarray, first_token: np.ndarray) -> pa.Table:
     return pa.table({"document": document, "tokens": np.diff(edges)})
 
 
-def _unicode_aware(pattern: str) -> str:
+def unicode_aware(pattern: str) -> str:
     r"""RE2's \w knows only ASCII, which would cut `Straße` in two."""
 
     def widen(part: re.Match[str]) -> str:

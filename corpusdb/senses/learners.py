@@ -39,7 +39,7 @@ class Rocchio(ClassifierMixin, BaseEstimator):
 
 
 class KMeans(ClusterMixin, BaseEstimator):
-    """Lloyd's algorithm on X, (instances, dimensions), from randomly chosen rows. Centres are means under either metric.
+    """Lloyd's algorithm on X, (instances, dimensions), from random rows. Centres are means under either metric.
 
     Maldonado-Guerra and Emms, section 3.4. `predict` uses the best of the `n_init` starts. The paper averages the
     scores of all of them, for which there is `predict_starts`.

@@ -79,6 +79,9 @@ def ingest_inputs(transaction: Transaction, corpus: str, inputs: Sequence[Any], 
         added = ingest(transaction, corpus, map(digested, intake.token_batches(read(advance))), intake.workers)
     if not transaction.manifest.corpora[corpus].info["documents"]:
         raise CorpusdbError("There is no text in what was given, so no corpus was made.")
+    if intake.parse is not None:
+        model = Path(intake.parse)
+        transaction.manifest.corpora[corpus].info["parser"] = str(model.absolute()) if model.is_dir() else intake.parse
     if has_stream:
         sources.note_stream(forms_digest.hexdigest())
     sources.save()

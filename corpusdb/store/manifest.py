@@ -62,7 +62,10 @@ class Manifest:
         return _choose(self.corpora, name, "corpus", "Add one with `corpusdb ingest`.")
 
     def space_name(self, name: str | None) -> str:
-        """The space meant: the one named, or the only one."""
+        """The space meant: the one named, or the only one that was not built to serve another command."""
+        own = [name for name, space in self.spaces.items() if "built_from" not in space.info]
+        if name is None and len(own) == 1:
+            return own[0]
         return _choose(self.spaces, name, "space", "Make one with `corpusdb count`.")
 
     def corpus_state(self, name: str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The one place that runs SQL: short steps from sql/, with their values bound."""
 
+import copy
 import glob
 import re
 import sys
@@ -52,6 +53,13 @@ class Sql:
 
     def __exit__(self, *_: object) -> None:
         self.connection.close()
+
+    def branch(self) -> Self:
+        """A connection for another thread. It shares this one's memory limit, but has its own temporary tables."""
+        branch = copy.copy(self)
+        branch.connection = self.connection.cursor()
+        branch.connection.execute("SET enable_progress_bar = false")
+        return branch
 
     def put(self, name: str, rows: pa.Table) -> None:
         """Let SQL read Arrow rows under `name`."""

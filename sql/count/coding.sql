@@ -1,9 +1,6 @@
--- For each type that is counted: its id, its part, and the first cell of its row within that part.
-SELECT
-    candidates.type_id,
-    parts.id,
-    parts.part,
-    ((parts.id - parts.first_row) * $features)::INTEGER AS row_start
+-- For each type that is counted, one integer that holds its part and, in the low 21 bits, its id.
+-- Parts rise with ids, so the smaller of two codes is that of the more frequent word.
+SELECT candidates.type_id, (parts.part << 21) + parts.id AS code
 FROM candidates
 INNER JOIN ranked ON candidates.word = ranked.word AND candidates.pos IS NOT DISTINCT FROM ranked.pos
 INNER JOIN parts ON ranked.id = parts.id

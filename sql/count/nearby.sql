@@ -1,3 +1,7 @@
+CREATE TEMP MACRO part_of(code) AS code >> 21;
+
+CREATE TEMP MACRO id_of(code) AS code & 2097151;
+
 -- Each counted token beside the one `step` counted tokens later, if that is within reach.
 -- With an empty OVER, `lead` streams: nothing is sorted, hashed or held.
 CREATE TEMP MACRO ahead(step, reach) AS TABLE
@@ -5,9 +9,7 @@ SELECT * FROM (
     SELECT
         *,
         lead(place, step) OVER () AS next_place,
-        lead(id, step) OVER () AS next_id,
-        lead(part, step) OVER () AS next_part,
-        lead(row_start, step) OVER () AS next_row_start
+        lead(code, step) OVER () AS next_code
     FROM coded
 )
 WHERE step <= reach AND next_place <= last_place;

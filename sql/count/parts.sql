@@ -17,6 +17,5 @@ cuts AS (
 
 SELECT
     id,
-    (dense_rank() OVER (ORDER BY by_share, by_size) - 1)::INTEGER AS part,
-    min(id) OVER (PARTITION BY by_share, by_size) AS first_row
+    (dense_rank() OVER (ORDER BY by_share, by_size) - 1)::INTEGER AS part
 FROM cuts

@@ -1,6 +1,12 @@
 -- A symmetric space: each pair once, as a cell in the row of its more frequent word.
 SELECT
-    if(id < next_id, part, next_part) AS part,
-    if(id < next_id, row_start + next_id, next_row_start + id) AS cell,
-    (next_place - place)::SMALLINT AS distance
-FROM nearby($skip, $reach)
+    part_of(row_code) AS part,
+    id_of(row_code)::NUMBER * $features + id_of(column_code) AS cell,
+    distance
+FROM (
+    SELECT
+        least(code, next_code) AS row_code,
+        greatest(code, next_code) AS column_code,
+        (next_place - place)::SMALLINT AS distance
+    FROM nearby($skip, $reach)
+)
