@@ -1,7 +1,183 @@
-"""Searching a corpus, and its statistics."""
+"""Searching a corpus, and its statistics.
 
-from corpusdb.database.base import Base
+A `target` is a word, a phrase, a /regular expression/ or a CQL query. `forms` lists the words that it stands for, and
+`sense` keeps its instances with that saved sense. `where` is an SQL condition on metadata.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from corpusdb.counts.stop_words import StopWords, load_stop_words
+from corpusdb.counts.window import Window
+from corpusdb.database.base import Base, as_list
+from corpusdb.errors import CorpusdbError
+from corpusdb.explore.collocates import collocates
+from corpusdb.explore.concordance import concordance, distribution
+from corpusdb.explore.frequencies import frequencies
+from corpusdb.explore.keywords import keywords, parts_to_compare
+from corpusdb.explore.query import Hits, describe, find_hits
+from corpusdb.explore.scope import scope_size
+from corpusdb.explore.sketch import sketch, sketch_difference
+from corpusdb.report.table import Table
+from corpusdb.store.session import Session
+
+Names = str | Sequence[str] | None
 
 
 class Explore(Base):
-    pass
+    def kwic(
+        self,
+        target: str,
+        *,
+        corpus: str | None = None,
+        where: str | None = None,
+        sense: str | None = None,
+        forms: Names = None,
+        window: int = 6,
+        sort: str = "position",
+        unique: bool = False,
+        sample: int | None = None,
+        seed: int = 0,
+        show: Names = None,
+        by: Names = None,
+        limit: int | None = None,
+    ) -> Table:
+        """Each hit in its context or, with `by`, the hits per million tokens for each value of a metadata column."""
+        if by and (unique or sample or show or sort != "position"):
+            raise CorpusdbError("--by counts every hit, so it does not go with --unique, --sample, --sort or --show.")
+        with self._search(target, corpus, where, sense, forms) as (session, hits):
+            notes = [describe(session, hits)]
+            if by:
+                return Table(distribution(session, as_list(by)), notes).head(limit)
+            rows = concordance(
+                session,
+                hits,
+                window=window,
+                sort=sort,
+                unique=unique,
+                sample=sample,
+                seed=seed,
+                show=as_list(show),
+                limit=limit,
+            )
+            return Table(rows, notes)
+
+    def frequencies(
+        self,
+        *,
+        corpus: str | None = None,
+        where: str | None = None,
+        ngram: int = 1,
+        unit: str = "word",
+        min_count: int = 1,
+        stop_words: StopWords = "none",
+        limit: int | None = None,
+    ) -> Table:
+        """Words or n-grams by frequency, with their dispersion over documents."""
+        stopped = _stop_list(stop_words)
+        with self._store.read() as session:
+            session.restrict(corpus, where)
+            rows = frequencies(session, ngram=ngram, unit=unit, min_count=min_count, stop_words=stopped, limit=limit)
+            dp = "dp is 0 for an even spread over the documents, and near 1 for a word confined to a few."
+            return Table(rows, [f"In {scope_size(session):,} tokens. {dp}"])
+
+    def collocates(
+        self,
+        target: str,
+        *,
+        corpus: str | None = None,
+        where: str | None = None,
+        sense: str | None = None,
+        forms: Names = None,
+        window: int = 5,
+        left: int | None = None,
+        right: int | None = None,
+        within_sentence: bool = False,
+        unit: str = "word",
+        measure: str = "log-dice",
+        min_count: int = 1,
+        stop_words: StopWords = "none",
+    ) -> Table:
+        """The words near a target, with observed and expected counts and four measures, best first by `measure`."""
+        span, stopped = (
+            Window.of(window, left, right, within_sentence=within_sentence, unit=unit),
+            _stop_list(stop_words),
+        )
+        with self._search(target, corpus, where, sense, forms) as (session, hits):
+            rows = collocates(session, span, measure=measure, min_count=min_count, stop_words=stopped)
+            return Table(rows, [describe(session, hits)])
+
+    def keywords(
+        self,
+        *,
+        corpus: str | None = None,
+        where: str | None = None,
+        reference: str | None = None,
+        reference_where: str | None = None,
+        unit: str = "word",
+        measure: str = "log-likelihood",
+        min_count: int = 1,
+        stop_words: StopWords = "none",
+    ) -> Table:
+        """The words typical of one corpus or subcorpus against another. `where` alone compares with the rest."""
+        stopped = _stop_list(stop_words)
+        with self._store.read() as session:
+            parts = parts_to_compare(session.manifest, corpus, where, reference, reference_where)
+            rows, compared = keywords(
+                session, *parts, measure=measure, unit=unit, min_count=min_count, stop_words=stopped
+            )
+        return Table(rows, [f"{compared}.", "log_likelihood is G² over all four cells. log_ratio takes a 0 as 0.5."])
+
+    def sketch(
+        self,
+        target: str,
+        *,
+        corpus: str | None = None,
+        where: str | None = None,
+        sense: str | None = None,
+        forms: Names = None,
+        versus: str | None = None,
+        versus_sense: str | None = None,
+        min_count: int = 1,
+        per_relation: int | None = None,
+    ) -> Table:
+        """A target's collocates by grammatical relation, alone or beside those of another target or sense."""
+        with self._search(target, corpus, where, sense, forms) as (session, hits):
+            notes = [describe(session, hits)]
+
+            def find_other() -> None:
+                notes.append("Versus: " + describe(session, find_hits(session, versus or target, sense=versus_sense)))
+
+            if versus is None and versus_sense is None:
+                rows = sketch(session, min_count=min_count, per_relation=per_relation)
+            else:
+                rows = sketch_difference(session, find_other, min_count=min_count, per_relation=per_relation)
+        notes.append("Under a relation with ^-1 the word is the target's head, and under any other its dependent.")
+        if per_relation:
+            notes.append(f"Only the best {per_relation} of each relation are listed. See more with --per-relation.")
+        return Table(rows, notes)
+
+    def neighbours(
+        self, word: str, *, space: str | None = None, corpus: str | None = None, where: str | None = None
+    ) -> Table:
+        """A space's words by their cosine with `word`. `corpus` and `where` choose the space counted from that text."""
+        from corpusdb.spaces.load import load_space
+        from corpusdb.spaces.neighbours import choose_space, find_row, neighbours
+
+        with self._store.read() as session:
+            loaded = load_space(session, choose_space(session.manifest, space, corpus, where))
+            row = find_row(loaded, word.strip(), session.as_word(word.strip()))
+        return Table(neighbours(loaded, row), [f"The neighbours of {loaded.words[row]} in the space {loaded.name}."])
+
+    @contextmanager
+    def _search(
+        self, target: str, corpus: str | None, where: str | None, sense: str | None, forms: Names
+    ) -> Iterator[tuple[Session, Hits]]:
+        with self._store.read() as session:
+            session.restrict(corpus, where)
+            yield session, find_hits(session, target, sense=sense, forms=as_list(forms))
+
+
+def _stop_list(choice: StopWords) -> list[str]:
+    """Lists show every word unless told otherwise, so here the English list has a name."""
+    return load_stop_words(None if isinstance(choice, str) and choice.lower() == "english" else choice or "none")

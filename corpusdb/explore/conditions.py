@@ -65,14 +65,14 @@ class Compiler:
     def _regex(self, regex: str, is_word: bool) -> str:
         import unicodedata
 
-        from corpusdb.readers.tokenise import _unicode_aware
+        from corpusdb.readers.tokenise import unicode_aware
 
         try:
             self.session.rows("explore/cql/check_regex", regex=regex)
         except CorpusdbError as error:
             cause = str(error).removeprefix("Invalid Input Error: ").splitlines()[0]
             raise CorpusdbError(f"{regex!r} is not an RE2 regular expression: {cause}") from error
-        return _unicode_aware(unicodedata.normalize("NFC", regex).replace("’", "'") if is_word else regex)
+        return unicode_aware(unicodedata.normalize("NFC", regex).replace("’", "'") if is_word else regex)
 
     def _bind(self, value: str) -> str:
         # A parameter's name holds letters only.

@@ -10,6 +10,7 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.explore.cql import comparison, is_cql, parse_cql
 from corpusdb.explore.matching import match_pattern
 from corpusdb.explore.pattern import MAX_MATCH, Choice, Compare, Joined, Pattern, Series, Token
+from corpusdb.explore.scope import scope_size
 from corpusdb.store.session import Session
 
 MAX_TARGET = 10_000
@@ -44,7 +45,7 @@ def find_hits(session: Session, target: str, *, sense: str | None = None, forms:
     if sense is not None:
         if forms:
             raise CorpusdbError("Give --sense or --forms, not both: a sense's instances are already chosen.")
-        matched = _match_sense(session, name, sense)
+        matched = _match_sense(session, name, str(sense))
     elif _is_regex(name):
         match_pattern(session, corpus, Token(comparison("word", name[1:-1])))
         matched = f"the words {name}"
@@ -56,6 +57,19 @@ def find_hits(session: Session, target: str, *, sense: str | None = None, forms:
         matched = _match_words(session, corpus, name, forms)
     session.make("explore/find/hits", within_sentence=within_sentence)
     return Hits(name, corpus, session.rows("explore/find/hit_count")[0][0], matched)
+
+
+def describe(session: Session, hits: Hits) -> str:
+    """A note on what was looked for and how often it was found."""
+    size = scope_size(session)
+    if hits.count:
+        noun = "hit" if hits.count == 1 else "hits"
+        return (
+            f"{hits.count:,} {noun} of {hits.matched} in {size:,} tokens: {1e6 * hits.count / size:,.2f} per million."
+        )
+    is_pattern = not (_is_regex(hits.name) or is_cql(hits.name)) and re.search(r"[*+?|\\\[]", hits.name)
+    hint = " A regular expression goes between slashes, as in /colou?r.*/." if is_pattern else ""
+    return f"No hits of {hits.matched} in {size:,} tokens.{hint}"
 
 
 def target_name(session: Session, target: str) -> str:
@@ -124,9 +138,6 @@ def _the_forms(words: Sequence[str]) -> str:
 def _phrase(session: Session, text: str, by_lemma: bool) -> Pattern:
     """The text cut as the corpus cuts it: at spaces, and further where the corpus has no such token."""
 
-    def is_known(word: str) -> bool:
-        return any(session.rows("explore/find/is_known", word=word)[0])
-
     def token(word: str) -> Token:
         as_word = Compare("word", word)
         return Token(Joined("OR", (as_word, Compare("lemma", word))) if by_lemma else as_word)
@@ -134,16 +145,20 @@ def _phrase(session: Session, text: str, by_lemma: bool) -> Pattern:
     chunks = text.split()
     if not 0 < len(chunks) <= MAX_MATCH:
         raise CorpusdbError(f"A phrase can have 1 to {MAX_MATCH} words.")
-    words = [word for chunk in chunks for word in ([chunk] if is_known(chunk) else _pieces(session, chunk))]
+    words = [word for chunk in chunks for word in ([chunk] if _is_known(session, chunk) else _pieces(session, chunk))]
     if len(words) == 1:
         return token(words[0])
     series = Series(tuple(map(token, words)))
-    return Choice((series, token(text))) if is_known(text) else series  # CoNLL-U allows a space in a token
+    return Choice((series, token(text))) if _is_known(session, text) else series  # CoNLL-U allows a space in a token
+
+
+def _is_known(session: Session, word: str) -> bool:
+    return any(session.rows("explore/find/is_known", word=word)[0])
 
 
 def _pieces(session: Session, chunk: str) -> list[str]:
     from corpusdb.readers.tokenise import DEFAULT_PATTERN
 
-    if len(chunk) > 3 and chunk.endswith("n't"):  # as treebanks cut it
-        return [chunk[:-3], "n't"]
+    if len(chunk) > 3 and chunk.endswith("n't"):  # treebanks cut it before the n or after
+        return [chunk[:-3], "n't"] if _is_known(session, "n't") else [chunk[:-2], "'t"]
     return session.rows("explore/find/pieces", text=chunk, pattern=DEFAULT_PATTERN)[0][0] or [chunk]

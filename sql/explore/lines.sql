@@ -1,2 +1,2 @@
-SELECT * FROM lines_around($hits, $window)
+SELECT hit, "left", "match", "right" FROM lines_around($hits, $window)
 ORDER BY hit

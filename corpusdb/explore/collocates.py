@@ -1,0 +1,28 @@
+"""The words that stand near the table `hits`, and how much more often than by chance."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from corpusdb.counts.window import Window, require_unit
+from corpusdb.errors import check_at_least, check_choice
+from corpusdb.store.session import Session
+
+MEASURES = ("log-dice", "log-likelihood", "pmi", "t-score")
+
+
+def collocates(
+    session: Session, window: Window, *, measure: str = "log-dice", min_count: int = 1, stop_words: Sequence[str] = ()
+) -> pa.Table:
+    """`word`, `frequency`, `observed`, `expected` and the four measures, best first by `measure`.
+
+    All come from one 2 x 2 table of (token, token in its window) pairs. No window leaves the scope.
+    """
+    check_choice("measure", measure, MEASURES)
+    check_at_least("min-count", min_count, 1)
+    require_unit(session, window.unit)
+    is_part = session.rows("explore/collocates/is_part")[0][0]
+    session.make("explore/collocates/segments", is_part=is_part, within_sentence=window.within_sentence)
+    return session.table(
+        "explore/collocates/scores", **window.values, measure=measure, min_count=min_count, stop_words=list(stop_words)
+    )

@@ -1,0 +1,36 @@
+"""Lists of words and n-grams, with how evenly each is spread over the documents."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from corpusdb.errors import CorpusdbError, check_at_least
+from corpusdb.explore.scope import choose_words, scope_size
+from corpusdb.store.session import Session
+
+MAX_NGRAM = 5
+_BATCH_TOKENS = 2_000_000
+
+
+def frequencies(
+    session: Session,
+    *,
+    ngram: int = 1,
+    unit: str = "word",
+    min_count: int = 1,
+    stop_words: Sequence[str] = (),
+    limit: int | None = None,
+) -> pa.Table:
+    """`word`, `frequency`, `per_million`, `documents` and `dp` in the scope, the commonest first."""
+    if not 1 <= ngram <= MAX_NGRAM:
+        raise CorpusdbError(f"--ngram must be from 1 to {MAX_NGRAM} words, not {ngram}.")
+    check_at_least("min-count", min_count, 1)
+    check_at_least("limit", limit, 0)
+    choose_words(session, unit, stop_words)
+    session.make("explore/frequencies/units")
+    session.run("explore/frequencies/begin")
+    for first, last in session.rows("explore/frequencies/batches", batch_size=_BATCH_TOKENS):
+        session.run("explore/frequencies/add_grams", ngram=ngram, first=first, last=last)
+    size = scope_size(session)
+    session.make("explore/frequencies/listed", min_count=min_count, limit=limit and min(limit, size))
+    return session.table("explore/frequencies/rows", size=size)

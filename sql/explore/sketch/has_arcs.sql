@@ -1,0 +1,3 @@
+SELECT position FROM stored_tokens
+WHERE corpus = getvariable('chosen_corpus') AND head_offset IS NOT NULL AND relation IS NOT NULL
+LIMIT 1

@@ -1,0 +1,13 @@
+-- The sentences that hold a hit.
+SELECT
+    token.position,
+    token.position + token.head_offset AS head,
+    token.relation,
+    types.word,
+    types.lemma_word,
+    types.pos
+FROM stored_tokens AS token
+INNER JOIN stored_types AS types ON token.type_id = types.type_id
+WHERE token.sentence IN (
+    SELECT unnest(range(hits.sentence, hits.sentence + hits.length)) FROM hits
+)
