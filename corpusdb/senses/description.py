@@ -1,0 +1,50 @@
+"""What a reader needs to tell a target's senses apart: shares, telling words and typical lines."""
+
+import pyarrow as pa
+
+from corpusdb.counts.stop_words import StopWords, load_stop_words
+from corpusdb.errors import check_at_least
+from corpusdb.senses.draft import Draft
+
+WORDS = 9
+CONTEXT_WINDOW = 10
+TYPICAL_WINDOW = 7
+CHECKING_WINDOW = 12
+_ORIGINS = {
+    "cluster": "clustered",
+    "tagger": "tagged",
+    "user": "labelled by you",
+    "file": "labelled in the corpus's files",
+    "pseudoword": "labelled as a pseudoword",
+}
+
+
+def summary(draft: Draft, lines: int, stop_words: StopWords) -> pa.Table:
+    """`sense`, `instances`, `share`, `words` and `typical`. The table `typical_lines` has the lines in parts."""
+    check_at_least("lines", lines, 0)
+    session, corpus = draft.session, draft.hits.corpus
+    tokens = session.manifest.corpora[corpus].info["tokens"]
+    stopped = [word.lower() for word in load_stop_words(stop_words)]
+    session.make("induction/sense_sizes")
+    session.make("induction/sense_contexts", size=CONTEXT_WINDOW)
+    session.make("induction/telling_words", corpus=corpus, tokens=tokens, stop_words=stopped)
+    session.make("induction/typical_hits", lines=lines, size=TYPICAL_WINDOW)
+    session.make("induction/typical_lines", lines=lines, size=TYPICAL_WINDOW)
+    return session.table("induction/summary", words=WORDS)
+
+
+def shares_by(draft: Draft, column: str) -> pa.Table:
+    """The column, `sense`, `instances`, and `share` among the occurrences with that value."""
+    draft.session.make("induction/sense_sizes")
+    rows = draft.session.table("induction/shares_by", column=column)
+    return rows.rename_columns({"part": column + "_" * (column in rows.column_names[1:])})
+
+
+def lines_to_check(draft: Draft, *, with_trusted: bool) -> pa.Table:
+    return draft.session.table("induction/lines", size=CHECKING_WINDOW, with_trusted=with_trusted)
+
+
+def provenance(draft: Draft) -> str:
+    """A sentence that says who or what gave the occurrences their senses."""
+    parts = [f"{count:,} {_ORIGINS[origin]}" for origin, count in draft.origins().items() if origin]
+    return f"Occurrences of {draft.hits.matched}: {', '.join(parts)}."

@@ -1,0 +1,44 @@
+"""Learning senses from the labelled occurrences, and tagging the others."""
+
+from corpusdb.errors import CorpusdbError
+from corpusdb.senses.draft import TRUSTED, Draft
+
+LESSONS_PER_CLUSTER = 200
+TRUSTED_WEIGHT = 5
+
+
+def learns_from_clusters(draft: Draft) -> bool:
+    """Corrections show only where the clusters went wrong, so the clusters teach too, unless a person has put a
+    scheme of their own in their place."""
+    own, clusters = draft.senses(TRUSTED), draft.senses(["cluster"])
+    return bool(clusters) and (len(own) < 2 or bool(clusters & {*own, *draft.renamed.values()}))
+
+
+def tag_occurrences(draft: Draft, space: str | None, seed: int, *, only_new: bool = False) -> None:
+    """Tag every occurrence that has no trusted label or, with `only_new`, those that have no label at all."""
+    import numpy as np
+
+    from corpusdb.senses import best
+
+    session, with_clusters = draft.session, learns_from_clusters(draft)
+    lessons = session.table(
+        "induction/lessons", with_clusters=with_clusters, per_cluster=LESSONS_PER_CLUSTER, seed=seed
+    )
+    senses = sorted(set(lessons["sense"].to_pylist()))
+    if len(senses) < 2 and not only_new:
+        raise CorpusdbError(
+            f"Tagging needs examples of two senses or more, and {draft.hits.name!r} has {len(senses)}. "
+            "Write lines to a file with `corpusdb senses --export`, edit it, and read it with `corpusdb label`."
+        )
+    hits = session.table("induction/untagged", only_new=only_new)
+    if not len(hits):
+        return
+    if len(senses) == 1:
+        draft.put("tagger", hits["position"], senses * len(hits))
+        return
+    if with_clusters:
+        repeats = np.where(lessons["is_trusted"].to_numpy(), TRUSTED_WEIGHT, 1)
+        lessons = lessons.take(np.repeat(np.arange(len(lessons)), repeats))
+    vectors = draft.word_vectors(space or draft.space)
+    tags, confidence = best.classify(session, lessons, lessons["sense"].to_pylist(), hits, vectors, seed)
+    draft.put("tagger", hits["position"], tags, confidence)

@@ -1,0 +1,6 @@
+SELECT
+    position,
+    length,
+    document
+FROM occurrences
+ORDER BY position

@@ -1,0 +1,2 @@
+DELETE FROM draft_labels
+WHERE list_contains($origins, origin)

@@ -1,0 +1,2 @@
+-- Keep the hits under a name that no later step overwrites.
+ALTER TABLE hits RENAME TO occurrences

@@ -1,0 +1,7 @@
+-- Where the occurrences' senses come from. NULL counts those that have none.
+SELECT
+    origin,
+    count(*) AS instances
+FROM assigned
+GROUP BY origin
+ORDER BY instances DESC, origin ASC

@@ -1,0 +1,16 @@
+-- `changed_labels` take the place of those that one origin gave the same occurrences. A NULL sense withdraws a label.
+MERGE INTO draft_labels -- noqa: PRS
+USING (
+    SELECT
+        changed_labels.*,
+        occurrences.length,
+        occurrences.document
+    FROM changed_labels
+    INNER JOIN occurrences ON changed_labels.position = occurrences.position
+) AS changed ON draft_labels.position = changed.position AND draft_labels.origin = $origin
+WHEN MATCHED AND changed.sense IS NULL THEN DELETE
+WHEN MATCHED THEN UPDATE SET sense = changed.sense, source = $source, confidence = changed.confidence
+WHEN NOT MATCHED AND changed.sense IS NOT NULL THEN
+    INSERT VALUES (
+        changed.position, changed.length, changed.document, changed.sense, $origin, $source, changed.confidence
+    )

@@ -1,0 +1,5 @@
+SELECT DISTINCT
+    origin,
+    sense
+FROM draft_labels
+ORDER BY origin, sense

@@ -1,0 +1,38 @@
+-- A sense's telling words are at least twice as frequent around it as around the other senses.
+-- They are ranked by log-likelihood against the corpus, which also works for a word with one sense.
+WITH counted AS (
+    SELECT
+        sense,
+        word,
+        count(DISTINCT position) AS observed
+    FROM sense_contexts
+    GROUP BY sense, word
+),
+
+margins AS (
+    SELECT
+        *,
+        sum(observed) OVER (PARTITION BY sense) AS sense_total,
+        sum(observed) OVER (PARTITION BY word) - observed AS elsewhere,
+        sum(observed) OVER () - sense_total AS elsewhere_total
+    FROM counted
+),
+
+scored AS (
+    SELECT
+        margins.sense,
+        margins.word,
+        log_likelihood(margins.observed, margins.sense_total, vocabulary.frequency, $tokens) AS score
+    FROM margins
+    INNER JOIN vocabulary ON margins.word = vocabulary.word AND vocabulary.corpus = $corpus
+    WHERE
+        has_letter(margins.word) AND NOT list_contains($stop_words, margins.word)
+        AND margins.observed * margins.elsewhere_total >= 2 * margins.elsewhere * margins.sense_total
+        AND margins.observed * $tokens >= vocabulary.frequency * margins.sense_total
+)
+
+SELECT
+    *,
+    row_number() OVER (PARTITION BY sense ORDER BY score DESC, word ASC) AS place
+FROM scored
+QUALIFY place <= 50

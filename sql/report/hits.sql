@@ -1,0 +1,2 @@
+-- The occurrences, where collocates and sketches look for them.
+SELECT * FROM occurrences

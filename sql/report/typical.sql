@@ -1,0 +1,2 @@
+SELECT * FROM typical_lines
+ORDER BY sense, place
