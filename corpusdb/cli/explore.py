@@ -1,6 +1,8 @@
 """Searching a corpus, and its statistics."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
@@ -26,9 +28,27 @@ def _search(
     """The options that choose hits."""
 
 
+def _is_terminal(format: str) -> bool:
+    return format == "table" and sys.stdout.isatty()
+
+
+def _no_more_than_shown(make: Callable[..., "Table"], format: str, limit: int | None) -> "Table":
+    """A terminal is shown only the start of a long table, so the rest need not be made."""
+    from corpusdb.report.table import PREVIEW_ROWS
+
+    if limit is not None or not _is_terminal(format):
+        return make(limit=limit)
+    table = make(limit=2 * PREVIEW_ROWS + 1)
+    if len(table) <= 2 * PREVIEW_ROWS:
+        return table
+    table.notes.insert(0, f"The first {PREVIEW_ROWS} rows. See more with --limit or --format csv.")
+    return table.head(PREVIEW_ROWS)
+
+
 @command
 def kwic(
     db: "Database",
+    format: str,
     limit: int | None,
     window: options.Window = 6,
     sort: Annotated[
@@ -45,14 +65,14 @@ def kwic(
 
     Example: corpusdb kwic db '[lemma="run"] []{0,2} "out" within s' --sort right
     """
-    return db.kwic(
-        **search, window=window, sort=sort, unique=unique, sample=sample, seed=seed, show=show, by=by, limit=limit
-    )
+    lines = partial(db.kwic, **search, window=window, sort=sort, unique=unique, sample=sample, seed=seed, show=show)
+    return _no_more_than_shown(partial(lines, by=by), format, limit)
 
 
 @command
 def frequencies(
     db: "Database",
+    format: str,
     limit: int | None,
     corpus: options.Corpus = None,
     where: options.Where = None,
@@ -65,9 +85,10 @@ def frequencies(
 
     Example: corpusdb frequencies db --ngram 2 --stop-words english --limit 20
     """
-    return db.frequencies(
-        corpus=corpus, where=where, ngram=ngram, unit=unit, min_count=min_count, stop_words=stop_words, limit=limit
+    rows = partial(
+        db.frequencies, corpus=corpus, where=where, ngram=ngram, unit=unit, min_count=min_count, stop_words=stop_words
     )
+    return _no_more_than_shown(rows, format, limit)
 
 
 @command
@@ -150,7 +171,7 @@ def sketch(
 
     Example: corpusdb sketch db strong --versus powerful
     """
-    if per_relation is None and format == "table" and sys.stdout.isatty():
+    if per_relation is None and _is_terminal(format):
         per_relation = _TERMINAL_PER_RELATION  # or the first relation would fill the screen
     return db.sketch(**search, versus=versus, versus_sense=versus_sense, min_count=min_count, per_relation=per_relation)
 

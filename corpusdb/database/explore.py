@@ -6,20 +6,17 @@ A `target` is a word, a phrase, a /regular expression/ or a CQL query. `forms` l
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from corpusdb.counts.stop_words import StopWords, load_stop_words
 from corpusdb.counts.window import Window
 from corpusdb.database.base import Base, as_list
 from corpusdb.errors import CorpusdbError
-from corpusdb.explore.collocates import collocates
-from corpusdb.explore.concordance import concordance, distribution
-from corpusdb.explore.frequencies import frequencies
-from corpusdb.explore.keywords import keywords, parts_to_compare
-from corpusdb.explore.query import Hits, describe, find_hits
-from corpusdb.explore.scope import scope_size
-from corpusdb.explore.sketch import sketch, sketch_difference
 from corpusdb.report.table import Table
 from corpusdb.store.session import Session
+
+if TYPE_CHECKING:
+    from corpusdb.explore.query import Hits
 
 Names = str | Sequence[str] | None
 
@@ -43,10 +40,12 @@ class Explore(Base):
         limit: int | None = None,
     ) -> Table:
         """Each hit in its context or, with `by`, the hits per million tokens for each value of a metadata column."""
+        from corpusdb.explore.concordance import concordance, distribution
+
         if by and (unique or sample or show or sort != "position"):
             raise CorpusdbError("--by counts every hit, so it does not go with --unique, --sample, --sort or --show.")
         with self._search(target, corpus, where, sense, forms) as (session, hits):
-            notes = [describe(session, hits)]
+            notes = [hits.note]
             if by:
                 return Table(distribution(session, as_list(by)), notes).head(limit)
             rows = concordance(
@@ -74,6 +73,9 @@ class Explore(Base):
         limit: int | None = None,
     ) -> Table:
         """Words or n-grams by frequency, with their dispersion over documents."""
+        from corpusdb.explore.frequencies import frequencies
+        from corpusdb.explore.scope import scope_size
+
         stopped = _stop_list(stop_words)
         with self._store.read() as session:
             session.restrict(corpus, where)
@@ -99,13 +101,15 @@ class Explore(Base):
         stop_words: StopWords = "none",
     ) -> Table:
         """The words near a target, with observed and expected counts and four measures, best first by `measure`."""
+        from corpusdb.explore.collocates import collocates
+
         span, stopped = (
             Window.of(window, left, right, within_sentence=within_sentence, unit=unit),
             _stop_list(stop_words),
         )
         with self._search(target, corpus, where, sense, forms) as (session, hits):
             rows = collocates(session, span, measure=measure, min_count=min_count, stop_words=stopped)
-            return Table(rows, [describe(session, hits)])
+            return Table(rows, [hits.note])
 
     def keywords(
         self,
@@ -120,6 +124,8 @@ class Explore(Base):
         stop_words: StopWords = "none",
     ) -> Table:
         """The words typical of one corpus or subcorpus against another. `where` alone compares with the rest."""
+        from corpusdb.explore.keywords import keywords, parts_to_compare
+
         stopped = _stop_list(stop_words)
         with self._store.read() as session:
             parts = parts_to_compare(session.manifest, corpus, where, reference, reference_where)
@@ -142,11 +148,14 @@ class Explore(Base):
         per_relation: int | None = None,
     ) -> Table:
         """A target's collocates by grammatical relation, alone or beside those of another target or sense."""
+        from corpusdb.explore.query import find_hits
+        from corpusdb.explore.sketch import sketch, sketch_difference
+
         with self._search(target, corpus, where, sense, forms) as (session, hits):
-            notes = [describe(session, hits)]
+            notes = [hits.note]
 
             def find_other() -> None:
-                notes.append("Versus: " + describe(session, find_hits(session, versus or target, sense=versus_sense)))
+                notes.append("Versus: " + find_hits(session, versus or target, sense=versus_sense).note)
 
             if versus is None and versus_sense is None:
                 rows = sketch(session, min_count=min_count, per_relation=per_relation)
@@ -172,7 +181,9 @@ class Explore(Base):
     @contextmanager
     def _search(
         self, target: str, corpus: str | None, where: str | None, sense: str | None, forms: Names
-    ) -> Iterator[tuple[Session, Hits]]:
+    ) -> Iterator[tuple[Session, "Hits"]]:
+        from corpusdb.explore.query import find_hits
+
         with self._store.read() as session:
             session.restrict(corpus, where)
             yield session, find_hits(session, target, sense=sense, forms=as_list(forms))

@@ -1,23 +1,16 @@
 """A token's condition compiled to SQL. Values are bound, and attributes are checked against the corpus."""
 
-from functools import cached_property
+import unicodedata
 
 from corpusdb.errors import CorpusdbError, check_choice
 from corpusdb.explore.pattern import Compare, Condition, Joined, Not
+from corpusdb.progress import log
 from corpusdb.store.session import Session
 from corpusdb.store.sql import identifier
 
 # These belong to a type, so the index can find them. Any other attribute is a column of the tokens.
 _TYPE_COLUMNS = {"word": "word", "form": "form", "lemma": "lemma_word", "pos": "pos"}
-
-
-def needs_tokens(condition: Condition) -> bool:
-    match condition:
-        case Not(inner):
-            return needs_tokens(inner)
-        case Joined(_, conditions):
-            return any(map(needs_tokens, conditions))
-    return condition.attribute not in _TYPE_COLUMNS
+_ALIASES = {"tag": "pos", "upos": "pos", "deprel": "relation", "lc": "word"}
 
 
 class Compiler:
@@ -26,14 +19,22 @@ class Compiler:
     def __init__(self, session: Session, corpus: str) -> None:
         self.session, self.corpus = session, corpus
         self.values: dict[str, object] = {}
+        files = session.manifest.corpora[corpus].files.get("tokens", [])
+        self._token_columns = sorted({name.lower() for file in files for name in file.columns} - {"head_offset"})
+        self._checked: set[str] = set()
+
+    def needs_tokens(self, condition: Condition) -> bool:
+        match condition:
+            case Not(inner):
+                return self.needs_tokens(inner)
+            case Joined(_, conditions):
+                return any(map(self.needs_tokens, conditions))
+        return self._attribute(condition) not in _TYPE_COLUMNS
 
     def on_types(self, condition: Condition) -> str:
         """True of the types whose tokens may meet the condition: what only a token can tell counts as NULL."""
-        return (
-            f"({self._compile(condition, is_token=False)}) IS NOT FALSE"
-            if needs_tokens(condition)
-            else (self._compile(condition, is_token=False))
-        )
+        compiled = self._compile(condition, is_token=False)
+        return f"({compiled}) IS NOT FALSE" if self.needs_tokens(condition) else compiled
 
     def on_tokens(self, condition: Condition) -> str:
         return self._compile(condition, is_token=True)
@@ -44,27 +45,34 @@ class Compiler:
                 return f"NOT {self._compile(inner, is_token)}"
             case Joined(operator, conditions):
                 return "(" + f" {operator} ".join(self._compile(part, is_token) for part in conditions) + ")"
-        if condition.attribute in _TYPE_COLUMNS:
-            test = self._compare(condition, _TYPE_COLUMNS[condition.attribute])
-            return f"(type_id IN (SELECT type_id FROM stored_types WHERE {test}))" if is_token else test
-        check_choice("attribute", condition.attribute, [*_TYPE_COLUMNS, *self._token_columns])
-        return self._compare(condition, f"{identifier(condition.attribute)}::VARCHAR") if is_token else "NULL"
+        attribute = self._attribute(condition)
+        if attribute not in _TYPE_COLUMNS:
+            return self._compare(condition, f"{identifier(attribute)}::VARCHAR") if is_token else "NULL::BOOLEAN"
+        test = self._compare(condition, _TYPE_COLUMNS[attribute])
+        return f"(type_id IN (SELECT type_id FROM stored_types WHERE {test}))" if is_token else test
+
+    def _attribute(self, compare: Compare) -> str:
+        name = compare.attribute
+        name = name if name in self._token_columns else _ALIASES.get(name, name)
+        if name not in self._checked:
+            self._checked.add(name)
+            check_choice("attribute", name, [*_TYPE_COLUMNS, *self._token_columns])
+            if name in ("pos", "lemma") and not self.session.rows("explore/cql/has_attribute", attribute=name):
+                lacking = f"The corpus {self.corpus!r} has no {'tags' if name == 'pos' else 'lemmas'}"
+                if name == "pos":
+                    raise CorpusdbError(f"{lacking}. Ingest CoNLL-U or VRT, or use --parse.")
+                log.warning("%s, so each word stands for its lemma.", lacking)
+        return name
 
     def _compare(self, compare: Compare, column: str) -> str:
-        is_word = compare.attribute in ("word", "lemma")
-        if compare.attribute == "pos" and not self._has_tags:
-            raise CorpusdbError(f"The corpus {self.corpus!r} has no tags. Ingest CoNLL-U or VRT, or use --parse.")
-        if not is_word:
-            column = f"coalesce({column}, '')"
+        is_word = column in ("word", "lemma_word")
+        column = column if is_word else f"coalesce({column}, '')"
         if not compare.is_regex:
-            value = self.session.as_word(compare.value) if is_word else compare.value
-            return f"({column} = {self._bind(value)})"
-        regex = self._regex(compare.value, is_word)
-        return f"regexp_full_match({column}, {self._bind(regex)}, '{'i' if is_word or compare.ignore_case else 'c'}')"
+            return f"({column} = {self._bind(self.session.as_word(compare.value) if is_word else compare.value)})"
+        regex = self._bind(self._regex(compare.value, is_word))
+        return f"regexp_full_match({column}, {regex}, '{'i' if is_word or compare.ignore_case else 'c'}')"
 
     def _regex(self, regex: str, is_word: bool) -> str:
-        import unicodedata
-
         from corpusdb.readers.tokenise import unicode_aware
 
         try:
@@ -79,12 +87,3 @@ class Compiler:
         name = "value_" + "".join(chr(ord("a") + int(digit)) for digit in str(len(self.values)))
         self.values[name] = value
         return f"${name}"
-
-    @cached_property
-    def _has_tags(self) -> bool:
-        return bool(self.session.rows("explore/cql/has_tags"))
-
-    @cached_property
-    def _token_columns(self) -> list[str]:
-        files = self.session.manifest.corpora[self.corpus].files.get("tokens", [])
-        return sorted({name.lower() for file in files for name in file.columns} - {"head_offset"})

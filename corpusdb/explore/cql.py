@@ -10,7 +10,6 @@ from corpusdb.explore.pattern import MAX_MATCH, Choice, Compare, Condition, Join
 MAX_DEPTH = 30
 _STRING = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|“[^”]*”"""
 _QUANTIFIERS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
-_ALIASES = {"tag": "pos", "upos": "pos", "deprel": "relation", "lc": "word"}
 Part = TypeVar("Part")
 
 
@@ -95,7 +94,7 @@ class _Parser:
             name = self.need(r"\w+", "an attribute such as word, lemma or pos").lower()
             operator = self.need("!?==?", "=, != or ==")
             is_negated ^= operator.startswith("!")
-            condition = self.value(_ALIASES.get(name, name), "a value in quotes", is_literal=operator.endswith("=="))
+            condition = self.value(name, "a value in quotes", is_literal=operator.endswith("=="))
         return Not(condition) if is_negated else condition
 
     def value(self, attribute: str, expected: str, is_literal: bool = False) -> Compare:

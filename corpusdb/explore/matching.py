@@ -1,7 +1,7 @@
 """Running a pattern in SQL: look up its rarest token, test the tokens near it, and walk the automaton over them."""
 
 from corpusdb.explore.automaton import Automaton, rarest_anchors
-from corpusdb.explore.conditions import Compiler, needs_tokens
+from corpusdb.explore.conditions import Compiler
 from corpusdb.explore.pattern import Pattern, Token
 from corpusdb.store.session import Session
 from corpusdb.store.sql import sql_text
@@ -33,7 +33,7 @@ def match_pattern(session: Session, corpus: str, pattern: Pattern) -> None:
     for token, test in tests.items():
         if token.condition is None:
             session.run("explore/cql/pass_any", test=test)
-        elif needs_tokens(token.condition):
+        elif compiler.needs_tokens(token.condition):
             run_compiled("explore/cql/pass_tokens", compiler.on_tokens(token.condition), token)
         else:
             session.run("explore/cql/pass_types", test=test)

@@ -21,12 +21,27 @@ class Hits:
     """name:    the target's name in `labels` and `instances`.
     count:   the rows of the table `hits`.
     matched: how the target was read, such as "the lemma run".
+    tokens:  the size of the scope.
     """
 
     name: str
     corpus: str
     count: int
     matched: str
+    tokens: int
+
+    @property
+    def note(self) -> str:
+        """What was looked for, and how often it was found."""
+        sought = f"of {self.matched} in {self.tokens:,} tokens"
+        if self.count:
+            rate = 1e6 * self.count / self.tokens
+            return f"{self.count:,} {'hits' if self.count > 1 else 'hit'} {sought}: {rate:,.2f} per million."
+        if re.fullmatch(r'"[^"]+ [^"]+"', self.name):
+            return f"No hits {sought}. In CQL, quotation marks hold one token, so write a phrase without them."
+        if not (_is_regex(self.name) or is_cql(self.name)) and re.search(r"[*+?|\\\[]", self.name):
+            return f"No hits {sought}. A regular expression goes between slashes, as in /colou?r.*/."
+        return f"No hits {sought}."
 
 
 def find_hits(session: Session, target: str, *, sense: str | None = None, forms: Sequence[str] = ()) -> Hits:
@@ -56,20 +71,7 @@ def find_hits(session: Session, target: str, *, sense: str | None = None, forms:
     else:
         matched = _match_words(session, corpus, name, forms)
     session.make("explore/find/hits", within_sentence=within_sentence)
-    return Hits(name, corpus, session.rows("explore/find/hit_count")[0][0], matched)
-
-
-def describe(session: Session, hits: Hits) -> str:
-    """A note on what was looked for and how often it was found."""
-    size = scope_size(session)
-    if hits.count:
-        noun = "hit" if hits.count == 1 else "hits"
-        return (
-            f"{hits.count:,} {noun} of {hits.matched} in {size:,} tokens: {1e6 * hits.count / size:,.2f} per million."
-        )
-    is_pattern = not (_is_regex(hits.name) or is_cql(hits.name)) and re.search(r"[*+?|\\\[]", hits.name)
-    hint = " A regular expression goes between slashes, as in /colou?r.*/." if is_pattern else ""
-    return f"No hits of {hits.matched} in {size:,} tokens.{hint}"
+    return Hits(name, corpus, session.rows("explore/find/hit_count")[0][0], matched, scope_size(session))
 
 
 def target_name(session: Session, target: str) -> str:
@@ -140,7 +142,8 @@ def _phrase(session: Session, text: str, by_lemma: bool) -> Pattern:
 
     def token(word: str) -> Token:
         as_word = Compare("word", word)
-        return Token(Joined("OR", (as_word, Compare("lemma", word))) if by_lemma else as_word)
+        is_lemma = by_lemma and session.rows("explore/find/is_known", word=word)[0][1]
+        return Token(Joined("OR", (as_word, Compare("lemma", word))) if is_lemma else as_word)
 
     chunks = text.split()
     if not 0 < len(chunks) <= MAX_MATCH:

@@ -4,28 +4,6 @@ SELECT postings.position
 FROM stored_postings AS postings
 SEMI JOIN query_table(types) AS chosen ON postings.word_id = chosen.word_id AND postings.type_id = chosen.type_id;
 
--- A table of hits: the tokens of a lemma or, in a corpus that has no such lemma, of a word. By default in every corpus.
-CREATE OR REPLACE MACRO occurrences(target, in_corpus := NULL) AS TABLE
-WITH alike AS (
-    SELECT corpus, word_id, type_id, lemma IS NOT NULL AND lemma_word = as_word(target) AS is_lemma
-    FROM stored_types
-    WHERE corpus = coalesce(in_corpus, corpus) AND (word = as_word(target) OR lemma_word = as_word(target))
-),
-
-target_types AS MATERIALIZED (
-    SELECT word_id, type_id FROM alike
-    QUALIFY is_lemma = bool_or(is_lemma) OVER (PARTITION BY corpus)
-)
-
-SELECT
-    row_number() OVER (ORDER BY found.position) - 1 AS hit,
-    found.position,
-    1 AS length,
-    texts.document,
-    texts.corpus
-FROM positions_of('target_types') AS found
-ASOF INNER JOIN (SELECT * FROM documents WHERE tokens > 0) AS texts ON found.position >= texts.start;
-
 -- Concordance lines for a table of hits (hit, position, length). Each run of white space is shown as one space.
 -- The lists of words are for sorting: `left_words` starts next to the hit.
 CREATE OR REPLACE MACRO lines_around(hits, size) AS TABLE
@@ -53,20 +31,66 @@ SELECT
     coalesce(right_words, []) AS right_words
 FROM parts;
 
-CREATE OR REPLACE MACRO concordance(target, size := 6, in_corpus := NULL) AS TABLE
-WITH target_hits AS MATERIALIZED (SELECT * FROM occurrences(target, in_corpus))
+-- For each word near some hits, its 2 x 2 table over all (token, token in its window) pairs of the text.
+--   hits:     (position, length)
+--   segments: (start, tokens), the stretches of text, which no window leaves
+--   types:    (type_id, word, frequency), for all tokens of the segments
+-- A token lies in left_size + right_size windows, less those that a segment's edge cuts off. So only the tokens near
+-- a hit or an edge are read, and yet the margins are exact and no cell can be negative.
+CREATE OR REPLACE MACRO pairs_around(hits, segments, types, left_size, right_size) AS TABLE
+WITH stretches AS MATERIALIZED (
+    SELECT start, start + tokens AS stop FROM query_table(segments)
+    WHERE tokens > 0
+),
 
-SELECT lines."left", lines."match", lines."right", target_hits.corpus, target_hits.document, target_hits.position
-FROM lines_around('target_hits', size) AS lines
-INNER JOIN target_hits ON lines.hit = target_hits.hit
-ORDER BY target_hits.position;
+places AS (
+    SELECT unnest(range(greatest(node.position - left_size, stretches.start), node.position)) AS position, 0 AS cut_off
+    FROM query_table(hits) AS node
+    ASOF INNER JOIN stretches ON node.position >= stretches.start
+    UNION ALL
+    SELECT unnest(range(node.stop, least(node.stop + right_size, stretches.stop))) AS position, 0 AS cut_off
+    FROM (SELECT position + length AS stop FROM query_table(hits)) AS node
+    ASOF INNER JOIN stretches ON node.stop > stretches.start
+    UNION ALL
+    SELECT start + steps.step AS position, right_size - steps.step AS cut_off
+    FROM (SELECT start, unnest(range(least(right_size, stop - start))) AS step FROM stretches) AS steps
+    UNION ALL
+    SELECT stop - 1 - steps.step AS position, left_size - steps.step AS cut_off
+    FROM (SELECT stop, unnest(range(least(left_size, stop - start))) AS step FROM stretches) AS steps
+),
 
--- How often each word stands in the window of each occurrence: the first-order context vectors, with no stop list.
-CREATE OR REPLACE MACRO window_counts(target, size := 10, in_corpus := NULL) AS TABLE
-WITH target_hits AS MATERIALIZED (SELECT * FROM occurrences(target, in_corpus))
+by_type AS MATERIALIZED (
+    SELECT stored_tokens.type_id, count(*) FILTER (places.cut_off = 0) AS observed, sum(places.cut_off) AS cut_off
+    FROM stored_tokens
+    INNER JOIN places ON stored_tokens.position = places.position
+    GROUP BY stored_tokens.type_id
+),
 
-SELECT target_hits.corpus, target_hits.document, target_hits.position, near.word AS feature, count(*) AS count
-FROM tokens_around('target_hits', size, size) AS near
-INNER JOIN target_hits ON near.hit = target_hits.hit
-WHERE near.distance != 0 AND has_letter(near.word)
-GROUP BY target_hits.corpus, target_hits.document, target_hits.position, near.word;
+seen AS (
+    SELECT units.word FROM query_table(types) AS units
+    SEMI JOIN by_type ON units.type_id = by_type.type_id AND by_type.observed > 0
+),
+
+by_word AS (
+    SELECT
+        units.word,
+        sum(units.frequency)::BIGINT AS frequency,
+        sum(by_type.observed)::BIGINT AS observed,
+        coalesce(sum(by_type.cut_off), 0) AS cut_off
+    FROM query_table(types) AS units
+    SEMI JOIN seen ON units.word = seen.word
+    LEFT JOIN by_type ON units.type_id = by_type.type_id
+    GROUP BY units.word
+)
+
+SELECT
+    word,
+    frequency,
+    observed,
+    (SELECT sum(by_type.observed) FROM by_type)::BIGINT AS row_total,
+    (frequency * (left_size + right_size) - cut_off)::BIGINT AS column_total,
+    (
+        (SELECT sum(stretches.stop - stretches.start) FROM stretches) * (left_size + right_size)
+        - (SELECT sum(by_type.cut_off) FROM by_type)
+    )::BIGINT AS total
+FROM by_word;

@@ -1,6 +1,9 @@
 -- Stop words and punctuation count in the totals, so leaving them out of the list changes no score.
-WITH units AS (
-    SELECT type_id, frequency, as_label(unit_word($unit, word, lemma_word), unit_pos($unit, pos)) AS word
+WITH units AS NOT MATERIALIZED (
+    SELECT
+        type_id,
+        frequency,
+        if($unit = 'lemma-pos', as_label(lemma_word, pos), unit_word($unit, word, lemma_word)) AS word
     FROM scope_types
 ),
 

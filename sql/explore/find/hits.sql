@@ -1,23 +1,24 @@
 -- The matches that lie wholly in the scope and in one document (or sentence), less those inside an earlier one.
-WITH covered AS MATERIALIZED (
-    SELECT matches.position, matches.length, documents.document
-    FROM matches
-    ASOF INNER JOIN (SELECT * FROM documents WHERE tokens > 0) AS documents ON matches.position >= documents.start
-    WHERE matches.position + matches.length <= documents.start + documents.tokens
+WITH places AS MATERIALIZED (
+    SELECT position, length, unnest(range(position, position + length)) AS place FROM matches
 ),
 
+-- Sorting every sentence would be slow. One that holds a place is long, or starts in its block of 128 or the one before.
 candidates AS (
-    SELECT sentence, start, tokens FROM scope_sentences
-    WHERE tokens > 0 AND document IN (SELECT covered.document FROM covered)
+    SELECT document, sentence, start, tokens FROM scope_sentences
+    WHERE tokens > 128 OR (tokens > 0 AND start // 128 IN (SELECT places.place // 128 - unnest([0, 1]) FROM places))
 ),
 
 located AS (
-    SELECT places.position, places.length, places.document, min(candidates.sentence) AS sentence
-    FROM (SELECT *, unnest(range(position, position + length)) AS place FROM covered) AS places
+    SELECT places.position, places.length, min(candidates.document) AS document, min(candidates.sentence) AS sentence
+    FROM places
     ASOF INNER JOIN candidates ON places.place >= candidates.start
     WHERE places.place < candidates.start + candidates.tokens
-    GROUP BY places.position, places.length, places.document
-    HAVING count(*) = places.length AND (NOT $within_sentence OR min(candidates.sentence) = max(candidates.sentence))
+    GROUP BY places.position, places.length
+    HAVING
+        count(*) = places.length
+        AND min(candidates.document) = max(candidates.document)
+        AND (NOT $within_sentence OR min(candidates.sentence) = max(candidates.sentence))
 ),
 
 outermost AS (
