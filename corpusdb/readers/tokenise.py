@@ -154,7 +154,9 @@ def _matches(column: pa.DictionaryArray, pattern: str, rows: np.ndarray | slice 
 
 
 def _sentences(ends: np.ndarray, first_token: np.ndarray) -> pa.Table:
-    edges = np.union1d(ends + 1, first_token)
+    is_edge = np.zeros(first_token[-1] + 1, bool)
+    is_edge[ends + 1] = is_edge[first_token] = True
+    edges = np.flatnonzero(is_edge)
     document = np.searchsorted(first_token, edges[:-1], side="right") - 1
     return pa.table({"document": document, "tokens": np.diff(edges)})
 

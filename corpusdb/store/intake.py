@@ -17,7 +17,7 @@ from corpusdb.readers.tokenise import Tokeniser
 from corpusdb.store.directory import Transaction
 from corpusdb.store.ingest import ingest
 from corpusdb.store.sources import Sources
-from corpusdb.threads import cores, map_ahead
+from corpusdb.threads import cores, map_ahead, read_ahead
 
 # A batch of text takes many times its size while it is tokenised and indexed, and several are under way at once.
 MEMORY_PER_BATCH_BYTE = 125
@@ -76,7 +76,9 @@ def ingest_inputs(transaction: Transaction, corpus: str, inputs: Sequence[Any], 
         return batch
 
     with progress("Ingesting", None if has_stream else sum(file.stat().st_size for file in files)) as advance:
-        added = ingest(transaction, corpus, map(digested, intake.token_batches(read(advance))), intake.workers)
+        # A thread that waits on a pipe could not be interrupted.
+        batches = read(advance) if has_stream else read_ahead(read(advance))
+        added = ingest(transaction, corpus, map(digested, intake.token_batches(batches)), intake.workers)
     if not transaction.manifest.corpora[corpus].info["documents"]:
         raise CorpusdbError("There is no text in what was given, so no corpus was made.")
     if intake.parse is not None:

@@ -1,6 +1,7 @@
 """The tables of one shard, and how each is laid out in Parquet."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import duckdb
 import numpy as np
@@ -89,8 +90,10 @@ def write_table(transaction: Transaction, table: str, rows: pa.Table) -> File:
     )
     always = {*integers, "source", "name", "tokens"} & {*SCHEMA["corpora"][1][table]}
     extra = pa.schema(field for field in rows.schema if field.name not in always)
-    if not extra:
-        return transaction.seal(path)
-    with duckdb.connect() as connection:
-        sql_types = map(str, connection.from_arrow(extra.empty_table()).types)
-        return transaction.seal(path, dict(zip(extra.names, sql_types, strict=True)))
+    return transaction.seal(path, {field.name: _sql_type(field.type) for field in extra})
+
+
+@cache
+def _sql_type(arrow_type: pa.DataType) -> str:
+    with duckdb.connect(config={"threads": 1}) as connection:
+        return str(connection.from_arrow(pa.table({"column": pa.nulls(0, arrow_type)})).types[0])
