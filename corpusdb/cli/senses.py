@@ -49,7 +49,13 @@ def senses(
     """
     from corpusdb.report.senses import folded
 
-    changes = {"senses": senses, "seed": seed, "afresh": afresh, "name": name or (), "merge": merge or ()}
+    changes: dict[str, Any] = {
+        "senses": senses,
+        "seed": seed,
+        "afresh": afresh,
+        "name": name or (),
+        "merge": merge or (),
+    }
     table = db.senses(target, by=by, lines=lines, stop_words=stop_words, export=export, **changes, **occurrences)
     if format != "table" or by is not None:
         return table

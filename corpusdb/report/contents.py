@@ -60,6 +60,7 @@ def _parts(draft: Draft, column: str) -> list[tuple[Any, list[Row]]]:
 def _company(draft: Draft, stop_words: list[str]) -> dict[str, Any]:
     """Collocates and the sketch. With no parse, the nearest thing to a sketch is the next word on each side."""
     session = draft.session
+    session.connection.unregister("hits")  # clustering may have left its own
     session.make("report/hits")
     min_count = 3 if draft.hits.count >= 500 else 2 if draft.hits.count >= 100 else 1
 

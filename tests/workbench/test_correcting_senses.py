@@ -1,0 +1,128 @@
+import csv
+
+import pytest
+
+from corpusdb import CorpusdbError, InputError
+
+
+@pytest.fixture
+def sheet(db, tmp_path):
+    db.senses("bank", export=tmp_path / "lines.csv")
+    return tmp_path / "lines.csv"
+
+
+def test_labels_go_out_are_edited_come_back_and_tag_the_rest(db, sheet, truth, saved, edit):
+    mine = dict(sorted(truth.items())[::4])
+    edit(sheet, mine)
+    assert sum(db.label("bank", sheet)["instances"]) == 24
+    tagged = db.tag("bank")
+
+    assert saved(db, "user") == mine
+    assert saved(db, "tagger") == dict(zip(tagged["position"], tagged["sense"], strict=True))
+    assert set(tagged["position"]) == set(truth) - set(mine)
+    assert set(tagged["sense"]) == {"river", "money"}
+    assert sum(row["sense"] == truth[row["position"]] for row in tagged) >= 65  # of 72; always `money` gets 40
+    assert tagged["confidence"] == sorted(tagged["confidence"])
+
+
+def test_one_correction_keeps_the_named_clusters_and_outlives_everything(db, sheet, saved, edit):
+    db.senses("bank", name={"1": "money", "2": "river"})
+    before = saved(db)
+    position = min(at for at in before if before[at] == "money")
+    edit(sheet, {position: "2"})  # the file was written before the senses had names
+    db.label("bank", sheet)
+    assert saved(db) == before | {position: "river"}
+    db.tag("bank")
+    assert sum(sense == before[at] for at, sense in saved(db).items()) >= 88
+    for again in (lambda: db.label("bank", sheet), lambda: db.tag("bank"), lambda: db.senses("bank", afresh=True)):
+        again()
+        assert saved(db, "user") == {position: "river"}
+
+
+def test_new_clusters_do_not_take_a_number_that_a_person_has_used(db, sheet, saved, edit):
+    position = min(at for at, sense in saved(db).items() if sense == "1")
+    edit(sheet, {position: "2"})
+    db.label("bank", sheet)
+    db.senses("bank", afresh=True, senses=2)
+    assert set(saved(db, "cluster").values()) == {"1", "3"}
+
+
+def test_unchanged_lines_are_a_persons_only_with_all(db, sheet, saved):
+    nothing = db.label("bank", sheet)
+    assert (nothing.columns, len(nothing), saved(db, "user")) == (["sense", "instances"], 0, {})
+    before = saved(db)
+    db.label("bank", sheet, all=True)
+    assert saved(db, "user") == before
+    assert len(db.tag("bank")) == 0
+
+
+def test_an_edit_can_be_changed_back_or_withdrawn(db, sheet, saved, edit):
+    position, sense = min(saved(db).items())
+    for typed, expected in [("snow", {position: "snow"}), (sense, {position: sense}), ("", {})]:
+        edit(sheet, {position: typed})
+        db.label("bank", sheet)
+        assert saved(db, "user") == expected
+
+
+def test_an_older_file_does_not_undo_newer_corrections(db, sheet, tmp_path, saved):
+    position = min(saved(db))
+    (tmp_path / "new.csv").write_text(f"position,sense\n{position},snow\n")
+    db.label("bank", tmp_path / "new.csv")
+    db.label("bank", sheet)
+    assert saved(db, "user") == {position: "snow"}
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("\ufeffSense;Position;Suggested\r\nrivière;{at};1\r\n;;\r\n", "utf-8"),
+        ('Checked lines,\n\nposition,sense\n"{at:,}", rivière \n', "utf-8"),
+        ('sep=;\nposition;sense;notes\n{at},00;rivière;"two\nlines"\n', "utf-8"),
+        ("position,sense\n{at}.0,rivie\u0300re\n{at},Rivière\n", "utf-8"),
+        ("position\tsense\r\n{at}\trivière\r\n", "utf-16"),
+        ("position;sense\r\n{at};rivière\r\n", "cp1252"),
+    ],
+)
+def test_files_as_spreadsheets_save_them(db, tmp_path, truth, saved, text, encoding):
+    (tmp_path / "saved.csv").write_bytes(text.format(at=max(truth)).encode(encoding))
+    db.label("bank", tmp_path / "saved.csv", encoding=encoding)
+    assert saved(db, "user") == {max(truth): "rivière"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("position,sense\n{at},a\n1,b\n", "line 3: the word bank is not at position 1"),
+        ("position,sense\n{at},a\n2.2E+03,b\n", "line 3: the position is '2.2E"),
+        ("position,sense\n{at},a\n{at},b\n", "line 3: .* line 2"),
+        ("position,label\n{at},a\n", "no column named sense"),
+        ("", "no lines"),
+    ],
+)
+def test_a_bad_file_saves_nothing(db, tmp_path, truth, saved, text, message):
+    (tmp_path / "bad.csv").write_text(text.format(at=max(truth)))
+    with pytest.raises(InputError, match=message):
+        db.label("bank", tmp_path / "bad.csv")
+    assert saved(db, "user") == {}
+
+
+def test_an_export_never_replaces_a_file(db, sheet):
+    sheet.write_text("my edits")
+    with pytest.raises(CorpusdbError, match="may hold your edits"):
+        db.tag("bank", export=sheet)
+    assert sheet.read_text() == "my edits"
+
+
+def test_formulas_stay_text_and_come_back_as_they_were(make_db, tmp_path, saved):
+    db = make_db(["=SUM(A1) owl @home in trees", "an owl in trees"])
+    db.senses("owl", senses=1, name="1=-bird", export=tmp_path / "owl.csv")
+    with (tmp_path / "owl.csv").open(encoding="utf-8-sig") as file:
+        row = min(csv.DictReader(file), key=lambda row: int(row["position"]))
+    assert (row["sense"], row["left"], row["right"]) == ("'-bird", "'=SUM(A1)", "'@home in trees")
+    db.label("owl", tmp_path / "owl.csv", all=True)
+    assert list(saved(db, "user").values()) == ["-bird", "-bird"]
+
+
+def test_tagging_needs_examples(db):
+    with pytest.raises(CorpusdbError, match="two senses or more"):
+        db.tag("river")
