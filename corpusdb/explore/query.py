@@ -9,8 +9,9 @@ import pyarrow as pa
 from corpusdb.errors import CorpusdbError
 from corpusdb.explore.cql import comparison, is_cql, parse_cql
 from corpusdb.explore.matching import match_pattern
-from corpusdb.explore.pattern import MAX_MATCH, Choice, Compare, Joined, Pattern, Series, Token
+from corpusdb.explore.pattern import Token
 from corpusdb.explore.scope import scope_size
+from corpusdb.explore.words import match_words
 from corpusdb.store.session import Session
 
 MAX_TARGET = 10_000
@@ -69,7 +70,7 @@ def find_hits(session: Session, target: str, *, sense: str | None = None, forms:
         match_pattern(session, corpus, pattern)
         matched = f"the query {name}"
     else:
-        matched = _match_words(session, corpus, name, forms)
+        matched = match_words(session, corpus, name, forms)
     session.make("explore/find/hits", within_sentence=within_sentence)
     return Hits(name, corpus, session.rows("explore/find/hit_count")[0][0], matched, scope_size(session))
 
@@ -105,63 +106,3 @@ def _match_sense(session: Session, name: str, sense: str) -> str:
         raise CorpusdbError(f"{name!r} has no sense {sense!r}. Choose from: {', '.join(known)}.")
     session.make("explore/find/sense/matches", target=name, sense=alike[0])
     return f"{name} in the sense {alike[0]}"
-
-
-def _match_words(session: Session, corpus: str, name: str, forms: Sequence[str]) -> str:
-    if forms:
-        words = list(dict.fromkeys(session.as_word(" ".join(form.split())) for form in forms))
-        match_pattern(session, corpus, Choice(tuple(_phrase(session, word, by_lemma=False) for word in words)))
-        return _the_forms(words)
-
-    is_word, is_lemma = session.rows("explore/find/is_known", word=name)[0]
-    phrase = None if (is_word or is_lemma) and " " not in name else _phrase(session, name, by_lemma=True)
-    if phrase is None or isinstance(phrase, Token):
-        session.make("explore/find/word/matches", word=name, by_lemma=is_lemma)
-        matched = f"the lemma {name}" if is_lemma else _the_forms([name])
-    else:
-        match_pattern(session, corpus, phrase)
-        matched = f"the phrase {name}"
-
-    session.make("explore/find/unmatched", target=name)
-    if session.rows("explore/find/has_unmatched"):
-        others = [] if is_lemma else [word for (word,) in session.rows("explore/find/unmatched_words")]
-        if others:
-            words = sorted({name, *others}) if is_word else others
-            session.run("explore/find/add_words", words=others)
-            matched = _the_forms(words)
-        session.run("explore/find/add_unmatched")
-    return matched
-
-
-def _the_forms(words: Sequence[str]) -> str:
-    return f"the word {words[0]}" if len(words) == 1 else f"the forms {', '.join(words)}"
-
-
-def _phrase(session: Session, text: str, by_lemma: bool) -> Pattern:
-    """The text cut as the corpus cuts it: at spaces, and further where the corpus has no such token."""
-
-    def token(word: str) -> Token:
-        as_word = Compare("word", word)
-        is_lemma = by_lemma and session.rows("explore/find/is_known", word=word)[0][1]
-        return Token(Joined("OR", (as_word, Compare("lemma", word))) if is_lemma else as_word)
-
-    chunks = text.split()
-    if not 0 < len(chunks) <= MAX_MATCH:
-        raise CorpusdbError(f"A phrase can have 1 to {MAX_MATCH} words.")
-    words = [word for chunk in chunks for word in ([chunk] if _is_known(session, chunk) else _pieces(session, chunk))]
-    if len(words) == 1:
-        return token(words[0])
-    series = Series(tuple(map(token, words)))
-    return Choice((series, token(text))) if _is_known(session, text) else series  # CoNLL-U allows a space in a token
-
-
-def _is_known(session: Session, word: str) -> bool:
-    return any(session.rows("explore/find/is_known", word=word)[0])
-
-
-def _pieces(session: Session, chunk: str) -> list[str]:
-    from corpusdb.readers.tokenise import DEFAULT_PATTERN
-
-    if len(chunk) > 3 and chunk.endswith("n't"):  # treebanks cut it before the n or after
-        return [chunk[:-3], "n't"] if _is_known(session, "n't") else [chunk[:-2], "'t"]
-    return session.rows("explore/find/pieces", text=chunk, pattern=DEFAULT_PATTERN)[0][0] or [chunk]

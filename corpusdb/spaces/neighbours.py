@@ -17,12 +17,13 @@ def choose_space(manifest: Manifest, name: str | None, corpus: str | None, where
     if corpus is None and where is None:
         return manifest.space_name(name)
     corpus = manifest.corpus_name(corpus)
-    fitting = [
-        space
-        for space in (manifest.spaces if name is None else [manifest.space_name(name)])
-        if manifest.spaces[space].info.get("corpus") == corpus
-        and (name and where is None or manifest.spaces[space].info["settings"].get("where") == where)
-    ]
+
+    def fits(space: str) -> bool:
+        info = manifest.spaces[space].info
+        is_any_part = name is not None and where is None
+        return info.get("corpus") == corpus and (is_any_part or info["settings"].get("where") == where)
+
+    fitting = list(filter(fits, manifest.spaces if name is None else [manifest.space_name(name)]))
     if len(fitting) > 1:
         raise CorpusdbError(f"Choose a space with --space: {', '.join(fitting)}.")
     if not fitting:
@@ -33,7 +34,7 @@ def choose_space(manifest: Manifest, name: str | None, corpus: str | None, where
 
 
 def find_row(space: Space, label: str, word: str) -> int:
-    """The row labelled as typed or else, of those for its word (under any tag, or the one after a slash), the commonest.
+    """The row with this very label, or else the commonest that differs only in letter case or by having a tag.
 
     word: the label in NFC and lower case.
     """
@@ -53,9 +54,8 @@ def neighbours(space: Space, row: int) -> pa.Table:
     matrix = space.matrix if space.kind == "dense" else space.ppmi().matrix
     vector = matrix[row] if space.kind == "dense" else matrix[[row]].toarray()[0]
     lengths = row_norms(matrix)
-    cosines = np.divide(
-        matrix @ vector, lengths * lengths[row], out=np.zeros(len(lengths)), where=lengths * lengths[row] > 0
-    )
+    scales = lengths * lengths[row]
+    cosines = matrix @ vector / np.where(scales > 0, scales, 1)
     order = np.argsort(-cosines, kind="stable")
     order = order[order != row]
     frequencies = space.rows["frequency"].take(order)
