@@ -24,8 +24,8 @@ def use_space(session: Session, name: str | None) -> str:
     return name
 
 
-def load_space(session: Session, name: str | None) -> Space:
-    """The space's weights where it has them (distance decay, PPMI), and otherwise its integer counts."""
+def load_space(session: Session, name: str | None, *, counts: bool = False) -> Space:
+    """The space's weights (distance decay, PPMI) or, where it has none or with `counts`, its integer counts."""
     name = use_space(session, name)
     entry = session.manifest.spaces[name]
     settings = entry.info["settings"]
@@ -34,7 +34,9 @@ def load_space(session: Session, name: str | None) -> Space:
         vectors = session.table("spaces/vectors", space=name)["vector"].combine_chunks()
         matrix = vectors.flatten().to_numpy().reshape(len(rows), len(columns))
     else:
-        is_weighted = settings.get("decay", "none") != "none" or "weighting" in settings
+        if counts:
+            settings = {key: value for key, value in settings.items() if key != "weighting"}
+        is_weighted = not counts and (settings.get("decay", "none") != "none" or "weighting" in settings)
         matrix = _read_cells(
             session.paths(entry, "cells"), "weight" if is_weighted else "count", len(rows), len(columns)
         )

@@ -1,0 +1,49 @@
+"""Time a process, and take the peak memory of it and its children."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    gigabytes: float
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(self.seconds + other.seconds, max(self.gigabytes, other.gigabytes))
+
+
+def measure(*command: object) -> tuple[Cost, str]:
+    """The cost of the whole process, and what it printed."""
+    with tempfile.TemporaryFile("w+") as output:
+        started, peak = time.perf_counter(), 0
+        process = psutil.Popen(list(map(str, command)), stdout=output)
+        while True:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
+            with suppress(psutil.TimeoutExpired):
+                if code := process.wait(0.05):
+                    raise subprocess.CalledProcessError(code, command)
+                break
+        cost = Cost(time.perf_counter() - started, peak / 1e9)
+        output.seek(0)
+        return cost, output.read()
+
+
+def corpusdb_cost(command: str, database: Path, *arguments: object) -> Cost:
+    return measure(sys.executable, "-m", "corpusdb", command, database, *arguments)[0]
+
+
+def peer_cost(*command: object) -> tuple[Cost, str]:
+    """A peer times its own work, so its start and its reading of the input are left out. Also gives its version."""
+    cost, printed = measure(*command)
+    report = json.loads(printed.splitlines()[-1])
+    return Cost(report["seconds"], cost.gigabytes), report["version"]
