@@ -181,8 +181,8 @@ def neighbours(
     db: "Database",
     word: Annotated[str, Argument(metavar="WORD", help="A word, or a word with its tag: bank/NOUN.")],
     space: options.Space = None,
-    corpus: Annotated[str | None, Option(metavar="NAME", help="Use the space counted from this corpus.")] = None,
-    where: Annotated[str | None, Option(metavar="SQL", help="Use the space counted with this --where.")] = None,
+    corpus: options.Corpus = None,
+    where: options.Where = None,
 ) -> "Table":
     """Rank the words of a space by their similarity to one.
 

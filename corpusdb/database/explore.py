@@ -169,12 +169,11 @@ class Explore(Base):
     def neighbours(
         self, word: str, *, space: str | None = None, corpus: str | None = None, where: str | None = None
     ) -> Table:
-        """A space's words by their cosine with `word`. `corpus` and `where` choose the space counted from that text."""
-        from corpusdb.spaces.load import load_space
-        from corpusdb.spaces.neighbours import choose_space, find_row, neighbours
+        """A space's words by their cosine with `word`. With no space of that corpus or subcorpus, one is counted."""
+        from corpusdb.spaces.neighbours import find_row, neighbours, space_for
 
         with self._store.read() as session:
-            loaded = load_space(session, choose_space(session.manifest, space, corpus, where))
+            loaded = space_for(self._store, session, space, corpus, where)
             row = find_row(loaded, word.strip(), session.as_word(word.strip()))
         return Table(neighbours(loaded, row), [f"The neighbours of {loaded.words[row]} in the space {loaded.name}."])
 

@@ -74,7 +74,7 @@ class Automaton:
         return _Piece(first, last, left.is_optional and right.is_optional)
 
 
-def rarest_anchors(pattern: Pattern, frequency: Mapping[Token, int]) -> set[Token]:
+def rarest_anchors(pattern: Pattern, frequency: Mapping[Token, float]) -> set[Token]:
     """The rarest set of tokens of which every match holds one. The pattern must need a token."""
     match pattern:
         case Token():

@@ -1,43 +1,51 @@
 """Running a pattern in SQL: look up its rarest token, test the tokens near it, and walk the automaton over them."""
 
-from corpusdb.explore.automaton import Automaton, rarest_anchors
+from corpusdb.explore.automaton import START, Automaton, rarest_anchors
 from corpusdb.explore.conditions import Compiler
 from corpusdb.explore.pattern import Pattern, Token
 from corpusdb.store.session import Session
 from corpusdb.store.sql import sql_text
+
+_ANY = Token()
+# A recursive query cannot spill to disk, so it is given this many blocks of 16 tokens at a time.
+_BATCH_BLOCKS = 100_000
 
 
 def match_pattern(session: Session, corpus: str, pattern: Pattern) -> None:
     """Make `matches` (position, length): the shortest match from each position, whatever boundaries it crosses."""
     automaton = Automaton(pattern)
     tests = {token: number for number, token in enumerate(dict.fromkeys(automaton.tokens.values()))}
+    conditions = {test: token.condition for token, test in tests.items() if token.condition}
     compiler = Compiler(session, corpus)
 
-    def run_compiled(step: str, condition: str, token: Token) -> None:
-        session.execute(sql_text(step).replace("$condition", condition), {**compiler.values, "test": tests[token]})
+    def run_compiled(step: str, condition: str, test: int) -> None:
+        session.execute(sql_text(step).replace("$condition", condition), {**compiler.values, "test": test})
 
     session.run("explore/cql/begin")
-    for token in tests:
-        if token.condition is not None:
-            run_compiled("explore/cql/add_test_types", compiler.on_types(token.condition), token)
+    for test, condition in conditions.items():
+        run_compiled("explore/cql/add_test_types", compiler.on_types(condition), test)
+    _choose_blocks(session, pattern, tests, reach=automaton.longest - 1)
+    for test, condition in conditions.items():
+        if compiler.needs_tokens(condition):
+            run_compiled("explore/cql/pass_tokens", compiler.on_tokens(condition), test)
+        else:
+            session.run("explore/cql/pass_types", test=test)
+    if any(source == START and automaton.tokens[state] == _ANY for source, state in automaton.moves):
+        session.run("explore/cql/pass_any", test=tests[_ANY])
+    _walk(session, automaton, tests)
+
+
+def _choose_blocks(session: Session, pattern: Pattern, tests: dict[Token, int], reach: int) -> None:
     counts = dict(session.rows("explore/cql/test_frequencies"))
-    size = session.manifest.corpora[corpus].info["tokens"]
-    frequency = {token: counts.get(test, 0) if token.condition else size + 1 for token, test in tests.items()}
+    frequency = {token: counts.get(test, 0) for token, test in tests.items()} | {_ANY: float("inf")}
     anchors = rarest_anchors(pattern, frequency)
-    reach = automaton.longest - 1
-    if Token() in anchors:
+    if _ANY in anchors:
         session.run("explore/cql/add_all_blocks")
     else:
         session.run("explore/cql/add_anchor_blocks", tests=[tests[token] for token in anchors], reach=reach)
 
-    for token, test in tests.items():
-        if token.condition is None:
-            session.run("explore/cql/pass_any", test=test)
-        elif compiler.needs_tokens(token.condition):
-            run_compiled("explore/cql/pass_tokens", compiler.on_tokens(token.condition), token)
-        else:
-            session.run("explore/cql/pass_types", test=test)
 
+def _walk(session: Session, automaton: Automaton, tests: dict[Token, int]) -> None:
     sources, states = map(list, zip(*sorted(automaton.moves), strict=True))
     session.make(
         "explore/cql/moves",
@@ -45,5 +53,7 @@ def match_pattern(session: Session, corpus: str, pattern: Pattern) -> None:
         states=states,
         tests=[tests[automaton.tokens[state]] for state in states],
         final=sorted(automaton.final),
+        any_test=tests.get(_ANY),
     )
-    session.make("explore/cql/matches", longest=automaton.longest)
+    for first, last in session.rows("explore/cql/batches", batch_size=_BATCH_BLOCKS):
+        session.run("explore/cql/add_matches", first=first, last=last, longest=automaton.longest)

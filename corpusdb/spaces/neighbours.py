@@ -1,36 +1,49 @@
 """The words whose vectors are nearest to a word's."""
 
 import difflib
-import shlex
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from corpusdb.counts.pairs import WindowSettings, count_windows
+from corpusdb.counts.stop_words import load_stop_words
+from corpusdb.counts.window import Window
 from corpusdb.errors import CorpusdbError
+from corpusdb.spaces.kept import kept_space
+from corpusdb.spaces.load import load_space
 from corpusdb.spaces.space import Space
 from corpusdb.spaces.weighting import row_norms
-from corpusdb.store.manifest import Manifest
+from corpusdb.store.directory import Store
+from corpusdb.store.session import Session
+
+WORDS = 20_000
 
 
-def choose_space(manifest: Manifest, name: str | None, corpus: str | None, where: str | None) -> str:
-    """The space named, or the only one that was made from this corpus or subcorpus."""
-    if corpus is None and where is None:
-        return manifest.space_name(name)
-    corpus = manifest.corpus_name(corpus)
+def space_for(store: Store, session: Session, name: str | None, corpus: str | None, where: str | None) -> Space:
+    """The space named, or the user's only one of this (sub)corpus. Failing that, one is counted and kept."""
+    manifest = session.manifest
+    corpus = corpus and manifest.corpus_name(corpus)
 
-    def fits(space: str) -> bool:
-        info = manifest.spaces[space].info
-        is_any_part = name is not None and where is None
-        return info.get("corpus") == corpus and (is_any_part or info["settings"].get("where") == where)
+    def fits(info: dict[str, Any]) -> bool:
+        is_any_part = where is None and (name is not None or corpus is None)
+        return corpus in (None, info.get("corpus")) and (is_any_part or info["settings"].get("where") == where)
 
-    fitting = list(filter(fits, manifest.spaces if name is None else [manifest.space_name(name)]))
-    if len(fitting) > 1:
-        raise CorpusdbError(f"Choose a space with --space: {', '.join(fitting)}.")
-    if not fitting:
-        options = shlex.join(["--corpus", corpus, *(["--where", where] if where else [])])
-        missing = "No space was" if name is None else f"The space {name!r} was not"
-        raise CorpusdbError(f"{missing} counted from that text. Make one: corpusdb count DB --name NAME {options}")
-    return fitting[0]
+    if name is not None:
+        if not fits(manifest.spaces[manifest.space_name(name)].info):
+            raise CorpusdbError(f"The space {name!r} was not made from that text. Leave out --space to count one.")
+        return load_space(session, name)
+    own = [space for space, entry in manifest.spaces.items() if "built_from" not in entry.info and fits(entry.info)]
+    if len(own) > 1:
+        raise CorpusdbError(f"Choose a space with --space: {', '.join(own)}.")
+    if own:
+        return load_space(session, own[0])
+    corpus = session.restrict(corpus, where)
+    settings = WindowSettings(Window(), WORDS, WORDS, load_stop_words(None), where)
+    source = manifest.corpus_state(corpus) | {"where": where}
+    build = partial(count_windows, corpus=corpus, settings=settings)
+    return kept_space(store, session, f"{corpus}.neighbours", source, build)
 
 
 def find_row(space: Space, label: str, word: str) -> int:

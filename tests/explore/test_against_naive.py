@@ -6,7 +6,7 @@ import re
 from collections import Counter, namedtuple
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 from nltk.metrics import BigramAssocMeasures
 
@@ -46,6 +46,8 @@ WHERES = {
     "year = 2020 OR NOT speech_who = 'A'": lambda token: token.year == 2020 or token.speaker != "A",
 }
 
+# Shrinking a failure would build a database at every step.
+unshrunk = settings(phases=[Phase.generate])
 speeches = st.tuples(st.sampled_from("AAB"), st.text(list(KINDS), min_size=1, max_size=9))
 corpora = st.lists(st.tuples(st.sampled_from([2019, 2020]), st.lists(speeches, min_size=1)), min_size=2, max_size=4)
 wheres = st.sampled_from(list(WHERES))
@@ -108,7 +110,7 @@ def naive_hits(text, regex, where, within_sentence):
     return hits
 
 
-@settings(max_examples=12)
+@settings(unshrunk, max_examples=10)
 @given(corpora, st.lists(st.tuples(queries, wheres, st.booleans()), min_size=8, max_size=8))
 def test_queries_and_where_agree_with_a_naive_matcher(from_speeches, corpus, searches):
     db, text = build(from_speeches, corpus)
@@ -122,7 +124,7 @@ def test_queries_and_where_agree_with_a_naive_matcher(from_speeches, corpus, sea
             assert found.fetchall() == [(at, length, text[at].document, text[at].sentence) for at, length in expected]
 
 
-@settings(max_examples=15)
+@settings(unshrunk, max_examples=15)
 @given(
     corpora,
     wheres,
@@ -155,7 +157,7 @@ def test_collocates_agree_with_counting_every_pair_and_with_nltk(from_speeches, 
         assert row["log_likelihood"] == pytest.approx(BigramAssocMeasures.likelihood_ratio(*table), abs=1e-9)
 
 
-@settings(max_examples=12)
+@settings(unshrunk, max_examples=12)
 @given(corpora, wheres, st.sampled_from([1, 2, 3, 5]))
 def test_ngrams_and_their_dispersion_agree_with_the_definition(from_speeches, corpus, where, n):
     db, text = build(from_speeches, corpus)

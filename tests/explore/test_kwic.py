@@ -4,7 +4,7 @@ import re
 import pytest
 
 from corpusdb import CorpusdbError
-from corpusdb.explore import concordance
+from corpusdb.explore import concordance, frequencies, matching
 
 
 def lines(table):
@@ -125,10 +125,15 @@ def test_a_sample_repeats_with_its_seed(owls):
     assert len(owls.kwic("owls", sample=10**30)) == 4
 
 
-def test_batches_do_not_change_the_lines(owls, monkeypatch):
-    whole = owls.kwic("[]", sort="right", unique=True).to_list()
+def test_batches_change_nothing(owls, monkeypatch):
+    def results():
+        return owls.kwic('[] "[^z]+"', sort="right", unique=True).to_list(), owls.frequencies(ngram=2).to_list()
+
+    whole = results()
     monkeypatch.setattr(concordance, "_BATCH_TOKENS", 130)
-    assert owls.kwic("[]", sort="right", unique=True).to_list() == whole
+    monkeypatch.setattr(frequencies, "_BATCH_TOKENS", 8)
+    monkeypatch.setattr(matching, "_BATCH_BLOCKS", 1)
+    assert results() == whole
 
 
 def test_hits_per_million_include_the_groups_with_none(owls):

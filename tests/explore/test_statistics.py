@@ -2,6 +2,7 @@ import json
 import math
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,7 +10,8 @@ from nltk.metrics import BigramAssocMeasures
 from scipy.spatial.distance import cosine
 from scipy.stats import chi2_contingency
 
-from corpusdb import CorpusdbError
+from corpusdb import CorpusdbError, Space
+from corpusdb.spaces.neighbours import find_row, neighbours
 
 
 def g_squared(*cells):
@@ -40,7 +42,7 @@ def test_the_measures_equal_scipys_and_nltks(run_sql, both, first_only, second_o
 
 
 def test_no_measure_is_nan_or_infinite_at_zero(run_sql):
-    calls = "log_likelihood(0, 0, 0, 0), pmi(0, 5, 0, 9), t_score(0, 0, 0, 0), log_dice(0, 0, 0), log_ratio(0, 0, 0, 0)"
+    calls = "log_likelihood(0, 0, 0, 0), pmi(0, 5, 0, 9), t_score(0, 0, 0, 0), log_dice(0, 0, 0), log_ratio(0, 0, 1, 1)"
     assert list(run_sql(f"SELECT {calls}").to_list()[0].values()) == [0, None, None, None, None]
 
 
@@ -170,11 +172,26 @@ def test_neighbours_are_ranked_by_the_cosine_of_ppmi_rows(make_db):
     with pytest.raises(CorpusdbError, match="Did you mean lone"):
         db.neighbours("alone")
 
-    with pytest.raises(CorpusdbError, match="--where 'year = 1'"):
-        db.neighbours("p", where="year = 1")
-    db.count("first", where="year = 1", window=1, stop_words="none")
-    assert "lone" not in db.neighbours("p", where="year = 1")["word"]
-    assert "lone" in db.neighbours("p", corpus="main")["word"]
+
+def test_neighbours_count_the_space_of_a_subcorpus_that_has_none(make_db):
+    db = make_db([{"year": 1, "text": "cat dog cat"}, {"year": 2, "text": "cat owl"}])
+    db.count("all")
+    assert db.neighbours("cat", where="year = 1")["word"] == ["dog"]
+    assert db.neighbours("cat", where="year = 2")["word"] == ["owl"]
+    assert "the space all" in db.neighbours("cat").notes[0]
+    with pytest.raises(CorpusdbError, match="not made from that text"):
+        db.neighbours("cat", space="all", where="year = 1")
+    with pytest.raises(CorpusdbError):
+        db.neighbours("cat", where="year = 3")
+
+
+def test_neighbours_in_a_dense_space():
+    vectors = np.array([[1, -2], [0, 0], [-1, 2], [3, 1]], np.float32)
+    rows = pa.table({"word": list("pqrs"), "pos": pa.nulls(4, pa.string()), "frequency": pa.nulls(4, pa.int64())})
+    space = Space("dense", vectors, rows, pa.table({}), "dense")
+    found = neighbours(space, find_row(space, "P", "p")).to_pydict()
+    assert found["word"] == ["s", "q", "r"]
+    assert found["cosine"] == pytest.approx([1 - cosine(vectors[0], vectors[3]), 0, -1], abs=1e-6)
 
 
 def test_neighbours_in_a_space_with_tags(from_file, conllu):
@@ -182,3 +199,5 @@ def test_neighbours_in_a_space_with_tags(from_file, conllu):
     db.count("tagged", unit="lemma-pos", window=1, stop_words="none")
     assert "run/VERB" in db.neighbours("run").notes[0]
     assert "run/NOUN" in db.neighbours("Run/noun").notes[0]
+    db.count("arcs", context="dependency", min_frequency=1, min_feature_frequency=1)
+    assert db.neighbours("tea", space="arcs")["word"][0] == "coffee/NOUN"

@@ -1,5 +1,5 @@
 -- Stop words and punctuation count in the totals, so leaving them out of the list changes no score.
-WITH units AS NOT MATERIALIZED (
+WITH units AS MATERIALIZED (
     SELECT
         type_id,
         frequency,

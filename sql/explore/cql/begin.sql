@@ -2,3 +2,4 @@
 CREATE OR REPLACE TEMP TABLE test_types (test INTEGER, word_id INTEGER, type_id INTEGER, frequency BIGINT);
 CREATE OR REPLACE TEMP TABLE blocks (block BIGINT);
 CREATE OR REPLACE TEMP TABLE passes (test INTEGER, position BIGINT);
+CREATE OR REPLACE TEMP TABLE matches (position BIGINT, length INTEGER);
