@@ -1,66 +1,91 @@
-"""What `senses` and `tag` use: the best vectors and learners that we have found.
+"""What `senses` and `tag` use: the vectors and learners of `--vectors best`.
 
-hits: a table of `position`, `length` and `document`. Results have one entry for each of its rows, in order.
+hits: a table with `position` and `length`. Results have one entry for each of its rows, in order.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from scipy import sparse
+from sklearn.preprocessing import normalize
 
-from corpusdb.senses.contexts import put_hits
+from corpusdb.errors import CorpusdbError
+from corpusdb.progress import progress
+from corpusdb.senses.choices import Svm
+from corpusdb.senses.merging import MOST_POINTS, MergedGroups
+from corpusdb.senses.notation import BEST_FOR_CLASSIFYING, BEST_FOR_CLUSTERING, parse
+from corpusdb.senses.parts import HIT_COLUMNS, from_surroundings, side_by_side
+from corpusdb.senses.surroundings import Surroundings
 from corpusdb.senses.word_vectors import WordVectors, word_vectors
-from corpusdb.spaces.space import positions_in
-from corpusdb.spaces.weighting import unit_rows
 from corpusdb.store.session import Session
 
 __all__ = ["WordVectors", "classify", "cluster", "represent", "word_vectors"]
+
+HITS_AT_ONCE = 30_000
 
 
 @dataclass(frozen=True)
 class Clusters:
     """labels:     0, 1, ... from the largest sense to the smallest.
-    typicality: higher for a hit that is more like the others of its sense.
     confidence: from 0 to 1, that the hit belongs to its cluster.
     """
 
     labels: np.ndarray
-    typicality: np.ndarray
     confidence: np.ndarray
 
 
 def represent(session: Session, hits: pa.Table, vectors: WordVectors) -> np.ndarray:
-    """(hits, dimensions): the dense vectors that `cluster` compares."""
-    put_hits(session, hits)
-    near = session.query("SELECT hit, distance, word FROM tokens_around('hits', 20, 20) WHERE distance != 0")
-    ids = positions_in(near["word"], vectors.topic.row_labels)
-    weights = (ids >= 0) / np.sqrt(abs(near["distance"].to_numpy()))
-    shape = (len(hits), len(vectors.topic.rows))
-    counts = sparse.csr_array((weights, (near["hit"].to_numpy(), np.maximum(ids, 0))), shape=shape)
-    return unit_rows(counts @ unit_rows(vectors.topic.matrix))
+    """(hits, dimensions): the dense vectors that `cluster` compares, at length 1."""
+    return normalize(_vectors(BEST_FOR_CLUSTERING, session, hits, vectors, np.arange(len(hits))))
 
 
 def cluster(
     session: Session, hits: pa.Table, vectors: WordVectors, senses: int | None = None, seed: int = 0
 ) -> Clusters:
     """Group the hits into `senses` senses, or into as many as they seem to have."""
-    from sklearn.cluster import KMeans
-
-    points = represent(session, hits, vectors)
-    model = KMeans(min(senses or 3, len(hits)), random_state=seed).fit(points)
-    typicality = (points * model.cluster_centers_[model.labels_]).sum(axis=1)
-    ranks = np.argsort(np.argsort(-np.bincount(model.labels_), kind="stable"))
-    return Clusters(ranks[model.labels_], typicality, typicality.clip(0, 1))
+    order = np.random.default_rng(seed).permutation(len(hits))
+    sample, rest = np.sort(order[:MOST_POINTS]), np.sort(order[MOST_POINTS:])
+    blocks = _in_blocks(BEST_FOR_CLUSTERING, session, hits.take(sample), hits.take(rest), vectors)
+    points = next(blocks)
+    model = MergedGroups(senses, seed).fit(points)
+    chances = np.concatenate([model.predict_proba(points), *map(model.predict_proba, blocks)])
+    labels = np.concatenate([model.labels_, chances[len(sample) :].argmax(axis=1)])
+    ranks = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))
+    in_order = np.argsort(np.concatenate([sample, rest]))
+    return Clusters(ranks[labels][in_order], chances[in_order, labels[in_order]].astype(float))
 
 
 def classify(
     session: Session, labelled: pa.Table, senses: Sequence[str], hits: pa.Table, vectors: WordVectors, seed: int = 0
 ) -> tuple[np.ndarray, np.ndarray]:
     """Learn `senses` from the `labelled` hits, and give each of `hits` a sense and a confidence from 0 to 1."""
-    from sklearn.linear_model import LogisticRegression
-
-    model = LogisticRegression(C=10, random_state=seed).fit(represent(session, labelled, vectors), senses)
-    chances = model.predict_proba(represent(session, hits, vectors))
+    if len(set(senses)) < 2:
+        raise CorpusdbError("Tagging needs examples of two senses or more.")
+    blocks = _in_blocks(BEST_FOR_CLASSIFYING, session, labelled, hits, vectors)
+    model = Svm(seed).fit(next(blocks), np.array(senses))
+    chances = np.concatenate([np.zeros((0, len(model.classes_))), *map(model.predict_proba, blocks)])
     return model.classes_[chances.argmax(axis=1)], chances.max(axis=1)
+
+
+def _in_blocks(
+    recipe: str, session: Session, training: pa.Table, others: pa.Table, vectors: WordVectors
+) -> Iterator[Any]:
+    """The vectors of `training`, and then of `others` block by block, all with what is learnt from `training`."""
+    training, fit = training.select(HIT_COLUMNS), np.arange(len(training))
+    others = others.select(HIT_COLUMNS).cast(training.schema)
+    with progress("Reading contexts", len(others)) as advance:
+        for start in range(0, max(1, len(others)), HITS_AT_ONCE):
+            block = others.slice(start, HITS_AT_ONCE)
+            rows = _vectors(recipe, session, pa.concat_tables([training, block]), vectors, fit)
+            if start == 0:
+                yield rows[: len(training)]
+            if len(block):
+                yield rows[len(training) :]
+            advance(len(block))
+
+
+def _vectors(recipe: str, session: Session, hits: pa.Table, vectors: WordVectors, fit: np.ndarray) -> Any:
+    around, parts = Surroundings(session, hits), parse(recipe)
+    return side_by_side(parts, [from_surroundings(part.name, around, lambda: vectors, fit) for part in parts])

@@ -11,6 +11,7 @@ from scipy import sparse
 from corpusdb.counts.window import Window, require_unit
 from corpusdb.errors import CorpusdbError
 from corpusdb.senses.targets import Target, word_hits
+from corpusdb.senses.vectors import context_vectors
 from corpusdb.spaces.space import Space, positions_in
 from corpusdb.store.session import Session
 
@@ -28,6 +29,19 @@ class Contexts:
     word_matrix: Any
     as_columns: sparse.csr_array | None
     training: sparse.csr_array | None = None
+
+    @property
+    def unlabelled(self) -> int:
+        return 0 if self.training is None else self.training.shape[0]
+
+    @property
+    def every_row(self) -> sparse.csr_array:
+        """C¹ of the instances, and then of the occurrences in the other corpus."""
+        return self.first_order if self.training is None else sparse.vstack([self.first_order, self.training]).tocsr()
+
+    def vectors(self, name: str, fit: np.ndarray) -> Any:
+        """The paper's vectors of `every_row`. They learn nothing from the rows in `fit`."""
+        return context_vectors(name, self.every_row, self.word_matrix)
 
 
 @dataclass(frozen=True)
@@ -64,6 +78,11 @@ class ContextCounter:
             word_matrix, as_columns = _global_matrix(self.space, features)
         training = self._training(target, forms, train_on, len(features)) if train_on else None
         return Contexts(features, first_order, word_matrix, as_columns, training)
+
+    def training_hits(self, target: Target, corpus: str) -> pa.Table:
+        """The occurrences whose contexts are `training`."""
+        put_hits(self.session, target.instances)
+        return occurrences(self.session, target, [word for (word,) in self.session.rows("senses/hit_words")], corpus)
 
     def _choose_features(self, target: Target, forms: list[str]) -> None:
         require_unit(self.session, self.window.unit)

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from scipy import sparse
+
 from corpusdb.counts.pairs import WindowSettings, count_windows
 from corpusdb.counts.stop_words import load_stop_words
 from corpusdb.counts.window import Window
@@ -19,38 +21,59 @@ from corpusdb.store.directory import DATA, SCRATCH, Store, Transaction
 from corpusdb.store.session import Session
 
 WORDS = 20_000
-DIMENSIONS = 300
+TOPIC_DIMENSIONS = 300
+ORDER_WORDS = 30_000
+ORDER_DIMENSIONS = 150
 
 
 @dataclass(frozen=True)
 class WordVectors:
-    """topic: words are alike if they occur in the same passages."""
+    """topic: words are alike if they occur in the same passages.
+    order: words are alike if the same words come just before and just after them. It has function words too.
+    """
 
     topic: Space
+    order: Space
 
 
 def word_vectors(store: Store, corpus: str | None, space: str | None = None) -> WordVectors:
-    """From the space named, or else from the corpus. Call it outside any write, because it saves what it builds."""
+    """From the space named and the corpus that it was counted from, or else from `corpus`.
+
+    Call it outside any write, because it saves what it builds.
+    """
     with store.read() as session:
         manifest = session.manifest
-        if space is None:
-            corpus = manifest.corpus_name(corpus)
-            settings = WindowSettings(Window(), WORDS, WORDS, load_stop_words(None))
-            source = manifest.corpus_state(corpus)
-            topic = _kept(
-                store, session, f"{corpus}.topic", source, lambda: _reduced(_counted(session, corpus, settings))
-            )
-        elif manifest.spaces[manifest.space_name(space)].info["kind"] == "dense":
+        entry = None if space is None else manifest.spaces[manifest.space_name(space)]
+        name = manifest.corpus_name(entry.info.get("corpus", corpus) if entry else corpus)
+        state = manifest.corpus_state(name)
+        if entry is None:
+            topic = _kept(store, session, f"{name}.topic", state, lambda: _topic(_passages(session, name)))
+        elif entry.info["kind"] == "dense":
             topic = load_space(session, space)
         else:
-            entry = manifest.spaces[use_space(session, space)]
             source = entry.info | {"files": [file.path for file in entry.files["rows"]]}
-            topic = _kept(store, session, f"{space}.svd", source, lambda: _reduced(load_space(session, space)))
-    return WordVectors(topic)
+            kept_as = f"{use_space(session, space)}.svd"
+            topic = _kept(store, session, kept_as, source, lambda: _topic(load_space(session, space)))
+        return WordVectors(topic, _kept(store, session, f"{name}.order", state, lambda: _order(session, name)))
 
 
-def _reduced(space: Space) -> Space:
-    return reduce_space(space, min(DIMENSIONS, 2 + len(space.rows) // 10))
+def _passages(session: Session, corpus: str) -> Space:
+    return _counted(session, corpus, WindowSettings(Window(), WORDS, WORDS, load_stop_words(None)))
+
+
+def _topic(space: Space) -> Space:
+    return reduce_space(space, _affordable(TOPIC_DIMENSIONS, space))
+
+
+def _order(session: Session, corpus: str) -> Space:
+    following = _counted(session, corpus, WindowSettings(Window(0, 1), ORDER_WORDS, ORDER_WORDS, [])).ppmi()
+    both_ways = replace(following, matrix=sparse.hstack([following.matrix, following.matrix.T], format="csr"))
+    return reduce_space(both_ways, _affordable(ORDER_DIMENSIONS, following))
+
+
+def _affordable(dimensions: int, space: Space) -> int:
+    """Few words bear few dimensions: the rest would be noise."""
+    return min(dimensions, 4 + len(space.rows) // 40)
 
 
 def _kept(store: Store, session: Session, name: str, source: dict[str, Any], build: Callable[[], Space]) -> Space:

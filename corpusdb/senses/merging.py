@@ -1,0 +1,113 @@
+"""Clustering for senses of very unequal size: many small groups first, and then merging.
+
+K-Means and spectral clustering both favour clusters of one size, so they cut the main sense in pieces. Small groups
+are nearly pure all the same, and their mean vectors are far less noisy than single contexts.
+"""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from scipy import linalg, sparse
+from scipy.sparse.linalg import eigsh
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import adjusted_rand_score
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import safe_sparse_dot
+
+MOST_POINTS = 4000
+MOST_GROUPS = 22
+MOST_AUTOMATIC = 10
+NEIGHBOURS = 15
+GROUP_SCALES = (0.7, 0.85, 1, 1.15, 1.3)
+# With no number given, groups merge while their mean cosine reaches either share of a yardstick from the data.
+SHARE_OF_OVERALL = 0.85
+SHARE_OF_WITHIN = 0.32
+
+
+class MergedGroups(ClusterMixin, BaseEstimator):
+    """Spectral groups of X, (instances, dimensions), merged by average cosine into `n_clusters`, or as many as fit.
+
+    That is done for five numbers of groups, and the partition most like the others is kept. A logistic regression
+    learns it, and assigns rows. Past 4,000 rows a sample is clustered.
+    """
+
+    def __init__(self, n_clusters: int | None = None, random_state: Any = None) -> None:
+        self.n_clusters = n_clusters
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        random = np.random.default_rng(self.random_state)
+        sample = np.sort(random.permutation(X.shape[0])[:MOST_POINTS])
+        points = normalize(X[sample])
+        found = self._partition(points, int(random.integers(2**31)))
+        sizes = np.bincount(found)
+        self.classifier_ = None
+        if len(sizes) > 1:
+            # Halfway to equal weights, or a rare sense would be swallowed.
+            weights = dict(enumerate(np.sqrt(sizes.mean() / sizes)))
+            self.classifier_ = LogisticRegression(C=10, class_weight=weights, max_iter=300).fit(points, found)
+        self.labels_ = self.predict(X)
+        if len(np.unique(self.labels_)) < len(sizes):
+            self.labels_[sample] = found
+        return self
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        return np.ones((X.shape[0], 1)) if self.classifier_ is None else self.classifier_.predict_proba(normalize(X))
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self.predict_proba(X).argmax(axis=1)
+
+    def _partition(self, points: Any, seed: int) -> np.ndarray:
+        count, wanted = points.shape[0], self.n_clusters or 1
+        if count <= max(wanted, 3):
+            return np.arange(count) % wanted
+        usual = max(min(0.8 * count**0.5, MOST_GROUPS), 2 * wanted)
+        numbers = [min(round(scale * usual), count - 1) for scale in GROUP_SCALES]
+        axes = spectral_axes(points, max(numbers), seed)
+        partitions = []
+        for number in numbers:
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # repeated lines
+                groups = KMeans(number, n_init=1, random_state=seed).fit_predict(normalize(axes[:, :number]))
+            partitions.append(merged(points, np.unique(groups, return_inverse=True)[1], self.n_clusters))
+        return max(partitions, key=lambda one: sum(adjusted_rand_score(one, other) for other in partitions))
+
+
+def spectral_axes(points: Any, number: int, seed: int) -> np.ndarray:
+    """(points, number): the leading eigenvectors of the normalised graph of nearest neighbours (Ng et al. 2001)."""
+    count = points.shape[0]
+    neighbours = int(np.clip(count**0.5 / 2 + 1, 2, NEIGHBOURS))
+    distances = -safe_sparse_dot(points, points.T, dense_output=True)
+    np.fill_diagonal(distances, np.inf)
+    nearest = np.argpartition(distances, neighbours - 1, axis=1)[:, :neighbours].ravel()
+    graph = sparse.csr_array((np.ones(len(nearest)), nearest, np.arange(count + 1) * neighbours), (count, count))
+    graph = graph + graph.T
+    scale = sparse.diags_array(graph.sum(axis=1) ** -0.5)
+    graph = scale @ graph @ scale
+    if count < 30 * number:
+        return linalg.eigh(graph.toarray())[1][:, : -number - 1 : -1]
+    start = np.random.default_rng(seed).random(count)
+    return eigsh(graph, number, which="LA", tol=1e-3, v0=start)[1][:, ::-1]
+
+
+def merged(points: Any, groups: np.ndarray, clusters: int | None) -> np.ndarray:
+    """Join the two groups whose members have the highest mean cosine, again and again."""
+    members = (groups[:, None] == np.arange(groups.max() + 1)).astype(np.float32)
+    sums, sizes = (points.T @ members).T.astype(float), members.sum(axis=0)
+    products = sums @ sums.T
+    overall = (products.sum() - len(groups)) / (len(groups) * (len(groups) - 1))
+    within = np.average((products.diagonal() - sizes) / np.maximum(sizes * (sizes - 1), 1), weights=sizes)
+    enough = min(SHARE_OF_OVERALL * overall, SHARE_OF_WITHIN * within)
+    while len(sizes) > (clusters or 1):
+        cosines = products / np.outer(sizes, sizes)
+        np.fill_diagonal(cosines, -np.inf)
+        if clusters is None and len(sizes) <= MOST_AUTOMATIC and cosines.max() < enough:
+            break
+        kept, gone = sorted(np.unravel_index(cosines.argmax(), cosines.shape))
+        renumbered = np.insert(np.arange(len(sizes) - 1), gone, kept)
+        joining = np.eye(len(sizes) - 1)[renumbered]
+        products, sizes, groups = joining.T @ products @ joining, sizes @ joining, renumbered[groups]
+    return groups

@@ -1,0 +1,73 @@
+"""The notation of --vectors: parts joined by `+`, each followed by its modifiers, as in `c1:tfidf+c2:ppmi:svd300`."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from corpusdb.errors import CorpusdbError
+
+BEST = "best"
+BEST_FOR_CLASSIFYING = "position+bag:x0.7+topic+sides:x0.7"
+BEST_FOR_CLUSTERING = "topic+sides:x0.42"
+
+COUNTED = ("c1", "c2", "c2n")
+CONTEXTUALISED = ("ep08", "tfp10", "tfp11", "substitutes")
+PARTS = (*COUNTED, "position", "bag", "syntax", "topic", "sides", *CONTEXTUALISED)
+# Each modifier that is a word, under the setting that it gives a value.
+_WORDS = {
+    "pairs": ("pairs", "bigrams"),
+    "decay": ("linear", "harmonic"),
+    "tfidf": ("tfidf",),
+    "association": ("ppmi", "loglik"),
+    "composition": ("mean", "product", "max"),
+}
+_NUMBERED = re.compile(r"(top|key|svd)([1-9]\d{0,8})|(x)(\d{0,6}\.?\d{1,6})")
+_MODIFIERS = ", ".join([*(word for words in _WORDS.values() for word in words), "topN", "keyN", "svdN", "xN"])
+
+
+@dataclass(frozen=True)
+class Part:
+    """top, key: keep that many features: the commonest, or those most tied to the target.
+    x:        the part's length beside the others.
+    """
+
+    name: str
+    pairs: str | None = None
+    decay: str | None = None
+    tfidf: str | None = None
+    association: str | None = None
+    composition: str | None = None
+    top: int | None = None
+    key: int | None = None
+    svd: int | None = None
+    x: float = 1
+
+
+def parse(vectors: str) -> list[Part]:
+    return [_part(*(word.strip() for word in text.split(":"))) for text in vectors.lower().split("+")]
+
+
+def _part(name: str, *modifiers: str) -> Part:
+    if name not in PARTS:
+        raise CorpusdbError(f"There is no kind of vectors {name!r}. Use {BEST} alone, or parts: {', '.join(PARTS)}.")
+    settings: dict[str, Any] = {}
+    for modifier in modifiers:
+        setting, value = _setting(modifier)
+        if setting in settings:
+            raise CorpusdbError(f"{name} has two modifiers of one kind. Leave out {modifier!r}, or the other.")
+        if setting != "x" and (name not in COUNTED or (name, setting) == ("c1", "composition")):
+            raise CorpusdbError(f"{modifier!r} does not apply to {name}.")
+        settings[setting] = value
+    part = Part(name, **settings)
+    if name == "c1" and part.pairs and (part.decay or part.key):
+        raise CorpusdbError(f"c1:{part.pairs} chooses its own features, and cannot weigh them by distance.")
+    return part
+
+
+def _setting(modifier: str) -> tuple[str, Any]:
+    for setting, words in _WORDS.items():
+        if modifier in words:
+            return setting, modifier
+    if number := _NUMBERED.fullmatch(modifier):
+        return ("x", float(number[4])) if number[3] else (number[1], int(number[2]))
+    raise CorpusdbError(f"There is no modifier {modifier!r}. Choose from: {_MODIFIERS}.")

@@ -1,0 +1,28 @@
+-- The tokens around each hit. `head` is the position of a token's syntactic head.
+-- The parts of a pseudoword lose their words and tags wherever they stand, or they would give the answer away.
+WITH nearby AS MATERIALIZED (
+    SELECT
+        *,
+        list_has_any($parts::VARCHAR[], [word, lemma_word]) AS is_part
+    FROM tokens_around('context_hits', $reach, $reach)
+),
+
+centres AS (
+    SELECT hit, min(sentence) AS sentence, arg_max(word, position) AS word FROM nearby
+    WHERE distance = 0
+    GROUP BY hit
+)
+
+SELECT
+    nearby.hit,
+    nearby.distance,
+    nearby.position,
+    nearby.position + nearby.head_offset AS head,
+    nearby.relation,
+    nearby.sentence = centres.sentence OR nearby.distance = 0 AS in_sentence,
+    nearby.is_part OR nearby.word = centres.word OR nearby.distance = 0 AS is_target,
+    if(nearby.is_part, '', nearby.word) AS word,
+    if(nearby.is_part, '', coalesce(nearby.lemma_word, nearby.word)) AS lemma,
+    if(nearby.is_part, NULL, nearby.pos) AS pos
+FROM nearby
+INNER JOIN centres ON nearby.hit = centres.hit

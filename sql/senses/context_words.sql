@@ -1,0 +1,13 @@
+-- The words of a space that stand from `first` to `last` places from each hit, weighed by 1 / distance ^ power.
+-- Those in the hit's own sentence are weighed by `inside` too, and the others by `outside`.
+SELECT
+    token.hit AS row_id,
+    context_rows.id AS column_id,
+    sum(if(token.in_sentence, $inside, $outside) / pow(abs(token.distance), $power))::FLOAT AS weight
+FROM context_tokens AS token
+INNER JOIN context_rows ON if($unit = 'word', token.word, token.lemma) = context_rows.word
+WHERE
+    token.distance BETWEEN $first AND $last
+    AND NOT token.is_target
+    AND if(token.in_sentence, $inside, $outside) > 0
+GROUP BY token.hit, context_rows.id
