@@ -1,0 +1,59 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# The benchmark's corpus and peers. The others are text2vec, vectorizers and hyperhyper, which take minutes each.
+CORPUS ?= ../shared/data/wikipedia
+PEERS ?= quanteda
+CONDA ?= micromamba
+
+.PHONY: demo test lint check-package bench bench-scaling kills
+
+demo: .venv/.core
+	rm -rf demo-db
+	$(BIN)/corpusdb ingest demo-db examples/texts --corpus texts
+	$(BIN)/corpusdb ingest demo-db examples/labelled.csv --corpus labelled
+	$(BIN)/corpusdb count demo-db --name near --corpus texts --window 5
+	$(BIN)/corpusdb kwic demo-db bank --corpus texts --limit 5
+	$(BIN)/corpusdb senses demo-db bank --corpus texts
+	$(BIN)/corpusdb geometry demo-db
+	$(BIN)/corpusdb disambiguate demo-db
+	$(BIN)/corpusdb discriminate demo-db
+
+test: .venv/.dev
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/sqlfluff lint --processes 0 sql
+
+check-package:
+	PYTHON=$(PYTHON) .ci/check-package
+
+bench: .venv/.dev $(if $(filter quanteda text2vec,$(PEERS)),.venv-r) $(if $(filter vectorizers hyperhyper,$(PEERS)),.venv-peers)
+	$(BIN)/python benchmarks/counting.py $(CORPUS) --peers $(PEERS) --rscript .venv-r/bin/Rscript --python .venv-peers/bin/python
+
+bench-scaling: .venv/.dev
+	$(BIN)/python benchmarks/scaling.py $(CORPUS)
+
+kills: .venv/.dev
+	$(BIN)/python benchmarks/kills.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.core: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q -e '.[dev]'
+	touch $@ .venv/.core
+
+.venv-r:
+	$(CONDA) create -q -y -p $(CURDIR)/$@ -c conda-forge r-quanteda r-text2vec
+
+.venv-peers:
+	$(PYTHON) -m venv $@
+	$@/bin/pip install -q vectorizers hyperhyper || { rm -rf $@; false; }

@@ -1,0 +1,148 @@
+from statistics import fmean
+
+import naive
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from sklearn import cluster, neighbors
+from sklearn.metrics.pairwise import cosine_similarity
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Normalizer, normalize
+
+import corpusdb
+from corpusdb import CorpusdbError, KMeans, Rocchio
+from corpusdb.counts.window import Window
+from corpusdb.senses import scores
+from corpusdb.senses.contexts import ContextCounter
+from corpusdb.senses.targets import labelled_targets
+from corpusdb.senses.vectors import context_vectors, sense_vectors
+
+SIDE = st.lists(st.sampled_from(["p", "q", "r", "the", ",", "bank"]), max_size=8)
+INSTANCES = st.lists(st.tuples(SIDE, SIDE), min_size=2, max_size=8)
+
+
+def contexts_of(db, window):
+    with db._store.read() as session:
+        [target] = labelled_targets(session, [], None)
+        return target, ContextCounter(session, window, ["the", "bank"]).count(target)
+
+
+def dense(cells, rows, columns):
+    return np.array([[cells.get((row, column), 0) for column in columns] for row in rows], float)
+
+
+@given(INSTANCES, st.integers(0, 6), st.integers(1, 6))
+def test_context_vectors_equal_their_definitions(make_db, instances, left, right):
+    documents = [[*before, "bank", *after] for before, after in instances]
+    senses = np.array(["ab"[number % 2] for number in range(len(instances))])
+    rows = [
+        {"sentence": " ".join(tokens), "word": "bank", "sense": str(sense), "position": len(before)}
+        for tokens, sense, (before, _) in zip(documents, senses, instances, strict=True)
+    ]
+    db = make_db(rows)
+    target, contexts = contexts_of(db, Window(left, right))
+    features = naive.ranked(documents, ["the"])  # the target is never a stop word
+    assert contexts.features.to_pylist() == features
+
+    windows = [
+        [w for w, _ in naive.window(d, len(i[0]), left, right)] for d, i in zip(documents, instances, strict=True)
+    ]
+    first_order = np.array([[window.count(feature) for feature in features] for window in windows], float)
+    word_matrix = dense(naive.pairs(documents, features, features, left, right), features, features)
+    assert contexts.first_order.toarray().tolist() == first_order.tolist()
+    assert contexts.word_matrix.toarray().tolist() == word_matrix.tolist()
+
+    geometry = {row["vectors"]: row for row in db.geometry(left=left, right=right, stop_words=["the"])}
+    first_senses = sense_vectors(contexts.first_order, target.senses)
+    for name, word_vectors in {"c2": word_matrix, "c2n": normalize(word_matrix)}.items():
+        # The definition: add the vectors of the words in each window, then average over each sense.
+        zero = np.zeros(len(features))
+        summed = np.array([sum((word_vectors[features.index(w)] for w in ws if w in features), zero) for ws in windows])
+        expected = np.array([summed[senses == sense].mean(axis=0) for sense in "ab"])
+        assert sense_vectors(
+            context_vectors(name, contexts.first_order, contexts.word_matrix), senses
+        ) == pytest.approx(expected)
+        assert first_senses @ word_vectors == pytest.approx(expected)  # S² = S¹ × WM
+        assert geometry[name]["spread"] == pytest.approx(cosine_similarity(expected)[0, 1])
+        assert geometry[name]["parallelism"] == pytest.approx(
+            cosine_similarity(first_senses, expected).diagonal().mean()
+        )
+
+
+def test_a_pseudoword_hides_its_parts_and_leaves_the_corpus_alone(make_db):
+    db = make_db(["ripe banana near moon", "full moon"])
+    assert db.pseudoword("Banana", "moon")["instances"] == [1, 2]
+    target, contexts = contexts_of(db, Window(2, 2))
+    assert (target.name, target.senses.tolist()) == ("banana_moon", ["banana", "moon", "moon"])
+    assert contexts.features.to_pylist() == ["banana_moon", "full", "near", "ripe"]
+    assert contexts.first_order.toarray().tolist() == [[1, 0, 1, 1], [1, 0, 1, 0], [0, 1, 0, 0]]
+    assert db.sql("SELECT frequency FROM vocabulary WHERE word = 'moon'")["frequency"] == [2]
+    with pytest.raises(CorpusdbError, match="'sun' does not occur"):
+        db.pseudoword("sun", "moon")
+
+
+def test_a_global_matrix_and_training_on_another_corpus(make_db):
+    topics = {"river": ("water mud", "reed fish"), "money": ("loan cash", "fee debt")}
+    rows = [
+        {"sentence": f"bank {word}", "word": "bank", "sense": sense}
+        for sense, (_, labelled) in topics.items()
+        for word in labelled.split() * 5
+    ]
+    db = make_db(rows, corpus="labelled")
+    make_db([f"bank {a} {b}" for a, b in topics.values()] * 10, db, corpus="large")
+    db.count("large", corpus="large")
+    assert db.geometry(vectors="c1")["spread"] == [0]
+    # reed has bank and fish beside it; fee has bank and debt; only bank is shared.
+    assert db.geometry(vectors="c2", space="large")["spread"] == pytest.approx([4 / 6])
+    [row] = db.discriminate(vectors="c1", metric="cosine", space="large", train_on="large")
+    assert row["accuracy"] > 90
+    assert row["majority"] == 50
+
+
+@pytest.fixture
+def blobs():
+    random = np.random.default_rng(0)
+    senses = random.integers(3, size=90)
+    return random.normal(size=(90, 4)) + 2 * np.eye(4)[senses], senses
+
+
+def test_rocchio_agrees_with_scikit_learn(blobs):
+    vectors, senses = blobs
+    reference = neighbors.NearestCentroid().fit(vectors, senses)
+    assert (Rocchio("l2").fit(sparse.csr_array(vectors), senses).predict(vectors) == reference.predict(vectors)).all()
+    by_cosine = cosine_similarity(vectors, reference.centroids_).argmax(axis=1)
+    assert (Rocchio().fit(vectors, senses).predict(vectors) == by_cosine).all()
+    assert cross_val_score(make_pipeline(Normalizer(), Rocchio()), vectors, senses).mean() > 0.7
+
+
+def test_k_means_ends_where_scikit_learn_would_stay(blobs):
+    vectors, _ = blobs
+    ours = KMeans(3, random_state=0).fit(vectors)
+    for centres, labels in zip(ours.start_centers_, ours.predict_starts(vectors), strict=True):
+        reference = cluster.KMeans(3, init=centres, n_init=1).fit(vectors)
+        assert reference.cluster_centers_ == pytest.approx(centres)
+        assert (reference.labels_ == labels).all()
+    by_cosine = KMeans(3, "cosine", random_state=0).fit(vectors)
+    assert (cosine_similarity(vectors, by_cosine.cluster_centers_).argmax(axis=1) == by_cosine.labels_).all()
+
+
+def test_mapped_accuracy_is_one_to_one():
+    assert scores.mapped_accuracy(np.array([*"aaaaab"]), np.array([0, 0, 0, 1, 1, 1])) == pytest.approx(400 / 6)
+
+
+def test_hils_gives_the_papers_figures(shared_data, tmp_path):
+    db = corpusdb.connect(tmp_path / "db")
+    db.ingest(shared_data / "hils")
+    sizes = db.sql("SELECT count(*) AS n FROM instances GROUP BY target ORDER BY target")
+    assert sizes["n"] == [4333, 2368, 4146, 4378]
+    gaps = {}
+    for row in db.reproduce():
+        known = [name for name in ("c1", "c2", "c2n") if row[f"{name}_paper"] is not None]
+        gaps.setdefault(row["measure"].split()[0], []).extend(abs(row[name] - row[f"{name}_paper"]) for name in known)
+    assert [len(gap) for gap in gaps.values()] == [8, 12, 12, 24]
+    assert max(gaps["parallelism"] + gaps["spread"]) <= 0.06
+    assert fmean(gaps["rocchio"]) <= 3
+    assert fmean(gaps["k-means"]) <= 6
