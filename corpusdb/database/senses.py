@@ -59,8 +59,10 @@ class Senses(Base):
             induction.cover_new_occurrences(draft, space, seed)
             rows = description.shares_by(draft, column) if column else description.summary(draft, lines, stop_words)
             notes = [description.provenance(draft)]
-            if not draft.is_changed:
-                notes.append("These senses were saved earlier. To find them again, add --afresh.")
+            if not draft.is_changed and draft.settings and not (by or sheet):
+                notes.append("These senses were saved earlier. --afresh finds them again, and drops their names.")
+            elif draft.is_changed and len(draft.senses()) == 1 and not (senses or groups or names):
+                notes.append("The contexts show no clear division. To divide them anyway, add --senses 2.")
             draft.save(if_possible=not (groups or names or afresh))
             if sheet:
                 notes.append(write_sheet(description.lines_to_check(draft, with_trusted=True), sheet))
@@ -95,6 +97,8 @@ class Senses(Base):
             notes.append(f"New senses: {', '.join(new)}.")
         if read.unchanged:
             notes.append(f"Lines left unchanged: {read.unchanged:,}. If you have checked them all, add --all.")
+        if read.labels:
+            notes.append("To label the other occurrences in the light of these, run `corpusdb tag`.")
         rows = [{"sense": sense, "instances": count} for sense, count in counts.most_common()]
         return Table(pa.Table.from_pylist(rows, pa.schema({"sense": pa.string(), "instances": pa.int64()})), notes)
 

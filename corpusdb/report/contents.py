@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 
 from corpusdb.counts.window import Window
 from corpusdb.explore.collocates import collocates
-from corpusdb.explore.scope import scope_size
 from corpusdb.explore.sketch import is_parsed, sketch
 from corpusdb.senses import description
 from corpusdb.senses.draft import Draft
@@ -31,7 +30,7 @@ def page_contents(
 ) -> dict[str, Any]:
     """The values that templates/page.html names."""
     session = draft.session
-    size = scope_size(session)
+    size = draft.hits.tokens
     senses = description.summary(draft, TYPICAL_LINES, stop_words).to_pylist()
     typical = _grouped(session.table("report/typical"), "sense")
     session.make("report/sampled", sample=sample, seed=seed)

@@ -27,6 +27,7 @@ scored AS (
     INNER JOIN vocabulary ON margins.word = vocabulary.word AND vocabulary.corpus = $corpus
     WHERE
         has_letter(margins.word) AND NOT list_contains($stop_words, margins.word)
+        AND (margins.observed > 1 OR margins.sense_total < 200) -- once is chance, but a rare sense has nothing more
         AND margins.observed * margins.elsewhere_total >= 2 * margins.elsewhere * margins.sense_total
         AND margins.observed * $tokens >= vocabulary.frequency * margins.sense_total
 )
