@@ -2,58 +2,148 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from corpusdb.counts.stop_words import StopWords, load_stop_words
-from corpusdb.counts.window import Window
 from corpusdb.database.base import Base, as_list, flattened
+from corpusdb.errors import CorpusdbError, check_at_least, check_choice
 from corpusdb.progress import progress
 from corpusdb.report.table import Table
 
 if TYPE_CHECKING:
-    from corpusdb.senses.contexts import Contexts
+    from corpusdb.senses.parts import Representer
     from corpusdb.senses.targets import Target
+    from corpusdb.senses.trials import Trial
 
 Names = str | Sequence[str]
+Numbers = int | str | Sequence[int | str]
+File = str | Path | None
+MAX_SEEDS = 100
 
 
 class Experiments(Base):
     """Without targets, each experiment runs on every labelled target.
 
+    vectors:   c1, c2, c2n, best, or parts with modifiers, such as `c1:tfidf+topic`.
+    seeds:     repeat with this many seeds, counting up from `seed`.
+    confusion: give the confusion table in place of the scores.
+    key:       write the first split's answers to this Senseval key file, and its labels to another beside it.
     `context` takes corpus, space, window, left, right, within_sentence, decay, unit and stop_words.
     """
 
-    def geometry(self, *targets: Names, vectors: Names = "c1,c2,c2n", **context: Any) -> Table:
+    def geometry(self, *targets: Names, vectors: Names = "c1,c2,c2n", plot: File = None, **context: Any) -> Table:
         """How parallel first- and second-order sense vectors are, and how far apart the senses lie."""
         from corpusdb.senses import experiments
 
-        runs = self._contexts(targets, **context)
-        rows = [row for run in runs for row in experiments.geometry(*run, as_list(vectors))]
+        _check_files(plot, None)
+        names = _names(vectors)
+        rows = [row for run in self._sources(targets, names, 0, **context) for row in experiments.geometry(*run, names)]
+        _draw(rows, plot)
         return Table(rows, ["Spread is the mean cosine between senses: higher means less separation."])
 
-    def disambiguate(self, *targets: Names, vectors: Names = "c1,c2,c2n", seed: int = 0, **context: Any) -> Table:
+    def disambiguate(
+        self,
+        *targets: Names,
+        vectors: Names = "c1,c2,c2n",
+        learner: str | None = None,
+        seed: int = 0,
+        seeds: int = 1,
+        confusion: bool = False,
+        key: File = None,
+        plot: File = None,
+        **context: Any,
+    ) -> Table:
         """The accuracy of a classifier over four 60/40 splits, beside the majority baseline."""
-        from corpusdb.senses import experiments
+        from corpusdb.senses import choices, experiments
 
-        runs = self._contexts(targets, **context)
-        rows = [row for run in runs for row in experiments.disambiguate(*run, as_list(vectors), seed)]
-        return Table(rows, experiments.averages(rows, ["vectors"]))
+        names, every_seed = _names(vectors), _seeds(seed, seeds)
+        check_choice("classifier", learner or "rocchio", choices.CLASSIFIERS)
+        _check_files(plot, key, len(names))
+        runs = self._sources(targets, names, seed, **context)
+        trials = [experiments.classification(*run, name, learner, every_seed) for run in runs for name in names]
+        return _results(trials, [], confusion, key, plot)
 
     def discriminate(
         self,
         *targets: Names,
         vectors: Names = "c1,c2,c2n",
         metric: Names = "l2,cosine",
+        learner: str | None = None,
+        senses: int | str | None = None,
         train_on: str | None = None,
         seed: int = 0,
+        seeds: int = 1,
+        confusion: bool = False,
+        key: File = None,
+        plot: File = None,
         **context: Any,
     ) -> Table:
-        """The accuracy of clustering without labels, under the best mapping of clusters to senses."""
-        from corpusdb.senses import experiments
+        """The accuracy of clustering without labels, under the best mapping of clusters to senses.
 
-        runs = self._contexts(targets, train_on=train_on, **context)
-        rows = [row for run in runs for row in experiments.discriminate(*run, as_list(vectors), as_list(metric), seed)]
-        return Table(rows, experiments.averages(rows, ["vectors", "metric"]))
+        senses: the number of clusters, or "auto". By default, as many as the labels name.
+        """
+        from corpusdb.senses import choices, experiments
+
+        names, metrics, every_seed = _names(vectors), _metrics(metric), _seeds(seed, seeds)
+        check_choice("clusterer", learner or "kmeans", choices.CLUSTERERS)
+        if senses is not None:
+            senses = experiments.AUTOMATIC if str(senses).lower() == "auto" else _number("senses", senses, 1)
+        is_kmeans = (learner or "kmeans") == "kmeans" and names != ["best"]
+        _check_files(plot, key, len(names) * (len(metrics) if is_kmeans else 1))
+        trials, baselines = list["Trial"](), list["Trial"]()
+        for run in self._sources(targets, names, seed, train_on=train_on, **context):
+            for name in names:
+                trials += experiments.clusterings(*run, name, learner, metrics, every_seed, senses)
+            baselines += trials[-1].baselines(seed)
+        return _results(trials, baselines, confusion, key, plot)
+
+    def compare(
+        self,
+        *targets: Names,
+        name: str,
+        vectors: Names = "c1,c2,c2n",
+        learner: Names | None = None,
+        metric: Names = "cosine",
+        window: Numbers = 10,
+        instances: Numbers | None = None,
+        seed: int = 0,
+        seeds: int = 1,
+        plot: File = None,
+        **context: Any,
+    ) -> Table:
+        """Score every combination of the settings, and save the scores in the view `results` as the experiment `name`.
+
+        instances: use samples of these sizes, for a learning curve, which `plot` draws.
+        """
+        from corpusdb.report.curves import plot_curves
+        from corpusdb.senses import choices
+        from corpusdb.senses.bench import Bench
+        from corpusdb.senses.grid import Grid, save_results
+        from corpusdb.senses.trials import averages
+        from corpusdb.store.manifest import check_name
+
+        check_name(name, "set of results")
+        learners, sizes = _names(learner), _numbers("instances", instances, 3)
+        for one in learners:
+            check_choice("learner", one, choices.CLASSIFIERS + choices.CLUSTERERS)
+        if plot is not None and len(sizes) < 2:
+            raise CorpusdbError("--plot draws learning curves, which need several sizes: --instances 100,300,1000.")
+        _check_files(plot, None)
+        windows = _numbers("window", window, 1) or [10]
+        grid = Grid(_names(vectors), learners, _metrics(metric), windows, [*sizes] or [None], _seeds(seed, seeds))
+        with self._store.read() as session:
+            rows = grid.run(Bench(self._store, session, flattened(targets), grid.vectors, **context))
+        by = ["vectors", "learner"] + [column for column in ("metric", "window", "instances") if _varies(rows, column)]
+        notes = averages(rows, by, ["accuracy", "majority", "ari"])
+        try:
+            with self._store.write() as transaction:
+                save_results(transaction, name, rows, context | {"seed": seed, "seeds": seeds})
+            notes.append(f"Saved in the view `results` as the experiment {name!r}.")
+        except CorpusdbError as error:
+            notes.append(f"These results are not saved. {error}")
+        if plot is not None:
+            plot_curves(rows, by[:-1], plot)
+        return Table(rows, notes)
 
     def pseudoword(self, *words: Names, corpus: str | None = None) -> Table:
         """Save a labelled target, such as banana_moon, whose senses are the words. The corpus stays as it is."""
@@ -66,29 +156,83 @@ class Experiments(Base):
         sizes = Counter(target.instances["sense"].to_pylist())
         return Table([{"target": target.name, "sense": part, "instances": sizes[part]} for part in target.parts])
 
-    def _contexts(
-        self,
-        targets: Sequence[Names],
-        *,
-        corpus: str | None = None,
-        space: str | None = None,
-        train_on: str | None = None,
-        window: int = 10,
-        stop_words: StopWords = None,
-        **window_options: Any,
-    ) -> Iterator[tuple["Target", "Contexts"]]:
-        from corpusdb.senses.contexts import ContextCounter
-        from corpusdb.senses.targets import labelled_targets
-        from corpusdb.spaces.load import load_space
+    def _sources(
+        self, targets: Sequence[Names], names: list[str], seed: int, *, window: int = 10, **context: Any
+    ) -> Iterator[tuple["Target", "Representer"]]:
+        from corpusdb.senses.bench import Bench
 
         with self._store.read() as session:
-            chosen = labelled_targets(session, flattened(targets), corpus)
-            word_vectors = None if space is None else load_space(session, space)
-            if word_vectors is not None:
-                window_options["unit"] = word_vectors.settings["unit"]
-            span = Window.of(window, **window_options)
-            counter = ContextCounter(session, span, load_stop_words(stop_words), word_vectors)
-            with progress("Targets", len(chosen)) as advance:
-                for target in chosen:
-                    yield target, counter.count(target, train_on)
+            bench = Bench(self._store, session, flattened(targets), names, **context)
+            with progress("Targets", len(bench.targets)) as advance:
+                for target in bench.targets:
+                    yield target, bench.source(target, window, seed)
                     advance(1)
+
+
+def _results(trials: list["Trial"], baselines: list["Trial"], confusion: bool, key: File, plot: File) -> Table:
+    from corpusdb.senses.trials import MEASURES, averages, write_keys
+
+    rows = [trial.row for trial in trials]
+    notes = averages(rows, ["vectors", "metric"], ["accuracy", "majority", *MEASURES[1:]])
+    notes += averages([trial.row for trial in baselines], ["learner"], MEASURES[:-1])
+    if key is not None:
+        notes.append(write_keys(trials, Path(key).expanduser()))
+    _draw(rows, plot)
+    return Table([row for trial in trials for row in trial.confusion()] if confusion else rows, notes)
+
+
+def _check_files(plot: File, key: File, settings: int = 1) -> None:
+    """Before the run, which may be long."""
+    if plot is not None:
+        from corpusdb.report.plots import check_plot_file
+
+        check_plot_file(plot)
+    if key is not None:
+        if settings > 1:
+            raise CorpusdbError(
+                "A key file holds one setting's answers. Give one --vectors and, for K-Means, one --metric."
+            )
+        path = Path(key).expanduser()
+        if path.is_dir() or not path.parent.is_dir():
+            raise CorpusdbError(f"Cannot write {path}. Name a file in a folder that exists.")
+
+
+def _draw(rows: list[dict[str, Any]], plot: File) -> None:
+    if plot is not None:
+        from corpusdb.report.plots import plot_results
+
+        plot_results(rows, plot)
+
+
+def _names(values: Names | None) -> list[str]:
+    return list(dict.fromkeys(value.lower() for value in as_list(values)))
+
+
+def _metrics(values: Names) -> list[str]:
+    from corpusdb.senses.learners import METRICS
+
+    for metric in _names(values) or [""]:
+        check_choice("metric", metric, METRICS)
+    return _names(values)
+
+
+def _seeds(first: int, count: int) -> list[int]:
+    check_at_least("seed", first, 0)
+    if not 1 <= count <= MAX_SEEDS:
+        raise CorpusdbError(f"--seeds must be from 1 to {MAX_SEEDS}, not {count}.")
+    return list(range(first, first + count))
+
+
+def _numbers(option: str, values: Numbers | None, least: int) -> list[int]:
+    several = [values] if isinstance(values, int | str) else values or []
+    return [_number(option, text, least) for text in _names([str(value) for value in several])]
+
+
+def _number(option: str, value: int | str, least: int) -> int:
+    if not str(value).isdecimal() or int(value) < least:
+        raise CorpusdbError(f"--{option} takes a whole number of {least} or more, not {value!r}.")
+    return int(value)
+
+
+def _varies(rows: list[dict[str, Any]], column: str) -> bool:
+    return len({row[column] for row in rows} - {None}) > 1

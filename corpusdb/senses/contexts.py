@@ -31,6 +31,10 @@ class Contexts:
     training: sparse.csr_array | None = None
 
     @property
+    def contexts(self) -> "Contexts":
+        return self
+
+    @property
     def unlabelled(self) -> int:
         return 0 if self.training is None else self.training.shape[0]
 

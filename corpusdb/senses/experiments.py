@@ -1,24 +1,35 @@
-"""The paper's three experiments. Each gives rows of results for one target."""
+"""The paper's three experiments, on one target, with any vectors and learner."""
 
-from collections.abc import Sequence
-from itertools import product
-from statistics import fmean
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, Protocol
 
 import numpy as np
 
 from corpusdb.errors import CorpusdbError
-from corpusdb.senses import scores
+from corpusdb.senses import choices, scores
 from corpusdb.senses.contexts import Contexts
-from corpusdb.senses.learners import KMeans, Rocchio
+from corpusdb.senses.notation import BEST, BEST_FOR_CLASSIFYING, BEST_FOR_CLUSTERING
 from corpusdb.senses.targets import Target
-from corpusdb.senses.vectors import context_vectors, parallelism, sense_vectors, spread
+from corpusdb.senses.trials import Row, Split, Trial
+from corpusdb.senses.vectors import PAPER_VECTORS, parallelism, sense_vectors, spread
 from corpusdb.threads import cores, map_ahead
 
 SPLITS = 4
 TRAINING_SHARE = 0.6
-STARTS = 10
-Row = dict[str, Any]
+AUTOMATIC = "auto"
+
+
+class Source(Protocol):
+    """Vectors for a target's instances, and after them for `unlabelled` occurrences in another corpus."""
+
+    @property
+    def unlabelled(self) -> int: ...
+
+    @property
+    def contexts(self) -> Contexts: ...
+
+    def vectors(self, name: str, fit: np.ndarray) -> Any: ...
 
 
 def splits(count: int, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -29,65 +40,83 @@ def splits(count: int, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
     return [(order[:cut], order[cut:]) for order in (random.permutation(count) for _ in range(SPLITS))]
 
 
-def geometry(target: Target, contexts: Contexts, names: Sequence[str]) -> list[Row]:
-    first_order = sense_vectors(contexts.first_order, target.senses)
+def geometry(target: Target, source: Source, names: Sequence[str]) -> list[Row]:
+    """Parallelism needs a second-order vector whose dimensions are the first-order vector's words."""
     rows = []
     for name in names:
-        senses = sense_vectors(context_vectors(name, contexts.first_order, contexts.word_matrix), target.senses)
-        has_words = name != "c1" and contexts.as_columns is not None
-        cosine = parallelism(first_order @ contexts.as_columns, senses) if has_words else None
+        recipe = BEST_FOR_CLUSTERING if name == BEST else name
+        senses = sense_vectors(source.vectors(recipe, np.arange(len(target.instances))), target.senses)
+        cosine = None
+        if name in PAPER_VECTORS[1:] and (contexts := source.contexts).as_columns is not None:
+            cosine = parallelism(sense_vectors(contexts.first_order, target.senses) @ contexts.as_columns, senses)
         rows.append({"target": target.name, "vectors": name, "parallelism": cosine, "spread": spread(senses)})
     return rows
 
 
-def disambiguate(target: Target, contexts: Contexts, names: Sequence[str], seed: int) -> list[Row]:
-    senses = target.senses
-    folds = splits(len(senses), seed)
-    baseline = fmean(scores.majority(senses[train], senses[test]) for train, test in folds)
-    rows = []
-    for name in names:
-        vectors = context_vectors(name, contexts.first_order, contexts.word_matrix)
-        accuracy = fmean(
-            scores.accuracy(senses[test], Rocchio().fit(vectors[train], senses[train]).predict(vectors[test]))
-            for train, test in folds
-        )
-        rows.append({"target": target.name, "vectors": name, "accuracy": accuracy, "majority": baseline})
-    return rows
+def disambiguate(target: Target, source: Source, names: Sequence[str], seed: int) -> list[Row]:
+    return [classification(target, source, name, None, [seed]).row for name in names]
 
 
-def discriminate(
-    target: Target, contexts: Contexts, names: Sequence[str], metrics: Sequence[str], seed: int
-) -> list[Row]:
-    """Cluster the training contexts, and score the clusters' hold on the test instances, averaged over the starts."""
-    senses = target.senses
-    if contexts.training is None:
-        folds = [(contexts.first_order[train], test) for train, test in splits(len(senses), seed)]
-    else:
-        folds = [(contexts.training, np.arange(len(senses)))]
-    baseline = fmean(scores.majority(senses[test], senses[test]) for _, test in folds)
-    word_matrix = contexts.word_matrix
+def discriminate(target: Target, source: Source, names: Sequence[str], metrics: Sequence[str], seed: int) -> list[Row]:
+    return [trial.row for name in names for trial in clusterings(target, source, name, None, metrics, [seed])]
 
-    def score(name: str, metric: str, fold: int) -> float:
-        training, test = folds[fold]
-        clusters = min(len(set(senses)), training.shape[0])
-        learner = KMeans(clusters, metric, STARTS, random_state=[seed, fold])
-        learner.fit(context_vectors(name, training, word_matrix))
-        starts = learner.predict_starts(context_vectors(name, contexts.first_order[test], word_matrix))
-        return fmean(scores.mapped_accuracy(senses[test], start) for start in starts)
 
-    settings = list(product(names, metrics))
-    jobs = [(*setting, fold) for setting in settings for fold in range(len(folds))]
-    accuracies = np.reshape(list(map_ahead(lambda job: score(*job), jobs, cores())), (len(settings), -1)).mean(axis=1)
-    return [
-        {"target": target.name, "vectors": name, "metric": metric, "accuracy": accuracy, "majority": baseline}
-        for (name, metric), accuracy in zip(settings, accuracies.tolist(), strict=True)
+def classification(target: Target, source: Source, name: str, learner: str | None, seeds: Sequence[int]) -> Trial:
+    """Learn from the labels of each training set, and answer for its test set."""
+    recipe, learner = (BEST_FOR_CLASSIFYING, learner or "svm") if name == BEST else (name, learner or "rocchio")
+    senses, ids, results = target.senses, _ids(target), []
+    for seed in seeds:
+        for train, test in splits(len(senses), seed):
+            vectors = source.vectors(recipe, train)
+            answers = choices.classify(learner, vectors[train], senses[train], vectors[test], seed)
+            results.append(Split(ids[test], senses[test], scores.majority(senses[train], senses[test]), answers[None]))
+    return Trial(target, name, learner, results)
+
+
+def clusterings(
+    target: Target,
+    source: Source,
+    name: str,
+    learner: str | None,
+    metrics: Sequence[str],
+    seeds: Sequence[int],
+    senses: int | str | None = None,
+) -> Iterator[Trial]:
+    """Cluster each training set without its labels, and assign its test set.
+
+    senses: the number of clusters, or `auto`. By default, as many as the labels name.
+    """
+    recipe, method = (BEST_FOR_CLUSTERING, learner or "merged") if name == BEST else (name, learner or "kmeans")
+    labels, ids, count = target.senses, _ids(target), len(target.instances)
+    elsewhere = [(count + np.arange(source.unlabelled), np.arange(count))]
+    folds = [
+        ([seed, number], *fold)
+        for seed in seeds
+        for number, fold in enumerate(elsewhere if source.unlabelled else splits(count, seed))
     ]
 
+    def run(job: tuple[str, Any, list[int], np.ndarray, np.ndarray]) -> Split:
+        metric, vectors, seed, train, test = job
+        clusters = None if senses == AUTOMATIC else min(int(senses or len(set(labels))), len(train))
+        answers = choices.cluster(method, metric, vectors[train], clusters, vectors[test], seed)
+        return Split(ids[test], labels[test], scores.majority(labels[test], labels[test]), answers)
 
-def averages(rows: list[Row], by: Sequence[str]) -> list[str]:
-    """A note with the mean accuracy over the targets, beside the baseline's."""
-    groups: dict[str, list[Row]] = {}
-    for row in rows:
-        groups.setdefault(" ".join(row[column] for column in by), []).append(row)
-    means = [f"{name} {fmean(row['accuracy'] for row in group):.1f}" for name, group in groups.items()]
-    return [f"Mean accuracy: {', '.join(means)}; majority baseline {fmean(row['majority'] for row in rows):.1f}."]
+    has_choice = method == "kmeans" and (name != BEST or len(metrics) == 1)
+    for metric in metrics if has_choice else ["cosine"]:
+        jobs = ((metric, source.vectors(recipe, fold[1]), *fold) for fold in folds)
+        # The other learners use every core by themselves.
+        results = map_ahead(run, jobs, cores()) if method == "kmeans" else map(run, jobs)
+        yield Trial(target, name, method, list(results), True, metric)
+
+
+def sample(target: Target, size: int, seed: int) -> Target:
+    """The target with only `size` of its instances."""
+    if size > len(target.instances):
+        raise CorpusdbError(f"--instances is {size:,}, and {target.name!r} has only {len(target.instances):,}.")
+    chosen = np.random.default_rng(seed).permutation(len(target.instances))[:size]
+    return replace(target, instances=target.instances.take(np.sort(chosen)))
+
+
+def _ids(target: Target) -> np.ndarray:
+    ids, positions = (target.instances[column].to_pylist() for column in ("id", "position"))
+    return np.array([name or str(position) for name, position in zip(ids, positions, strict=True)])

@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from sklearn.metrics.cluster import contingency_matrix
+from sklearn.metrics.cluster import adjusted_rand_score, contingency_matrix, v_measure_score
 
 
 def accuracy(senses: np.ndarray, predicted: np.ndarray) -> float:
@@ -19,3 +19,28 @@ def mapped_accuracy(senses: np.ndarray, clusters: np.ndarray) -> float:
     """Accuracy under the best one-to-one mapping of clusters to senses (Purandare and Pedersen 2004)."""
     table = contingency_matrix(senses, clusters)
     return 100 * float(table[linear_sum_assignment(table, maximize=True)].sum() / len(senses))
+
+
+def mapping(senses: np.ndarray, clusters: np.ndarray) -> np.ndarray:
+    """Each instance's sense under that mapping. A cluster that is left over keeps a name of its own."""
+    cluster_names, places = np.unique(clusters, return_inverse=True)
+    rows, columns = linear_sum_assignment(contingency_matrix(senses, clusters), maximize=True)
+    names = np.array([f"(cluster {name})" for name in cluster_names], object)
+    names[columns] = np.unique(senses)[rows]
+    return names[places]
+
+
+def agreement(senses: np.ndarray, clusters: np.ndarray) -> dict[str, float]:
+    """Scores that need no mapping. Each is 1 for a perfect match, and only `ari` is 0 by chance."""
+    senses = np.unique(senses, return_inverse=True)[1]
+    table = contingency_matrix(senses, clusters).astype(float)
+    sense_sizes, cluster_sizes = table.sum(axis=1, keepdims=True), table.sum(axis=0)
+    both, same_sense, same_cluster = (np.sum(sizes * (sizes - 1)) for sizes in (table, sense_sizes, cluster_sizes))
+    precision, recall = (np.sum(table**2 / sizes) / len(senses) for sizes in (cluster_sizes, sense_sizes))
+    return {
+        "ari": float(adjusted_rand_score(senses, clusters)),
+        "v_measure": float(v_measure_score(senses, clusters)),
+        # F-scores: of the pairs of instances, and of each instance on its own.
+        "paired_f": float(2 * both / (same_sense + same_cluster)) if same_sense + same_cluster else 1.0,
+        "b_cubed": float(2 * precision * recall / (precision + recall)),
+    }
