@@ -3,9 +3,11 @@
 import logging
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from typing import Any
 
 log = logging.getLogger("corpusdb")
+_displays: list[Any] = []
 
 
 @contextmanager
@@ -18,6 +20,11 @@ def progress(description: str, total: float | None) -> Iterator[Callable[[float]
     from rich.markup import escape
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True) as bars:
+    with ExitStack() as stack:
+        if not _displays:  # a bar within another joins its display
+            _displays.append(stack.enter_context(Progress(console=Console(stderr=True), transient=True)))
+            stack.callback(_displays.clear)
+        bars = _displays[0]
         task = bars.add_task(escape(description), total=total)
+        stack.callback(bars.remove_task, task)
         yield lambda amount: bars.advance(task, amount)

@@ -1,7 +1,8 @@
-"""WikiExtractor's output. It looks like XML, but nothing in it is escaped."""
+"""WikiExtractor's output. It looks like XML, but need not be well-formed."""
 
 import re
 from collections.abc import Iterator
+from xml.sax.saxutils import unescape
 
 from corpusdb.readers.gather import Document
 from corpusdb.readers.options import ReadOptions
@@ -33,7 +34,7 @@ def _articles(source: Source, chunk: Block) -> Iterator[Document]:
             closing = _CLOSING.search(text, closing.end())
         if not closing or text.find('\n<doc id="', opening.end(), closing.start()) >= 0:
             raise source.error(chunk.line_at(opening.end()), "this <doc> has no </doc> line. Is the file cut short?")
-        metadata = {name: value for name, _, value in _ATTRIBUTE.findall(opening[1])}
+        metadata = {name: unescape(value, {"&quot;": '"'}) for name, _, value in _ATTRIBUTE.findall(opening[1])}
         body = text[opening.end() : closing.start()].strip()
         yield Document(source.name, metadata.get("title") or metadata.get("id"), body, metadata)
         position = closing.end()

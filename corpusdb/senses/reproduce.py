@@ -49,7 +49,7 @@ def reproduce(session: Session, corpus: str | None, space: str | None, seed: int
     rows = []
     for paper in published:
         if figures := ours.get((paper["measure"], paper["matrix"], paper["target"])):
-            row: Row = {"table": int(paper["table"])} | {key: paper[key] for key in ("measure", "matrix", "target")}
+            row = {"table": int(paper["table"])} | {key: paper[key] for key in ("measure", "matrix", "target")}
             for name in PAPER_VECTORS:
                 row |= {name: figures[name], f"{name}_paper": float(paper[name]) if paper[name] else None}
             rows.append(row | {"majority": figures["majority"]})
@@ -73,7 +73,7 @@ def _measure(target: Target, contexts: Contexts, seed: int) -> Iterator[tuple[st
 
 
 def _distances(rows: list[Row]) -> list[str]:
-    gaps = defaultdict(list)
+    gaps: dict[str, list[float]] = defaultdict(list)
     for row in rows:
         if row["matrix"] == "local" and row["target"] in HILS:
             group = "Table 1" if row["table"] == 1 else row["measure"].split()[0]

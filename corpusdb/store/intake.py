@@ -54,7 +54,7 @@ def ingest_inputs(transaction: Transaction, corpus: str, inputs: Sequence[Any], 
     inputs = [each for given in inputs for each in (given if isinstance(given, list | tuple) else [given])]
     if not inputs:
         raise CorpusdbError("Give at least one file or folder to ingest.")
-    paths = [each for each in inputs if isinstance(each, str | os.PathLike)]
+    paths = [Path(each) for each in inputs if isinstance(each, str | os.PathLike)]
     frames = [each for each in inputs if not isinstance(each, str | os.PathLike)]
     found = readers.find_files(paths) if paths else []
     sources = Sources(transaction, corpus)

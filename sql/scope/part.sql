@@ -5,7 +5,10 @@ SEMI JOIN chosen_sentences ON sentences.sentence = chosen_sentences.sentence;
 
 CREATE OR REPLACE TEMP VIEW scope_documents AS
 WITH sizes AS (
-    SELECT document, sum(tokens)::BIGINT AS tokens FROM scope_sentences
+    SELECT
+        document,
+        sum(tokens)::BIGINT AS tokens
+    FROM scope_sentences
     GROUP BY document
 )
 
@@ -18,7 +21,10 @@ SEMI JOIN chosen_sentences ON stored_tokens.sentence = chosen_sentences.sentence
 
 CREATE OR REPLACE TEMP VIEW scope_types AS
 WITH counted AS (
-    SELECT type_id, count(*) AS frequency FROM scope_tokens
+    SELECT
+        type_id,
+        count(*) AS frequency
+    FROM scope_tokens
     GROUP BY type_id
 )
 

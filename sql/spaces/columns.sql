@@ -1,3 +1,8 @@
-SELECT feature, relation, pos, frequency FROM stored_columns
+SELECT
+    feature,
+    relation,
+    pos,
+    frequency
+FROM stored_columns
 WHERE space = $space
 ORDER BY column_id

@@ -1,3 +1,7 @@
-SELECT word, pos, frequency FROM stored_rows
+SELECT
+    word,
+    pos,
+    frequency
+FROM stored_rows
 WHERE space = $space
 ORDER BY row_id

@@ -4,6 +4,9 @@ SELECT
     corpus,
     words,
     features,
-    (SELECT count(*) FROM stored_cells WHERE stored_cells.space = $space) AS stored_cells
+    (
+        SELECT count(*) FROM stored_cells
+        WHERE stored_cells.space = $space
+    ) AS stored_cells
 FROM spaces
 WHERE space = $space

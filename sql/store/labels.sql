@@ -11,5 +11,8 @@ SELECT
     origin,
     source,
     confidence
-FROM (SELECT *, $origin::VARCHAR AS origin FROM new_labels)
+FROM (SELECT
+    *,
+    $origin::VARCHAR AS origin
+FROM new_labels)
 ORDER BY position

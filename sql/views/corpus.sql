@@ -3,11 +3,12 @@ CREATE OR REPLACE VIEW documents AS SELECT * FROM stored_documents;
 CREATE OR REPLACE VIEW sentences AS SELECT * FROM stored_sentences;
 
 -- Each sentence with its document's metadata: the columns that --where can test.
--- Where both have a column of one name, the sentence's gains the suffix _1.
+-- Where both have a column of one name, the sentence's gains the suffix _1. `folder` holds the source file.
 CREATE OR REPLACE VIEW regions AS
 SELECT
     documents.* EXCLUDE (start, tokens),
-    sentences.* EXCLUDE (corpus, document)
+    sentences.* EXCLUDE (corpus, document),
+    parse_filename(parse_dirpath(documents.source)) AS folder
 FROM sentences
 INNER JOIN documents ON sentences.document = documents.document;
 

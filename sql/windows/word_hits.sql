@@ -12,13 +12,27 @@ WITH wanted AS MATERIALIZED (
 ),
 
 found AS (
-    SELECT postings.position, wanted.matched
+    SELECT
+        postings.position,
+        wanted.matched
     FROM stored_postings AS postings
     INNER JOIN wanted ON postings.type_id = wanted.type_id
-    WHERE postings.word_id IN (SELECT wanted.word_id FROM wanted)
+    WHERE postings.word_id IN (SELECT words.word_id FROM wanted AS words)
+),
+
+with_text AS (
+    SELECT
+        document,
+        start
+    FROM documents
+    WHERE tokens > 0
 )
 
-SELECT found.position, 1 AS length, documents.document, found.matched
+SELECT
+    found.position,
+    1 AS length,
+    with_text.document,
+    found.matched
 FROM found
-ASOF INNER JOIN (SELECT * FROM documents WHERE tokens > 0) AS documents ON found.position >= documents.start
+ASOF INNER JOIN with_text ON found.position >= with_text.start
 ORDER BY found.position

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from corpusdb.errors import InputError
+from corpusdb.readers import ReadOptions, read
 
 TEXT = "\n  One\u2028still one\x85and on.\nTwo.\n \n\nThree.\n"
 
@@ -85,3 +86,9 @@ def test_real_articles(reader, public_data):
     corpus = reader("wiki_00", content, batch_bytes=200_000)
     assert corpus.texts == [text.strip() for text in re.findall(r"<doc .*\n((?s:.*?))</doc>", content)]
     assert corpus.documents[0]["title"] == "Anarchism"
+
+
+def test_entities_in_a_wiki_title_are_read(tmp_path):
+    (tmp_path / "wiki_00").write_text('<doc id="1" url="u" title="&quot;Owl&quot; &amp; co">\np\n</doc>\n')
+    [batch] = read([tmp_path / "wiki_00"], ReadOptions())
+    assert batch.documents["title"].to_pylist() == ['"Owl" & co']

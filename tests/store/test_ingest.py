@@ -51,8 +51,8 @@ def test_own_pattern_and_tokenised_text(make_db):
 @given(st.lists(st.text("aBé’'.,-1 \n\t\u00a0क", max_size=40).map(lambda text: f"x{text}x"), min_size=1, max_size=4))
 def test_the_text_comes_back_and_the_vocabulary_adds_up(make_db, texts):
     db = make_db(texts[1:] or ["y"], make_db(texts[:1]))
-    query = "SELECT string_agg(form || space_after, '' ORDER BY position) AS t FROM tokens GROUP BY document ORDER BY document"
-    assert db.sql(query)["t"] == texts[:1] + (texts[1:] or ["y"])
+    query = "SELECT string_agg(form || space_after, '' ORDER BY position) AS t FROM tokens GROUP BY document"
+    assert db.sql(f"{query} ORDER BY document")["t"] == texts[:1] + (texts[1:] or ["y"])
     tokens = db.sql("SELECT document, word FROM tokens").to_list()
     frequencies = Counter(token["word"] for token in tokens)
     spread = Counter(word for _, word in {(token["document"], token["word"]) for token in tokens})
