@@ -18,7 +18,7 @@ HIGHEST_MIN_FEATURE_FREQUENCY = 3
 
 @dataclass(frozen=True)
 class DependencySettings:
-    """A lemma needs `min_frequency` tokens for a row, and a (relation, lemma) `min_feature_frequency` arcs for a column."""
+    """A row needs `min_frequency` tokens, and a column `min_feature_frequency` arcs."""
 
     min_frequency: int | None
     min_feature_frequency: int | None
@@ -63,7 +63,9 @@ def count_dependencies(transaction: Transaction, name: str, corpus: str | None, 
         )
     schemes = schemes_of(relations)
     if len(schemes) > 1:
-        log.warning("The corpus %r mixes two schemes of relation labels, such as obj and dobj. They count apart.", corpus)
+        log.warning(
+            "The corpus %r mixes two schemes of relation labels, such as obj and dobj. They count apart.", corpus
+        )
     transaction.make("dependencies/cell_counts")
     transaction.execute("DROP TABLE arc_counts")
     files = {table: [transaction.save_query(table, f"dependencies/{table}")] for table in ("rows", "columns", "cells")}

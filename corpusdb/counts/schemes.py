@@ -30,7 +30,9 @@ _COMMON = {"nsubj", "det", "amod", "advmod", "conj", "compound", "nmod"}
 def schemes_of(relations: Iterable[str]) -> list[str]:
     """The schemes that these labels show, the likeliest first. None, if they would fit either of the two we know."""
     labels = {relation.lower() for relation in relations}
-    shown = sorted((name for name in _TELLING if labels & _TELLING[name]), key=lambda name: -len(labels & _TELLING[name]))
+    shown = sorted(
+        (name for name in _TELLING if labels & _TELLING[name]), key=lambda name: -len(labels & _TELLING[name])
+    )
     return shown if shown or labels & _COMMON else ["other"]
 
 

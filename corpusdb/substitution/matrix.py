@@ -1,0 +1,87 @@
+"""Products of one sparse matrix and one sparse vector, at a cost that follows the cells they touch."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+# Taking out rows or columns copies them, which costs about as much as twice multiplying them.
+COPY_COST = 3
+FEWEST_CELLS_TO_TRANSPOSE = 500_000
+
+
+class Vector(NamedTuple):
+    """The values at some indices, and zero elsewhere. An index that is repeated holds the sum of its values."""
+
+    indices: np.ndarray
+    values: np.ndarray
+
+    @classmethod
+    def of(cls, indices: Sequence[int], values: Sequence[float] | None = None) -> "Vector":
+        weights = np.ones(len(indices), np.float32) if values is None else np.array(values, np.float32)
+        return cls(np.array(indices, np.int32), weights)
+
+    @classmethod
+    def sum(cls, vectors: Sequence["Vector"]) -> "Vector":
+        return cls(*map(np.concatenate, zip(cls.of([]), *vectors, strict=True)))
+
+    def scaled(self, factors: float | np.ndarray) -> "Vector":
+        return Vector(self.indices, (self.values * factors).astype(np.float32, copy=False))
+
+    def where(self, is_kept: np.ndarray) -> "Vector":
+        return Vector(self.indices[is_kept], self.values[is_kept])
+
+    def dense(self, size: int) -> np.ndarray:
+        values = np.zeros(size, np.float32)
+        np.add.at(values, self.indices, self.values)
+        return values
+
+    def unit(self) -> "Vector":
+        """The vector at length 1, with each index once. Zero stays zero."""
+        indices, values = self
+        if (np.diff(indices) <= 0).any():
+            indices, places = np.unique(indices, return_inverse=True)
+            values = np.bincount(places, values)
+        return Vector(indices, values).scaled(1 / (np.linalg.norm(values) or 1))
+
+
+class Matrix:
+    """A sparse matrix with one more row, of zeros, so that row -1 can stand for a word that it lacks."""
+
+    def __init__(self, cells: sparse.csr_array) -> None:
+        arrays = (cells.data.astype(np.float32, copy=False), cells.indices, np.append(cells.indptr, cells.indptr[-1]))
+        self.cells = sparse.csr_array(arrays, shape=(cells.shape[0] + 1, cells.shape[1]))
+        self.lengths = np.diff(self.cells.indptr)
+        self.height, self.width = cells.shape
+
+    @cached_property
+    def transposed(self) -> "Matrix":
+        return Matrix(self.cells.T.tocsr())
+
+    def row(self, row: int) -> Vector:
+        start = self.cells.indptr[row if row >= 0 else self.height]
+        span = slice(start, start + self.lengths[row])
+        return Vector(self.cells.indices[span], self.cells.data[span])
+
+    def take(self, rows: np.ndarray) -> "Matrix":
+        return Matrix(self.cells[rows])
+
+    def mix(self, weights: Vector) -> np.ndarray:
+        """weights @ M: a weighted sum of rows."""
+        if COPY_COST * self.lengths[weights.indices].sum() > self.cells.nnz:
+            return weights.dense(self.height + 1) @ self.cells
+        return weights.values @ self.cells[weights.indices]
+
+    def times(self, vector: Vector, rows: np.ndarray | None = None) -> np.ndarray:
+        """M[rows] @ vector, by way of those rows, the vector's columns or every cell: whichever is the least work."""
+        wanted = slice(self.height) if rows is None else rows
+        by_rows = np.inf if rows is None else COPY_COST * self.lengths[rows].sum()
+        if min(by_rows, self.cells.nnz) > FEWEST_CELLS_TO_TRANSPOSE:
+            by_columns = COPY_COST * self.transposed.lengths[vector.indices].sum()
+            if by_columns < min(by_rows, self.cells.nnz):
+                return self.transposed.mix(vector)[wanted]
+        if by_rows < self.cells.nnz:
+            return self.cells[rows] @ vector.dense(self.width)
+        return (self.cells @ vector.dense(self.width))[wanted]

@@ -1,0 +1,114 @@
+"""The paper's matrix V, whose columns form one region for each relation, and the lifting map L."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+import pyarrow.compute as pc
+from scipy import sparse
+
+from corpusdb.counts.schemes import inverse
+from corpusdb.spaces.space import Space, positions_in
+from corpusdb.substitution.matrix import Matrix, Vector
+from corpusdb.substitution.words import Candidates, Lexicon, Occurrence
+
+# The one region of a window space, which is its own inverse.
+NO_RELATION = ""
+TYPICAL_WORDS = 2000
+# These say little about meaning, and go with nearly every word.
+FUNCTION_RELATIONS = frozenset(
+    ["det", "det:predet", "predet", "aux", "aux:pass", "auxpass", "cop", "cc", "cc:preconj", "preconj", "mark", "expl"]
+) | {"neg", "poss", "nmod:poss"}
+
+
+class Regions:
+    """A counted space, weighted by PPMI, with its rows at unit length. `lengths` holds what they had."""
+
+    def __init__(self, space: Space) -> None:
+        weights = space.ppmi().matrix.astype(np.float32)
+        weights.eliminate_zeros()
+        squares = sparse.csr_array((weights.data**2, weights.indices, weights.indptr), shape=weights.shape)
+        self.lengths = np.append(np.sqrt(squares.sum(axis=1)), np.float32(0))
+        weights.data /= np.repeat(self.lengths[:-1], np.diff(weights.indptr))
+        self.unit = Matrix(weights)
+        self.rows, self.labels = space.rows, space.row_labels
+        self.lexicon, self.settings = Lexicon(space), space.settings
+        self.is_syntactic = space.kind == "dependency"
+        self.frequencies = np.append(space.rows["frequency"].to_numpy(), 0)
+
+        words = Space(space.name, None, space.columns.rename_columns({"feature": "word"}), space.columns)
+        self.column_words = positions_in(words.row_labels, space.row_labels)
+        runs = pc.run_end_encode(space.columns["relation"].fill_null(NO_RELATION).combine_chunks())
+        ends = runs.run_ends.to_pylist()
+        self.regions = dict(zip(runs.values.to_pylist(), map(range, [0, *ends], ends), strict=False))
+
+    def row(self, word: int) -> Vector:
+        """V[word]"""
+        return self.unit.row(word).scaled(self.lengths[word])
+
+    def mix(self, words: Vector) -> Vector:
+        """words @ V for a few words, with the rows at unit length."""
+        return Vector.sum([self.unit.row(word).scaled(weight) for word, weight in zip(*words, strict=True)])
+
+    def column(self, relation: str, word: int) -> int:
+        """The number of the column (relation, word), or -1."""
+        region = self.regions.get(relation, range(0))
+        found = np.flatnonzero(self.column_words[region.start : region.stop] == word) if word >= 0 else []
+        return region.start + int(found[0]) if len(found) else -1
+
+    def similarities(self, words: Vector) -> Callable[[np.ndarray], np.ndarray]:
+        """words @ V Vᵀ, as a function that works out only the entries asked for."""
+        return lambda others: self.unit.times(self.mix(words), others)
+
+    def lift(self, relation: str, by_word: Callable[[np.ndarray], np.ndarray], vector: Vector) -> Vector:
+        """L_relation(by_word) × vector.
+
+        L puts a vector over words into the columns of one relation, and zero elsewhere. Only the entries that meet a
+        value of `vector` are ever needed.
+        """
+        part = self.within(relation, vector)
+        return part.scaled(by_word(self.column_words[part.indices])) if len(part.indices) else part
+
+    def within(self, relation: str, vector: Vector) -> Vector:
+        region = self.regions.get(relation, range(0))
+        return vector.where((vector.indices >= region.start) & (vector.indices < region.stop))
+
+    def inverse(self, relation: str) -> str:
+        return inverse(relation) if self.is_syntactic else relation
+
+    def context_positions(self, occurrence: Occurrence) -> list[tuple[str, int]]:
+        """The target's head and dependents or, without syntax, the words in the space's own window."""
+        if self.is_syntactic:
+            return [arc for arc in occurrence.arcs if arc[0] not in FUNCTION_RELATIONS]
+        return [(NO_RELATION, near) for near in occurrence.nearby(self.settings["left"], self.settings["right"])]
+
+    def contexts(self, occurrence: Occurrence) -> dict[str, Vector]:
+        """The rows of the context words, by relation."""
+        rows: dict[str, list[int]] = {}
+        for relation, position in self.context_positions(occurrence):
+            if (row := self.lexicon.find(occurrence.words[position])) >= 0:
+                rows.setdefault(relation, []).append(row)
+        return {relation: Vector.of(words) for relation, words in rows.items()}
+
+    def rows_of(self, candidates: Candidates) -> Matrix:
+        return candidates.keep(self, lambda: self.unit.take(candidates.rows(self.lexicon)))
+
+    def cosines(self, candidates: Candidates, vector: Vector) -> np.ndarray:
+        return self.rows_of(candidates).times(vector.unit())
+
+    @cached_property
+    def similarity_totals(self) -> np.ndarray:
+        """The sum of each row of V Vᵀ, and 1 for a row of zeros."""
+        return np.maximum(1, self.unit.cells @ self.unit.cells.sum(axis=0))
+
+    @cached_property
+    def typicality(self) -> np.ndarray:
+        """Each word's mean cosine with the most frequent words of its tag."""
+        numbers = {tag: number for number, tag in enumerate(self.lexicon.tag_set)}
+        tags = np.array([numbers[tag] for tag in self.lexicon.tags])
+        values = np.zeros(len(tags) + 1, np.float32)
+        for number in numbers.values():
+            rows = np.flatnonzero(tags == number)
+            frequent = Vector.of(rows[:TYPICAL_WORDS].tolist())
+            values[rows] = self.unit.cells[rows] @ self.unit.mix(frequent) / len(frequent.indices)
+        return values

@@ -1,0 +1,101 @@
+"""A word in its sentence, and the rows that words have in a space."""
+
+import unicodedata
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from corpusdb.spaces.space import Space
+
+Kept = TypeVar("Kept")
+# How tags begin in the Universal, Penn and CLAWS sets.
+_CLASSES = {
+    "NOUN": ("NO", "NN", "NP", "PROPN"),
+    "VERB": ("V", "AUX"),
+    "ADJ": ("ADJ", "J", "AJ"),
+    "ADV": ("ADV", "R", "AV"),
+}
+
+
+class Word(NamedTuple):
+    word: str
+    lemma: str
+    tag: str | None = None
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    """The target at `position` among a sentence's words.
+
+    arcs:   the relation and position of its head (an inverse relation) and of each dependent.
+    hidden: the position of a context word that is to be ignored.
+    """
+
+    words: Sequence[Word]
+    position: int
+    arcs: Sequence[tuple[str, int]] = ()
+    hidden: int | None = None
+
+    @property
+    def target(self) -> Word:
+        return self.words[self.position]
+
+    def nearby(self, left: int, right: int) -> list[int]:
+        """The positions in a window around the target."""
+        span = range(max(0, self.position - left), min(len(self.words), self.position + right + 1))
+        return [position for position in span if position not in (self.position, self.hidden)]
+
+    def without(self, position: int) -> "Occurrence":
+        return replace(self, arcs=[arc for arc in self.arcs if arc[1] != position], hidden=position)
+
+
+class Lexicon:
+    """Finds a word's row in a space. A lemma that lacks the tag asked for has the nearest that it does have."""
+
+    def __init__(self, space: Space) -> None:
+        self.has_lemmas = space.settings.get("unit", "word") != "word"
+        self.words, self.tags = space.rows["word"].to_pylist(), space.rows["pos"].to_pylist()
+        self.tag_set = set(self.tags)
+        self._rows: dict[str, list[int]] = {}
+        for row, word in enumerate(self.words):
+            self._rows.setdefault(word, []).append(row)
+
+    def find(self, word: Word) -> int:
+        """Its row, or -1."""
+        rows = (self.has_lemmas and self._rows.get(word.lemma)) or self._rows.get(word.word) or [-1]
+        if len(rows) == 1 or word.tag is None:
+            return rows[0]
+        wanted = word_class(word.tag)
+        return min(rows, key=lambda row: (self.tags[row] != word.tag, word_class(self.tags[row]) != wanted))
+
+    def find_all(self, words: Sequence[Word]) -> np.ndarray:
+        return np.array([self.find(word) for word in words], np.int32)
+
+
+class Candidates:
+    """The words to be ranked. They keep what is looked up for them, so a whole vocabulary is prepared only once."""
+
+    def __init__(self, words: Sequence[Word], is_vocabulary: bool = False) -> None:
+        self.words, self.is_vocabulary = words, is_vocabulary
+        self._kept: dict[Hashable, Any] = {}
+
+    def rows(self, lexicon: Lexicon) -> np.ndarray:
+        return self.keep(lexicon, lambda: lexicon.find_all(self.words))
+
+    def keep(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
+        if key not in self._kept:
+            self._kept[key] = make()
+        return self._kept[key]
+
+
+def word_class(tag: str | None) -> str | None:
+    """NOUN, VERB, ADJ or ADV, or else the tag itself."""
+    return next((name for name, starts in _CLASSES.items() if tag and tag.upper().startswith(starts)), tag)
+
+
+def as_word(form: str) -> str:
+    """As the SQL macro of this name, which lowers one letter at a time."""
+    plain = form.replace("’", "'").replace("\xad", "")
+    return unicodedata.normalize("NFC", "".join(letter.lower()[0] for letter in plain))
