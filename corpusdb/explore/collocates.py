@@ -24,5 +24,11 @@ def collocates(
     is_part = session.rows("explore/collocates/is_part")[0][0]
     session.make("explore/collocates/segments", is_part=is_part, within_sentence=window.within_sentence)
     return session.table(
-        "explore/collocates/scores", **window.values, measure=measure, min_count=min_count, stop_words=list(stop_words)
+        "explore/collocates/scores",
+        left_size=window.left,
+        right_size=window.right,
+        unit=window.unit,
+        measure=measure,
+        min_count=min_count,
+        stop_words=list(stop_words),
     )

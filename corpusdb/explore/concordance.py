@@ -45,13 +45,13 @@ def concordance(
     session.make("explore/kwic/chosen", is_sample=bool(sample), seed=seed, size=size, batch_size=batch_size)
     session.run("explore/kwic/begin")
     for batch in range(-(-size // batch_size)):
-        session.run("explore/kwic/add_lines", batch=batch, window=window, sort=sort, is_unique=unique)
+        session.run("explore/kwic/add_lines", batch=batch, size=window, sort=sort, is_unique=unique)
     if unique:
         session.run("explore/kwic/drop_duplicates")
     if unique and sample:
         session.run("explore/kwic/sample_lines", seed=seed, size=min(sample, size))
 
-    session.make("explore/kwic/shown", limit=size if limit is None else min(limit, size))
+    session.make("explore/kwic/shown", most=size if limit is None else min(limit, size))
     lines = session.table("explore/kwic/rows", target=hits.name)
     if lines["sense"].null_count == len(lines):
         lines = lines.drop_columns("sense")

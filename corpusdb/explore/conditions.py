@@ -57,7 +57,7 @@ class Compiler:
         if name not in self._checked:
             self._checked.add(name)
             check_choice("attribute", name, [*_TYPE_COLUMNS, *self._token_columns])
-            if name in ("pos", "lemma") and not self.session.rows("explore/cql/has_attribute", attribute=name):
+            if name in ("pos", "lemma") and not self.session.rows("explore/cql/has_attribute", attribute=name)[0][0]:
                 lacking = f"The corpus {self.corpus!r} has no {'tags' if name == 'pos' else 'lemmas'}"
                 if name == "pos":
                     raise CorpusdbError(f"{lacking}. Ingest CoNLL-U or VRT, or use --parse.")

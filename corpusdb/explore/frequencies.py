@@ -32,5 +32,5 @@ def frequencies(
     for first, last in session.rows("explore/frequencies/batches", batch_size=_BATCH_TOKENS):
         session.run("explore/frequencies/add_grams", ngram=ngram, first=first, last=last)
     size = scope_size(session)
-    session.make("explore/frequencies/listed", min_count=min_count, limit=limit and min(limit, size))
+    session.make("explore/frequencies/listed", min_count=min_count, most=limit and min(limit, size))
     return session.table("explore/frequencies/rows", size=size)

@@ -19,7 +19,7 @@ def match_pattern(session: Session, corpus: str, pattern: Pattern) -> None:
     compiler = Compiler(session, corpus)
 
     def run_compiled(step: str, condition: str, test: int) -> None:
-        session.execute(sql_text(step).replace("$condition", condition), {**compiler.values, "test": test})
+        session.execute(sql_text(step).replace("$condition", condition), {**compiler.values, "number": test})
 
     session.run("explore/cql/begin")
     for test, condition in conditions.items():
@@ -29,9 +29,9 @@ def match_pattern(session: Session, corpus: str, pattern: Pattern) -> None:
         if compiler.needs_tokens(condition):
             run_compiled("explore/cql/pass_tokens", compiler.on_tokens(condition), test)
         else:
-            session.run("explore/cql/pass_types", test=test)
+            session.run("explore/cql/pass_types", number=test)
     if any(source == START and automaton.tokens[state] == _ANY for source, state in automaton.moves):
-        session.run("explore/cql/pass_any", test=tests[_ANY])
+        session.run("explore/cql/pass_any", number=tests[_ANY])
     _walk(session, automaton, tests)
 
 

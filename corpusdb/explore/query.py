@@ -90,7 +90,7 @@ def hit_lines(session: Session, hits: str = "hits", window: int = 8) -> pa.Table
 
     The text keeps its case and spacing, but each run of white space is one space, and each part is trimmed.
     """
-    return session.table("explore/lines", hits=hits, window=window)
+    return session.table("explore/lines", hits=hits, size=window)
 
 
 def _is_regex(target: str) -> bool:

@@ -11,7 +11,7 @@ from corpusdb.store.session import Session
 
 def is_parsed(session: Session) -> bool:
     """Whether the corpus in scope has dependency arcs."""
-    return bool(session.rows("explore/sketch/has_arcs"))
+    return session.rows("explore/sketch/has_arcs")[0][0]
 
 
 def sketch(session: Session, *, min_count: int = 1, per_relation: int | None = None) -> pa.Table:

@@ -24,7 +24,7 @@ def match_words(session: Session, corpus: str, name: str, forms: Sequence[str]) 
         matched = f"the lemma {name}" if is_lemma else _the_forms([name])
 
     session.make("explore/find/unmatched", target=name)
-    if session.rows("explore/find/has_unmatched"):
+    if session.rows("explore/find/has_unmatched")[0][0]:
         if not is_lemma and (others := [word for (word,) in session.rows("explore/find/unmatched_words")]):
             session.run("explore/find/add_words", words=others)
             matched = _the_forms(sorted({name, *others}) if is_word else others)

@@ -1,2 +1,7 @@
-SELECT hit, "left", "match", "right" FROM lines_around($hits, $window)
+SELECT
+    hit,
+    "left",
+    match,
+    "right"
+FROM lines_around($hits, $size)
 ORDER BY hit

@@ -1,4 +1,4 @@
--- Association measures of a 2 x 2 table, given as one cell (`observed`), its row and column totals, and the grand total.
+-- Measures of a 2 x 2 table, given as one cell (`observed`), its row and column totals, and the grand total.
 CREATE OR REPLACE MACRO expected_count(row_total, column_total, total) AS
 row_total::DOUBLE * column_total / nullif(total, 0);
 
@@ -35,11 +35,11 @@ log2(
 
 -- A table with the columns observed, row_total, column_total and total, with the measures in place of the totals.
 CREATE OR REPLACE MACRO with_measures(counts) AS TABLE
-SELECT
-    * EXCLUDE (row_total, column_total, total),
-    expected_count(row_total, column_total, total) AS expected,
-    log_dice(observed, row_total, column_total) AS log_dice,
-    log_likelihood(observed, row_total, column_total, total) AS log_likelihood,
-    pmi(observed, row_total, column_total, total) AS pmi,
-    t_score(observed, row_total, column_total, total) AS t_score
-FROM query_table(counts);
+    SELECT
+        * EXCLUDE (row_total, column_total, total),
+        expected_count(row_total, column_total, total) AS expected,
+        log_dice(observed, row_total, column_total) AS log_dice,
+        log_likelihood(observed, row_total, column_total, total) AS log_likelihood,
+        pmi(observed, row_total, column_total, total) AS pmi,
+        t_score(observed, row_total, column_total, total) AS t_score
+    FROM query_table(counts);

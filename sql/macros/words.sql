@@ -1,86 +1,135 @@
 -- A table of hits: the tokens of a lemma or, in a corpus that has no such lemma, of a word. By default in every corpus.
 CREATE OR REPLACE MACRO occurrences(target, in_corpus := NULL) AS TABLE
-WITH alike AS (
-    SELECT corpus, word_id, type_id, lemma IS NOT NULL AND lemma_word = as_word(target) AS is_lemma
-    FROM stored_types
-    WHERE corpus = coalesce(in_corpus, corpus) AND (word = as_word(target) OR lemma_word = as_word(target))
-),
+    WITH alike AS (
+        SELECT
+            corpus,
+            word_id,
+            type_id,
+            lemma IS NOT NULL AND lemma_word = as_word(target) AS is_lemma
+        FROM stored_types
+        WHERE corpus = coalesce(in_corpus, corpus) AND (word = as_word(target) OR lemma_word = as_word(target))
+    ),
 
-target_types AS MATERIALIZED (
-    SELECT word_id, type_id FROM alike
-    QUALIFY is_lemma = bool_or(is_lemma) OVER (PARTITION BY corpus)
-)
+    target_types AS MATERIALIZED (
+        SELECT
+            word_id,
+            type_id
+        FROM alike
+        QUALIFY is_lemma = bool_or(is_lemma) OVER (PARTITION BY corpus)
+    ),
 
-SELECT
-    row_number() OVER (ORDER BY found.position) - 1 AS hit,
-    found.position,
-    1 AS length,
-    texts.document,
-    texts.corpus
-FROM positions_of('target_types') AS found
-ASOF INNER JOIN (SELECT * FROM documents WHERE tokens > 0) AS texts ON found.position >= texts.start;
+    texts AS (
+        SELECT * FROM documents
+        WHERE tokens > 0
+    )
+
+    SELECT
+        row_number() OVER (ORDER BY found.position) - 1 AS hit,
+        found.position,
+        1 AS length,
+        texts.document,
+        texts.corpus
+    FROM positions_of('target_types') AS found
+    ASOF INNER JOIN texts ON found.position >= texts.start;
 
 -- Each occurrence of a word, with `size` tokens on each side.
 CREATE OR REPLACE MACRO concordance(target, size := 6, in_corpus := NULL) AS TABLE
-WITH target_hits AS MATERIALIZED (SELECT * FROM occurrences(target, in_corpus))
+    WITH target_hits AS MATERIALIZED (SELECT * FROM occurrences(target, in_corpus))
 
-SELECT lines."left", lines."match", lines."right", target_hits.corpus, target_hits.document, target_hits.position
-FROM lines_around('target_hits', size) AS lines
-INNER JOIN target_hits ON lines.hit = target_hits.hit
-ORDER BY target_hits.position;
+    SELECT
+        lines."left",
+        lines.match,
+        lines."right",
+        target_hits.corpus,
+        target_hits.document,
+        target_hits.position
+    FROM lines_around('target_hits', size) AS lines
+    INNER JOIN target_hits ON lines.hit = target_hits.hit
+    ORDER BY target_hits.position;
 
 -- How often each word stands in the window of each occurrence: the first-order context vectors, with no stop list.
 CREATE OR REPLACE MACRO window_counts(target, size := 10, in_corpus := NULL) AS TABLE
-WITH target_hits AS MATERIALIZED (SELECT * FROM occurrences(target, in_corpus))
+    WITH target_hits AS MATERIALIZED (SELECT * FROM occurrences(target, in_corpus))
 
-SELECT target_hits.corpus, target_hits.document, target_hits.position, near.word AS feature, count(*) AS count
-FROM tokens_around('target_hits', size, size) AS near
-INNER JOIN target_hits ON near.hit = target_hits.hit
-WHERE near.distance != 0 AND has_letter(near.word)
-GROUP BY target_hits.corpus, target_hits.document, target_hits.position, near.word;
+    SELECT
+        target_hits.corpus,
+        target_hits.document,
+        target_hits.position,
+        near.word AS feature,
+        count(*) AS count
+    FROM tokens_around('target_hits', size, size) AS near
+    INNER JOIN target_hits ON near.hit = target_hits.hit
+    WHERE near.distance != 0 AND has_letter(near.word)
+    GROUP BY target_hits.corpus, target_hits.document, target_hits.position, near.word;
 
 -- The words within `size` tokens of a word, scored as by the command `collocates`.
 CREATE OR REPLACE MACRO collocates(target, size := 5, in_corpus := NULL) AS TABLE
-WITH target_hits AS MATERIALIZED (SELECT * FROM occurrences(target, in_corpus)),
+    WITH target_hits AS MATERIALIZED (SELECT * FROM occurrences(target, in_corpus)),
 
-corpus_documents AS (SELECT * FROM documents WHERE corpus = coalesce(in_corpus, corpus)),
+    corpus_documents AS (
+        SELECT * FROM documents
+        WHERE corpus = coalesce(in_corpus, corpus)
+    ),
 
-corpus_types AS (SELECT * FROM stored_types WHERE corpus = coalesce(in_corpus, corpus)),
+    corpus_types AS (
+        SELECT * FROM stored_types
+        WHERE corpus = coalesce(in_corpus, corpus)
+    ),
 
-counted AS (SELECT * FROM pairs_around('target_hits', 'corpus_documents', 'corpus_types', size, size))
+    counted AS (SELECT * FROM pairs_around('target_hits', 'corpus_documents', 'corpus_types', size, size))
 
-SELECT * FROM with_measures('counted')
-WHERE has_letter(word)
-ORDER BY log_dice DESC, word ASC;
+    SELECT * FROM with_measures('counted')
+    WHERE has_letter(word)
+    ORDER BY log_dice DESC, word ASC;
 
 -- The cells of a counted space, scored with the margins of the space itself.
 CREATE OR REPLACE MACRO associations(space_name) AS TABLE
-WITH space_cells AS NOT MATERIALIZED (
-    SELECT word, word_pos, relation, feature, feature_pos, count AS observed FROM triples
-    WHERE space = space_name
-),
+    WITH space_cells AS NOT MATERIALIZED (
+        SELECT
+            word,
+            word_pos,
+            relation,
+            feature,
+            feature_pos,
+            count AS observed
+        FROM triples
+        WHERE space = space_name
+    ),
 
-row_totals AS (
-    SELECT word, word_pos, sum(observed)::BIGINT AS row_total, sum(sum(observed)) OVER ()::BIGINT AS total
-    FROM space_cells
-    GROUP BY word, word_pos
-),
+    row_totals AS (
+        SELECT
+            word,
+            word_pos,
+            sum(observed)::BIGINT AS row_total,
+            sum(sum(observed)) OVER ()::BIGINT AS total
+        FROM space_cells
+        GROUP BY word, word_pos
+    ),
 
-column_totals AS (
-    SELECT relation, feature, feature_pos, sum(observed)::BIGINT AS column_total FROM space_cells
-    GROUP BY relation, feature, feature_pos
-),
+    column_totals AS (
+        SELECT
+            relation,
+            feature,
+            feature_pos,
+            sum(observed)::BIGINT AS column_total
+        FROM space_cells
+        GROUP BY relation, feature, feature_pos
+    ),
 
-counted AS (
-    SELECT space_cells.*, row_totals.row_total, column_totals.column_total, row_totals.total
-    FROM space_cells
-    INNER JOIN row_totals
-        ON space_cells.word = row_totals.word AND space_cells.word_pos IS NOT DISTINCT FROM row_totals.word_pos
-    INNER JOIN column_totals
-        ON
-            space_cells.feature = column_totals.feature
-            AND space_cells.relation IS NOT DISTINCT FROM column_totals.relation
-            AND space_cells.feature_pos IS NOT DISTINCT FROM column_totals.feature_pos
-)
+    counted AS (
+        SELECT
+            space_cells.*,
+            row_totals.row_total,
+            column_totals.column_total,
+            row_totals.total
+        FROM space_cells
+        INNER JOIN row_totals
+            ON space_cells.word = row_totals.word AND space_cells.word_pos IS NOT DISTINCT FROM row_totals.word_pos
+        INNER JOIN column_totals
+            ON
+                space_cells.feature = column_totals.feature
+                AND space_cells.relation IS NOT DISTINCT FROM column_totals.relation
+                AND space_cells.feature_pos IS NOT DISTINCT FROM column_totals.feature_pos
+    )
 
-SELECT * FROM with_measures('counted');
+    SELECT * FROM with_measures('counted');

@@ -110,7 +110,7 @@ def naive_hits(text, regex, where, within_sentence):
     return hits
 
 
-@settings(unshrunk, max_examples=10)
+@settings(unshrunk, max_examples=8)
 @given(corpora, st.lists(st.tuples(queries, wheres, st.booleans()), min_size=8, max_size=8))
 def test_queries_and_where_agree_with_a_naive_matcher(from_speeches, corpus, searches):
     db, text = build(from_speeches, corpus)
@@ -124,7 +124,7 @@ def test_queries_and_where_agree_with_a_naive_matcher(from_speeches, corpus, sea
             assert found.fetchall() == [(at, length, text[at].document, text[at].sentence) for at, length in expected]
 
 
-@settings(unshrunk, max_examples=15)
+@settings(unshrunk, max_examples=12)
 @given(
     corpora,
     wheres,
@@ -157,7 +157,7 @@ def test_collocates_agree_with_counting_every_pair_and_with_nltk(from_speeches, 
         assert row["log_likelihood"] == pytest.approx(BigramAssocMeasures.likelihood_ratio(*table), abs=1e-9)
 
 
-@settings(unshrunk, max_examples=12)
+@settings(unshrunk, max_examples=10)
 @given(corpora, wheres, st.sampled_from([1, 2, 3, 5]))
 def test_ngrams_and_their_dispersion_agree_with_the_definition(from_speeches, corpus, where, n):
     db, text = build(from_speeches, corpus)

@@ -86,9 +86,9 @@ def _(db, rows):
 
 @answers("Which collocates are both significant and strong?")
 def _(db, rows):
-    scored = db.collocates("bank", corpus="texts", window=4)
+    scored = db.collocates("water", corpus="texts", window=4)
     assert {row[0] for row in rows} == {
-        row["word"] for row in scored if row["log_likelihood"] > 6.63 and row["observed"] > 2 * row["expected"]
+        row["word"] for row in scored if row["log_likelihood"] > 10.83 and row["observed"] > 2 * row["expected"]
     }
 
 

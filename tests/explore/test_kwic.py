@@ -143,6 +143,18 @@ def test_hits_per_million_include_the_groups_with_none(owls):
     assert owls.kwic("owls", show="year", sort="left")["year"] == [2020, 2019, 2021, 2020]
 
 
+def test_metadata_may_have_the_names_that_the_queries_use(make_db):
+    names = ["position", "length", "hit", "word", "size", "run", "stop", "place", "metadata", "first", "it's a.b"]
+    db = make_db([{"text": text, **dict.fromkeys(names, 7)} for text in ("p q. P r.", "q p")])
+    assert db.kwic("p q", show=names[2:], where="position = 7").to_list() == [
+        dict(left="", match="p q", right=". P r.", document=0, position=0, **dict.fromkeys(names[2:], 7))
+    ]
+    assert db.kwic("[] []", by=names)["hits"] == [6]
+    assert db.collocates("p", window=1, where="start != 3")["observed"] == [2]
+    assert db.frequencies()["frequency"] == [3, 2, 1]
+    assert db.sql("FROM collocates('p', size := 1)")["word"] == ["q", "r"]
+
+
 def test_a_filter_on_nested_regions_gives_one_speakers_tokens(from_speeches):
     p, q, r = ((word, word, "X", "x") for word in "pqr")
     db = from_speeches([(2020, [("A", [p, q]), ("B", [r, q])]), (2019, [("A", [r])])])

@@ -8,11 +8,21 @@ WITH units AS MATERIALIZED (
 ),
 
 counted AS (
-    SELECT *, if($unit = 'lemma-pos', regexp_replace(word, '/[^/]*$', ''), word) AS untagged
-    FROM pairs_around('hits', 'segments', 'units', $left, $right)
+    SELECT
+        *,
+        if($unit = 'lemma-pos', regexp_replace(word, '/[^/]*$', ''), word) AS untagged
+    FROM pairs_around('hits', 'segments', 'units', $left_size, $right_size)
 )
 
-SELECT word, frequency, observed, expected, log_dice, log_likelihood, pmi, t_score
+SELECT
+    word,
+    frequency,
+    observed,
+    expected,
+    log_dice,
+    log_likelihood,
+    pmi,
+    t_score
 FROM with_measures('counted')
 WHERE
     observed >= $min_count

@@ -1,2 +1,5 @@
-SELECT test, sum(frequency) AS frequency FROM test_types
+SELECT
+    test,
+    sum(frequency) AS frequency
+FROM test_types
 GROUP BY test

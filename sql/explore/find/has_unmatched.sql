@@ -1,1 +1,1 @@
-SELECT hit FROM unmatched LIMIT 1
+SELECT count(*) > 0 AS has_unmatched FROM unmatched

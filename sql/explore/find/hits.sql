@@ -1,16 +1,29 @@
 -- The matches that lie wholly in the scope and in one document (or sentence), less those inside an earlier one.
 WITH places AS MATERIALIZED (
-    SELECT position, length, unnest(range(position, position + length)) AS place FROM matches
+    SELECT
+        position,
+        length,
+        unnest(range(position, position + length)) AS place
+    FROM matches
 ),
 
--- Sorting every sentence would be slow. One that holds a place is long, or starts in its block of 128 or the one before.
+-- Sorting every sentence is slow. One that holds a place is long, or starts in its block of 128 or the one before.
 candidates AS (
-    SELECT document, sentence, start, tokens FROM scope_sentences
+    SELECT
+        document,
+        sentence,
+        start,
+        tokens
+    FROM scope_sentences
     WHERE tokens > 128 OR (tokens > 0 AND start // 128 IN (SELECT places.place // 128 - unnest([0, 1]) FROM places))
 ),
 
 located AS (
-    SELECT places.position, places.length, min(candidates.document) AS document, min(candidates.sentence) AS sentence
+    SELECT
+        places.position,
+        places.length,
+        min(candidates.document) AS document,
+        min(candidates.sentence) AS sentence
     FROM places
     ASOF INNER JOIN candidates ON places.place >= candidates.start
     WHERE places.place < candidates.start + candidates.tokens
@@ -28,6 +41,11 @@ outermost AS (
     )
 )
 
-SELECT row_number() OVER (ORDER BY position) - 1 AS hit, position, length::INTEGER AS length, document, sentence
+SELECT
+    row_number() OVER (ORDER BY position) - 1 AS hit,
+    position,
+    length::INTEGER AS length,
+    document,
+    sentence
 FROM outermost
 ORDER BY position

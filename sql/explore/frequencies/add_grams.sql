@@ -19,6 +19,10 @@ WITH runs AS (
     WINDOW in_order AS (ORDER BY token.position)
 )
 
-SELECT gram, document, count(*) AS count FROM runs
+SELECT
+    gram,
+    document,
+    count(*) AS count
+FROM runs
 WHERE is_whole
 GROUP BY gram, document

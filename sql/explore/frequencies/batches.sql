@@ -1,3 +1,6 @@
 -- Runs of whole documents, which are sorted one run at a time.
-SELECT min(document) AS first, max(document) AS last FROM scope_documents
+SELECT
+    min(document) AS first,
+    max(document) AS last
+FROM scope_documents
 GROUP BY start // $batch_size

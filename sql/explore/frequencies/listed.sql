@@ -1,5 +1,9 @@
-SELECT gram, sum(count)::BIGINT AS frequency, count(*) AS documents FROM grams
+SELECT
+    gram,
+    sum(count)::BIGINT AS frequency,
+    count(*) AS documents
+FROM grams
 GROUP BY gram
 HAVING sum(count) >= $min_count
 ORDER BY frequency DESC, gram ASC
-LIMIT $limit
+LIMIT $most

@@ -14,7 +14,12 @@ WITH spread AS (
     GROUP BY listed.gram, listed.frequency, listed.documents
 ),
 
-names AS MATERIALIZED (SELECT DISTINCT id, label FROM units)
+names AS MATERIALIZED (
+    SELECT DISTINCT
+        id,
+        label
+    FROM units
+)
 
 SELECT
     concat_ws(' ', a.label, b.label, c.label, d.label, e.label) AS word,

@@ -1,6 +1,9 @@
 -- `candidates` now holds the reference. With $is_rest it is a whole corpus, from which the focus is taken away.
 WITH reference AS (
-    SELECT as_label(word, pos) AS word, sum(frequency)::BIGINT AS frequency FROM candidates
+    SELECT
+        as_label(word, pos) AS word,
+        sum(frequency)::BIGINT AS frequency
+    FROM candidates
     GROUP BY ALL
 ),
 

@@ -8,7 +8,7 @@ WITH in_batch AS (
 SELECT
     hit,
     "left",
-    "match",
+    match,
     "right",
     list_transform(
         CASE $sort
@@ -16,7 +16,7 @@ SELECT
             WHEN 'right' THEN right_words
             WHEN 'match' THEN match_words || [''] || right_words
         END,
-        lambda word: strip_accents(word)
+        LAMBDA word: strip_accents(word)
     ) AS sort_words,
     if($is_unique, md5_number([left_words, match_words, right_words]::VARCHAR), NULL) AS digest
-FROM lines_around('in_batch', $window)
+FROM lines_around('in_batch', $size)

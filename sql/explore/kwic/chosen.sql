@@ -5,4 +5,7 @@ WITH drawn AS (
     LIMIT $size
 )
 
-SELECT *, (row_number() OVER (ORDER BY hit) - 1) // $batch_size AS batch FROM drawn
+SELECT
+    *,
+    (row_number() OVER (ORDER BY hit) - 1) // $batch_size AS batch
+FROM drawn

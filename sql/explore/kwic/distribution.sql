@@ -1,10 +1,16 @@
 -- Hits per million tokens for each value of some columns of `regions`, also where there is no hit.
 WITH described AS (
-    SELECT sentence, struct_pack(*COLUMNS(lambda name: list_contains($columns, name))) AS metadata FROM regions
+    SELECT
+        sentence,
+        struct_pack(*COLUMNS(LAMBDA name: list_contains($columns, name))) AS metadata
+    FROM regions
 ),
 
 per_sentence AS (
-    SELECT sentence, count(*) AS hits FROM hits
+    SELECT
+        sentence,
+        count(*) AS hits
+    FROM hits
     GROUP BY sentence
 ),
 
@@ -19,5 +25,10 @@ counted AS (
     GROUP BY described.metadata
 )
 
-SELECT metadata, hits, tokens, 1e6 * hits / nullif(tokens, 0) AS per_million FROM counted
+SELECT
+    metadata,
+    hits,
+    tokens,
+    1e6 * hits / nullif(tokens, 0) AS per_million
+FROM counted
 ORDER BY metadata

@@ -1,6 +1,9 @@
 -- Some columns of `regions` for each line. In a struct, their names cannot clash with ours.
 WITH described AS (
-    SELECT sentence, struct_pack(*COLUMNS(lambda name: list_contains($columns, name))) AS metadata FROM regions
+    SELECT
+        sentence,
+        struct_pack(*COLUMNS(LAMBDA name: list_contains($columns, name))) AS metadata
+    FROM regions
 )
 
 SELECT described.metadata

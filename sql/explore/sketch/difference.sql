@@ -1,11 +1,22 @@
 -- Two sketches side by side. In `difference`, a pair that never occurs has a logDice of 0, and none has less.
 WITH sizes AS (
-    SELECT relation, sum(relation_size) AS both_sizes, sum(relation_size * is_first) AS first_size
+    SELECT
+        relation,
+        sum(relation_size) AS both_sizes,
+        sum(relation_size * is_first) AS first_size
     FROM (
-        SELECT DISTINCT relation, relation_size, 1 AS is_first FROM first_scores
+        SELECT DISTINCT
+            relation,
+            relation_size,
+            1 AS is_first
+        FROM first_scores
         UNION ALL
-        SELECT DISTINCT relation, relation_size, 0 AS is_first FROM scores
-    )
+        SELECT DISTINCT
+            relation,
+            relation_size,
+            0 AS is_first
+        FROM scores
+    ) AS each_side
     GROUP BY relation
 ),
 
@@ -39,11 +50,12 @@ SELECT
 FROM paired
 INNER JOIN sizes ON paired.relation = sizes.relation
 WHERE paired.observed + paired.versus_observed >= $min_count
-QUALIFY coalesce(
-    row_number() OVER (
-        PARTITION BY paired.relation, paired.difference > 0
-        ORDER BY abs(paired.difference) DESC, paired.word ASC, paired.pos ASC
-    ) <= $per_relation,
-    true
-)
+QUALIFY
+    coalesce(
+        row_number() OVER (
+            PARTITION BY paired.relation, paired.difference > 0
+            ORDER BY abs(paired.difference) DESC, paired.word ASC, paired.pos ASC
+        ) <= $per_relation,
+        true
+    )
 ORDER BY sizes.both_sizes DESC, paired.relation ASC, paired.difference DESC, paired.word ASC, paired.pos ASC

@@ -1,3 +1,4 @@
-SELECT position FROM stored_tokens
-WHERE corpus = getvariable('chosen_corpus') AND head_offset IS NOT NULL AND relation IS NOT NULL
-LIMIT 1
+SELECT EXISTS(
+    SELECT * FROM stored_tokens
+    WHERE corpus = getvariable('chosen_corpus') AND head_offset IS NOT NULL AND relation IS NOT NULL
+) AS has_arcs

@@ -1,7 +1,17 @@
 -- The commonest relations come first, each with its best words first.
-SELECT relation, word, pos, frequency, observed, expected, log_dice, log_likelihood FROM scores
+SELECT
+    relation,
+    word,
+    pos,
+    frequency,
+    observed,
+    expected,
+    log_dice,
+    log_likelihood
+FROM scores
 WHERE observed >= $min_count
-QUALIFY coalesce(
-    row_number() OVER (PARTITION BY relation ORDER BY log_dice DESC, word ASC, pos ASC) <= $per_relation, true
-)
+QUALIFY
+    coalesce(
+        row_number() OVER (PARTITION BY relation ORDER BY log_dice DESC, word ASC, pos ASC) <= $per_relation, true
+    )
 ORDER BY relation_size DESC, relation ASC, log_dice DESC, word ASC, pos ASC
