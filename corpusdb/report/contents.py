@@ -39,7 +39,7 @@ def page_contents(
     return {
         "target": draft.hits,
         "provenance": description.provenance(draft),
-        "frequency": frequency | {"tokens": size, "per_million": 1e6 * frequency["hits"] / size},
+        "frequency": frequency | {"tokens": size, "per_million": 1e6 * draft.hits.count / size},
         "senses": [sense | {"typical": typical.get(sense["sense"], [])} for sense in senses],
         "by": by,
         "parts": _parts(draft, by) if by else [],
@@ -59,8 +59,6 @@ def _parts(draft: Draft, column: str) -> list[tuple[Any, list[Row]]]:
 def _company(draft: Draft, stop_words: list[str]) -> dict[str, Any]:
     """Collocates and the sketch. With no parse, the nearest thing to a sketch is the next word on each side."""
     session = draft.session
-    session.connection.unregister("hits")  # clustering may have left its own
-    session.make("report/hits")
     min_count = 3 if draft.hits.count >= 500 else 2 if draft.hits.count >= 100 else 1
 
     def near(left: int, right: int) -> pa.Table:
@@ -71,14 +69,12 @@ def _company(draft: Draft, stop_words: list[str]) -> dict[str, Any]:
     else:
         sides = {"the word before": near(1, 0), "the word after": near(0, 1)}
         relations = {side: words.slice(0, PER_RELATION).to_pylist() for side, words in sides.items() if len(words)}
-    company = {
+    return {
         "collocates": near(COLLOCATE_WINDOW, COLLOCATE_WINDOW).slice(0, COLLOCATES).to_pylist(),
         "collocate_window": COLLOCATE_WINDOW,
         "is_parsed": parsed,
         "relations": list(relations.items())[:RELATIONS],
     }
-    session.execute("DROP TABLE hits")  # the map's vectors need the name
-    return company
 
 
 def _map(draft: Draft, lines: pa.Table, space: str | None, seed: int) -> dict[str, Any]:

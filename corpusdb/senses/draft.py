@@ -25,7 +25,7 @@ _SAVED = ("user", *MODELS)
 
 
 class Draft:
-    """In SQL, `occurrences` are the hits, `draft_labels` all labels, and `assigned` each hit with its best label.
+    """In SQL, `draft_labels` has all its labels, and `assigned` each hit with its best label.
 
     settings: the options that the saved clusters were found with, or None if there are no clusters.
     renamed:  the present name of each sense that has had another.
@@ -38,7 +38,6 @@ class Draft:
         self.renamed: dict[str, str] = dict(facts.get("renamed", {}))
         self.is_changed = False
         self._vectors: dict[str | None, WordVectors] = {}
-        session.run("induction/occurrences")
         session.make("induction/draft_labels", corpus=hits.corpus, target=hits.name)
         session.run("induction/assigned")
 

@@ -2,5 +2,5 @@ SELECT
     position,
     length,
     document
-FROM occurrences
+FROM hits
 ORDER BY position

@@ -9,6 +9,6 @@ SELECT
     assigned.origin,
     assigned.sense AS suggested
 FROM assigned
-INNER JOIN lines_around('occurrences', $size) AS shown ON assigned.hit = shown.hit
+INNER JOIN lines_around('hits', $size) AS shown ON assigned.hit = shown.hit
 WHERE $with_trusted OR NOT assigned.is_trusted
 ORDER BY assigned.is_trusted, assigned.confidence NULLS FIRST, assigned.position

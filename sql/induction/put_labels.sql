@@ -3,10 +3,10 @@ MERGE INTO draft_labels -- noqa: PRS
 USING (
     SELECT
         changed_labels.*,
-        occurrences.length,
-        occurrences.document
+        hits.length,
+        hits.document
     FROM changed_labels
-    INNER JOIN occurrences ON changed_labels.position = occurrences.position
+    INNER JOIN hits ON changed_labels.position = hits.position
 ) AS changed ON draft_labels.position = changed.position AND draft_labels.origin = $origin
 WHEN MATCHED AND changed.sense IS NULL THEN DELETE
 WHEN MATCHED THEN UPDATE SET sense = changed.sense, source = $source, confidence = changed.confidence

@@ -5,7 +5,7 @@ WITH around AS MATERIALIZED (
         distance,
         position,
         word
-    FROM tokens_around('occurrences', $size, $size)
+    FROM tokens_around('hits', $size, $size)
 ),
 
 own_words AS (
@@ -13,7 +13,7 @@ own_words AS (
     WHERE distance = 0
     GROUP BY word
     -- A query with a wildcard matches many words, and the rare ones are not its own.
-    HAVING 100 * count(*) >= (SELECT count(*) FROM occurrences)
+    HAVING 100 * count(*) >= (SELECT count(*) FROM hits)
 )
 
 SELECT

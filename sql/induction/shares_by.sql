@@ -1,17 +1,26 @@
 -- The share of every sense, also where it is zero, for each value of one metadata column.
 WITH parts AS (
-    SELECT sentence, columns(lambda name: name = $column) AS part FROM regions -- noqa: PRS
+    SELECT
+        sentence,
+        columns(lambda name: name = $column) AS part -- noqa: PRS
+    FROM regions
 ),
 
 counted AS (
-    SELECT parts.part, assigned.sense, count(*) AS instances
+    SELECT
+        parts.part,
+        assigned.sense,
+        count(*) AS instances
     FROM assigned
     INNER JOIN parts ON assigned.sentence = parts.sentence
     GROUP BY parts.part, assigned.sense
 ),
 
 totals AS (
-    SELECT part, sum(instances) AS total FROM counted
+    SELECT
+        part,
+        sum(instances) AS total
+    FROM counted
     GROUP BY part
 )
 

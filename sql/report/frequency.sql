@@ -1,5 +1,5 @@
 SELECT
-    count(*) AS hits,
+    count(*) AS instances,
     count(DISTINCT document) AS documents,
     (SELECT count(*) FROM scope_documents) AS all_documents
-FROM occurrences
+FROM hits

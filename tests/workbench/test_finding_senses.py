@@ -62,7 +62,7 @@ def test_senses_named_in_a_subcorpus_spread_to_the_rest(db, truth, saved):
     assert 0 < len(part) < 96
     names = {sense: Counter(truth[at] for at in part if part[at] == sense).most_common(1)[0][0] for sense in "12"}
     db.senses("bank", name=names)
-    assert sum(saved(db)[at] == truth[at] for at in truth) >= 86
+    assert sum(sense == truth[at] for at, sense in saved(db).items()) >= 86
 
 
 @pytest.mark.parametrize(("target", "count"), [("central bank", 3), ('"bank" "of"', 3), ("/otters?/", 4), ("eels", 1)])

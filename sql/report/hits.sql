@@ -1,2 +1,0 @@
--- The occurrences, where collocates and sketches look for them.
-SELECT * FROM occurrences
