@@ -17,7 +17,7 @@ from corpusdb.senses.choices import Svm
 from corpusdb.senses.merging import MOST_POINTS, MergedGroups
 from corpusdb.senses.notation import BEST_FOR_CLASSIFYING, BEST_FOR_CLUSTERING, parse
 from corpusdb.senses.parts import HIT_COLUMNS, from_surroundings, side_by_side
-from corpusdb.senses.surroundings import Surroundings
+from corpusdb.senses.surroundings import Surroundings, capitalised
 from corpusdb.senses.word_vectors import WordVectors, word_vectors
 from corpusdb.store.session import Session
 
@@ -49,7 +49,7 @@ def cluster(
     sample, rest = np.sort(order[:MOST_POINTS]), np.sort(order[MOST_POINTS:])
     blocks = _in_blocks(BEST_FOR_CLUSTERING, session, hits.take(sample), hits.take(rest), vectors)
     points = next(blocks)
-    model = MergedGroups(senses, seed).fit(points)
+    model = MergedGroups(senses, seed).fit(points, is_name=capitalised(session, hits.take(sample)))
     chances = np.concatenate([model.predict_proba(points), *map(model.predict_proba, blocks)])
     labels = np.concatenate([model.labels_, chances[len(sample) :].argmax(axis=1)])
     ranks = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))

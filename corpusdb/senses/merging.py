@@ -23,9 +23,12 @@ MOST_GROUPS = 22
 MOST_AUTOMATIC = 10
 NEIGHBOURS = 15
 GROUP_SCALES = (0.7, 0.85, 1, 1.15, 1.3)
-# With no number given, groups merge while their mean cosine reaches either share of a yardstick from the data.
+# Groups merge while their mean cosine reaches either share of a yardstick from the data.
 SHARE_OF_OVERALL = 0.85
 SHARE_OF_WITHIN = 0.32
+SIZE_POWER = 0.3
+SIZEABLE = 0.03
+ALIKE = 0.6
 
 
 class MergedGroups(ClusterMixin, BaseEstimator):
@@ -39,11 +42,13 @@ class MergedGroups(ClusterMixin, BaseEstimator):
         self.n_clusters = n_clusters
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, is_name: np.ndarray | None = None) -> Self:
+        """is_name: for each row, whether the target is written with a capital."""
+        is_name = np.zeros(X.shape[0], bool) if is_name is None else is_name
         random = np.random.default_rng(self.random_state)
         sample = np.sort(random.permutation(X.shape[0])[:MOST_POINTS])
         points = normalize(X[sample])
-        found = self._partition(points, int(random.integers(2**31)))
+        found = self._partition(points, is_name[sample], int(random.integers(2**31)))
         sizes = np.bincount(found)
         self.classifier_ = None
         if len(sizes) > 1:
@@ -61,7 +66,7 @@ class MergedGroups(ClusterMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         return self.predict_proba(X).argmax(axis=1)
 
-    def _partition(self, points: Any, seed: int) -> np.ndarray:
+    def _partition(self, points: Any, is_name: np.ndarray, seed: int) -> np.ndarray:
         count, wanted = points.shape[0], self.n_clusters or 1
         if count <= max(wanted, 3):
             return np.arange(count) % wanted
@@ -72,7 +77,7 @@ class MergedGroups(ClusterMixin, BaseEstimator):
         for number in numbers:
             with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # repeated lines
                 groups = KMeans(number, n_init=1, random_state=seed).fit_predict(normalize(axes[:, :number]))
-            partitions.append(merged(points, np.unique(groups, return_inverse=True)[1], self.n_clusters))
+            partitions.append(merged(points, np.unique(groups, return_inverse=True)[1], self.n_clusters, is_name))
         return max(partitions, key=lambda one: sum(adjusted_rand_score(one, other) for other in partitions))
 
 
@@ -93,21 +98,43 @@ def spectral_axes(points: Any, number: int, seed: int) -> np.ndarray:
     return eigsh(graph, number, which="LA", tol=1e-3, v0=start)[1][:, ::-1]
 
 
-def merged(points: Any, groups: np.ndarray, clusters: int | None) -> np.ndarray:
-    """Join the two groups whose members have the highest mean cosine, again and again."""
+def merged(points: Any, groups: np.ndarray, clusters: int | None, is_name: np.ndarray) -> np.ndarray:
+    """Join the two groups whose members have the highest mean cosine, for as long as that is high enough.
+
+    If too many are left, small ones go sooner from there on: asked for two senses, a user wants the two main ones.
+    """
     members = (groups[:, None] == np.arange(groups.max() + 1)).astype(np.float32)
-    sums, sizes = (points.T @ members).T.astype(float), members.sum(axis=0)
+    sums, sizes, names = (points.T @ members).T.astype(float), members.sum(axis=0), is_name @ members
     products = sums @ sums.T
     overall = (products.sum() - len(groups)) / (len(groups) * (len(groups) - 1))
-    within = np.average((products.diagonal() - sizes) / np.maximum(sizes * (sizes - 1), 1), weights=sizes)
-    enough = min(SHARE_OF_OVERALL * overall, SHARE_OF_WITHIN * within)
+    enough = min(SHARE_OF_OVERALL * overall, SHARE_OF_WITHIN * np.average(_within(products, sizes), weights=sizes))
     while len(sizes) > (clusters or 1):
         cosines = products / np.outer(sizes, sizes)
-        np.fill_diagonal(cosines, -np.inf)
-        if clusters is None and len(sizes) <= MOST_AUTOMATIC and cosines.max() < enough:
-            break
-        kept, gone = sorted(np.unravel_index(cosines.argmax(), cosines.shape))
+        urgency = np.where(_name_and_word(cosines, _within(products, sizes), sizes, names), -np.inf, cosines)
+        np.fill_diagonal(urgency, -np.inf)
+        if urgency.max() < enough:
+            if clusters is None and len(sizes) <= MOST_AUTOMATIC:
+                break
+            urgency = (cosines - min(0, cosines.min())) * np.add.outer(1 / sizes, 1 / sizes) ** SIZE_POWER
+            np.fill_diagonal(urgency, -np.inf)
+        kept, gone = sorted(map(int, np.unravel_index(urgency.argmax(), urgency.shape)))
         renumbered = np.insert(np.arange(len(sizes) - 1), gone, kept)
         joining = np.eye(len(sizes) - 1)[renumbered]
-        products, sizes, groups = joining.T @ products @ joining, sizes @ joining, renumbered[groups]
+        products, groups = joining.T @ products @ joining, renumbered[groups]
+        sizes, names = sizes @ joining, names @ joining
     return groups
+
+
+def _within(products: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The mean cosine between two different members of each group."""
+    return ((products.diagonal() - sizes) / np.maximum(sizes * (sizes - 1), 1)).clip(0)
+
+
+def _name_and_word(cosines: np.ndarray, within: np.ndarray, sizes: np.ndarray, names: np.ndarray) -> np.ndarray:
+    """Pairs of sizeable groups, one written with a capital and one without, that are only loosely alike.
+
+    The West Bank shares many words with the west bank of a river, but to a reader it is another thing.
+    """
+    differ = abs(np.subtract.outer(names / sizes, names / sizes)) > 0.5
+    are_sizeable = np.minimum.outer(sizes, sizes) >= SIZEABLE * sizes.sum()
+    return differ & are_sizeable & (cosines < ALIKE * np.sqrt(np.outer(within, within)))

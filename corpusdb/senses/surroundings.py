@@ -62,8 +62,7 @@ class Surroundings:
 
     @cached_property
     def _tokens(self) -> pa.Table:
-        hits = self.hits.select(["position", "length"]).append_column("hit", pa.array(np.arange(len(self.hits))))
-        self.session.put("context_hits", hits)
+        _put_hits(self.session, self.hits)
         return self.session.table("senses/context_tokens", reach=self.reach, parts=self.parts)
 
     def _count_features(self, kind: str) -> sparse.csr_array:
@@ -81,6 +80,18 @@ class Surroundings:
         weights = {"first": first, "last": last, "power": power, "inside": inside, "outside": outside}
         cells = self.table("context_words", unit=space.settings.get("unit", "word"), **weights)
         return as_matrix(cells, len(self.hits), len(space.rows))
+
+
+def capitalised(session: Session, hits: pa.Table) -> np.ndarray:
+    """Whether each hit is written with a capital."""
+    _put_hits(session, hits)
+    return session.table("senses/capitalised")["is_capitalised"].to_numpy()
+
+
+def _put_hits(session: Session, hits: pa.Table) -> None:
+    session.put(
+        "context_hits", hits.select(["position", "length"]).append_column("hit", pa.array(np.arange(len(hits))))
+    )
 
 
 def _shares(space: Space) -> np.ndarray:
