@@ -1,18 +1,15 @@
 -- Labels as they are stored. An instance with no id of its own is known by its position.
 SELECT
     $corpus::VARCHAR AS corpus,
-    if(origin = 'file', as_word(target), target) AS target,
+    if($origin = 'file', as_word(target), target) AS target,
     coalesce(id, position::VARCHAR) AS id,
     document,
     position,
     length,
     coalesce(senses, []) AS senses,
     weights,
-    origin,
+    $origin::VARCHAR AS origin,
     source,
     confidence
-FROM (SELECT
-    *,
-    $origin::VARCHAR AS origin
-FROM new_labels)
+FROM new_labels
 ORDER BY position
