@@ -1,24 +1,18 @@
 """The dense word vectors behind `best`: built when first needed, and kept as spaces."""
 
-import copy
-import tempfile
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
+from functools import partial
 
 from scipy import sparse
 
 from corpusdb.counts.pairs import WindowSettings, count_windows
 from corpusdb.counts.stop_words import load_stop_words
 from corpusdb.counts.window import Window
-from corpusdb.errors import CorpusdbError
-from corpusdb.progress import log
+from corpusdb.spaces.kept import kept_space
 from corpusdb.spaces.load import load_space, use_space
 from corpusdb.spaces.reduce import reduce_space, save_dense
 from corpusdb.spaces.space import Space
-from corpusdb.store.directory import DATA, SCRATCH, Store, Transaction
-from corpusdb.store.session import Session
+from corpusdb.store.directory import Store, Transaction
 
 WORDS = 20_000
 TOPIC_DIMENSIONS = 300
@@ -44,70 +38,37 @@ def word_vectors(store: Store, corpus: str | None, space: str | None = None) -> 
     with store.read() as session:
         manifest = session.manifest
         entry = None if space is None else manifest.spaces[manifest.space_name(space)]
-        name = manifest.corpus_name(entry.info.get("corpus", corpus) if entry else corpus)
-        state = manifest.corpus_state(name)
+        corpus = manifest.corpus_name(entry.info.get("corpus", corpus) if entry else corpus)
+        state = manifest.corpus_state(corpus)
         if entry is None:
-            topic = _kept(store, session, f"{name}.topic", state, lambda: _topic(_passages(session, name)))
+            topic = kept_space(store, session, f"{corpus}.topic", state, partial(_count_topic, corpus))
         elif entry.info["kind"] == "dense":
             topic = load_space(session, space)
         else:
-            source = entry.info | {"files": [file.path for file in entry.files["rows"]]}
-            kept_as = f"{use_space(session, space)}.svd"
-            topic = _kept(store, session, kept_as, source, lambda: _topic(load_space(session, space)))
-        return WordVectors(topic, _kept(store, session, f"{name}.order", state, lambda: _order(session, name)))
+            space, counted_as = use_space(session, space), entry.files["rows"][0].path
+            topic = kept_space(store, session, f"{space}.svd", counted_as, partial(_reduce_topic, space))
+        return WordVectors(topic, kept_space(store, session, f"{corpus}.order", state, partial(_count_order, corpus)))
 
 
-def _passages(session: Session, corpus: str) -> Space:
-    return _counted(session, corpus, WindowSettings(Window(), WORDS, WORDS, load_stop_words(None)))
+def _count_topic(corpus: str, transaction: Transaction, name: str) -> None:
+    count_windows(transaction, name, corpus, WindowSettings(Window(), WORDS, WORDS, load_stop_words(None)))
+    transaction.refresh()
+    _reduce_topic(name, transaction, name)
 
 
-def _topic(space: Space) -> Space:
-    return reduce_space(space, _affordable(TOPIC_DIMENSIONS, space))
+def _reduce_topic(space: str, transaction: Transaction, name: str) -> None:
+    _save(transaction, name, load_space(transaction, space), TOPIC_DIMENSIONS)
 
 
-def _order(session: Session, corpus: str) -> Space:
-    following = _counted(session, corpus, WindowSettings(Window(0, 1), ORDER_WORDS, ORDER_WORDS, [])).ppmi()
+def _count_order(corpus: str, transaction: Transaction, name: str) -> None:
+    count_windows(transaction, name, corpus, WindowSettings(Window(0, 1), ORDER_WORDS, ORDER_WORDS, []))
+    transaction.refresh()
+    following = load_space(transaction, name).ppmi()
     both_ways = replace(following, matrix=sparse.hstack([following.matrix, following.matrix.T], format="csr"))
-    return reduce_space(both_ways, _affordable(ORDER_DIMENSIONS, following))
+    _save(transaction, name, both_ways, ORDER_DIMENSIONS)
 
 
-def _affordable(dimensions: int, space: Space) -> int:
+def _save(transaction: Transaction, name: str, counts: Space, dimensions: int) -> None:
     """Few words bear few dimensions: the rest would be noise."""
-    return min(dimensions, 4 + len(space.rows) // 40)
-
-
-def _kept(store: Store, session: Session, name: str, source: dict[str, Any], build: Callable[[], Space]) -> Space:
-    """The space saved as `name` if it was built from `source` as that is now, and otherwise a new one."""
-    spaces = session.manifest.spaces
-    while name in spaces and "built_from" not in spaces[name].info:  # the user's own
-        name += "_"
-    built_from = {key: source.get(key) for key in ("corpus_id", "tokens", "files")}
-    if name in spaces and spaces[name].info["built_from"] == built_from:
-        return load_space(session, name)
-    log.info("Building the word vectors %r.", name)
-    space = build()
-    try:
-        with store.write() as transaction:
-            save_dense(transaction, name, space, source, built_from=built_from)
-    except CorpusdbError as error:
-        log.warning("They are not saved, so the next call builds them again. %s", error)
-    else:
-        log.info("Saved them as a space, so the next call is quick.")
-    return space
-
-
-def _counted(session: Session, corpus: str, settings: WindowSettings) -> Space:
-    """Count in a temporary folder, which needs neither the database's lock nor the right to write to it."""
-    manifest = copy.deepcopy(session.manifest)
-    manifest.spaces, manifest.labels, manifest.results = {}, {}, {}
-    for entry in manifest.corpora.values():
-        for files in entry.files.values():
-            files[:] = [replace(file, path=str(session.root.absolute() / file.path)) for file in files]
-    with tempfile.TemporaryDirectory(prefix="corpusdb-") as folder:
-        root = Path(folder)
-        for name in (DATA, SCRATCH):
-            (root / name).mkdir()
-        with Transaction(root, manifest, session.options, root / SCRATCH) as draft:
-            count_windows(draft, corpus, corpus, settings)
-            draft.refresh()
-            return load_space(draft, corpus)
+    reduced = reduce_space(counts, min(dimensions, 4 + len(counts.rows) // 40))
+    save_dense(transaction, name, reduced, transaction.manifest.spaces[counts.name].info)

@@ -50,7 +50,7 @@ def _shape(path: Path, lines: Iterator[tuple[int, str]]) -> tuple[int | None, in
     first = list(islice(lines, 20))
     if first and (sizes := _HEADER.fullmatch(first[0][1])) and int(sizes[2]):
         return int(sizes[1]), int(sizes[2]), chain(first[1:], lines)
-    # A label may end in a number, so most lines decide the width.
+    # Most lines decide the width, so that a faulty first line gets the blame.
     widths = [_trailing_numbers(text) for _, text in first]
     if 0 in widths:
         raise InputError(path, first[widths.index(0)][0], f"this is not a word vector. {_EXAMPLE}")
@@ -66,7 +66,7 @@ def _entry(path: Path, line: int, text: str, width: int) -> tuple[str, np.ndarra
     """A label may hold spaces, as some of GloVe's do, so the numbers are counted from the right."""
     fields = _GAP.split(text) if "\t" in text or "  " in text else text.split(" ")
     label, numbers = fields[:-width], fields[-width:]
-    if not label or (len(label) > 1 and _NUMBER.fullmatch(label[-1]) and not label[-1].isalnum()):
+    if not label or (len(label) > 1 and _NUMBER.fullmatch(label[-1])):
         raise InputError(path, line, f"expected a word and {width} numbers, and found {len(fields) - 1}.")
     try:
         with np.errstate(over="ignore"):

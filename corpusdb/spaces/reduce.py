@@ -47,7 +47,7 @@ def dense_space(name: str, vectors: np.ndarray, rows: pa.Table) -> Space:
     return Space(name, vectors.astype(np.float32, copy=False), rows, columns, "dense")
 
 
-def save_dense(transaction: Transaction, name: str, space: Space, source: dict[str, Any], **facts: Any) -> None:
+def save_dense(transaction: Transaction, name: str, space: Space, source: dict[str, Any]) -> None:
     """Save the space as `name`. It goes stale, and is removed, with the corpus that `source` records."""
     check_name(name, "space")
     height, width = space.matrix.shape
@@ -59,7 +59,7 @@ def save_dense(transaction: Transaction, name: str, space: Space, source: dict[s
         "vectors": pa.table({"row_id": row_ids, "vector": vectors}),
     }
     state = {key: source[key] for key in CORPUS_STATE if key in source}
-    info = {"kind": "dense", **state, "words": height, "features": width, "settings": space.settings, **facts}
+    info = {"kind": "dense", **state, "words": height, "features": width, "settings": space.settings}
     transaction.manifest.spaces[name] = Entry(
         info, {table: [transaction.save(table, tables[table])] for table in tables}
     )
