@@ -24,7 +24,7 @@ from corpusdb.substitution.scores import gap
 from corpusdb.substitution.words import Candidates, Occurrence
 
 WEIGHTS = Path(__file__).parents[1] / "corpusdb/data/substitution-weights.csv"
-TRIAL_SHARE = 0.3  # of the loss; CoInCo has the rest
+TRIAL_SHARE = 0.2  # of the loss; CoInCo has the rest
 PENALTY = 3e-3
 FOLDS = 5
 NEAREST, SAMPLED = 200, 200

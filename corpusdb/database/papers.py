@@ -1,17 +1,34 @@
 """Reproducing the papers' tables."""
 
+from pathlib import Path
+
 from corpusdb.database.base import Base
-from corpusdb.errors import check_choice
+from corpusdb.errors import CorpusdbError, check_choice
 from corpusdb.report.table import Table
 
 
 class Papers(Base):
     def reproduce(
-        self, paper: str = "context-vectors", *, corpus: str | None = None, space: str | None = None, seed: int = 0
+        self,
+        paper: str = "context-vectors",
+        *,
+        corpus: str | None = None,
+        space: str | None = None,
+        data: str | Path | None = None,
+        parse: str | None = None,
+        seed: int = 0,
     ) -> Table:
-        """A paper's tables, with our figures beside its own."""
+        """A paper's tables, with our figures beside its own. `data` is the folder that `fetch("lexsub")` filled."""
+        check_choice("paper", paper, ["context-vectors", "meaning-in-context"])
+        if paper == "meaning-in-context":
+            if corpus is not None:
+                raise CorpusdbError("meaning-in-context takes no --corpus. Name a dependency space with --space.")
+            from corpusdb.substitution.reproduce import reproduce_table
+
+            return Table(*reproduce_table(self._store, space, Path(data or "lexsub"), parse, seed))
+        if data or parse:
+            raise CorpusdbError("--data and --parse are for `corpusdb reproduce DB meaning-in-context`.")
         from corpusdb.senses.reproduce import reproduce
 
-        check_choice("paper", paper, ["context-vectors"])
         with self._store.read() as session:
             return Table(*reproduce(session, corpus, space, seed))

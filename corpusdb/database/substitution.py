@@ -67,9 +67,7 @@ class Substitution(Base):
         models = [name.lower() for name in as_list(model) or MODEL_NAMES]
         check_models([*models, against.lower()])
         task = read_task(Path(instances), Path(gold), Path(candidates) if candidates else None, encoding)
-        rows = evaluate(self._ranker(space, parse), task, models, against.lower(), seed)
-        note = f"low and high bound a 95% bootstrap interval. p_value: a paired randomisation test against {against}."
-        return Table(rows, [note, *task.notes])
+        return Table(*evaluate(self._ranker(space, parse), task, models, against.lower(), seed))
 
     def _ranker(self, space: str | None, parse: str | None) -> "Ranker":
         from corpusdb.substitution.ranker import Ranker

@@ -46,7 +46,7 @@ class Best:
         rows, row = candidates.rows(profiles.lexicon), profiles.lexicon.find(occurrence.target)
         target = space.row(space.lexicon.find(occurrence.target))
         bearing = self.helpers.topics.similarities(_around(occurrence, self.helpers.topics.lexicon, decay=1))
-        on_topic = target.scaled(bearing[self._topic_rows[target.indices]] ** 2)
+        on_topic = target.scaled(bearing[self._topic_rows[target.indices]] ** 2 + 1e-6)  # the target, without a topic
         return {
             "cosine": space.cosines(candidates, target),
             "cosine on topic": np.sqrt(space.cosines(candidates, on_topic)),

@@ -18,8 +18,6 @@ from corpusdb.threads import cores, map_ahead
 
 RANDOM_ORDERS = 100
 TAG_COLUMNS = {"NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
-# Table 1 of Dinu, Thater and Laue: all of LST, with a space from parsed Gigaword.
-PAPER_GAP = {"ep08": 46.6, "tfp10": 48.3, "tfp11": 51.8, "tfp10+11": 52.1}
 
 
 @dataclass(frozen=True)
@@ -80,8 +78,10 @@ def candidates_of(ranker: Ranker, problem: Problem) -> Candidates:
     return Candidates([ranker.as_word(as_word(word), problem.instance.tag) for word in problem.candidates])
 
 
-def evaluate(ranker: Ranker, task: Task, models: Sequence[str], against: str, seed: int) -> list[dict[str, Any]]:
-    """A row for each model. Ties go by one random order, the same for all the models."""
+def evaluate(
+    ranker: Ranker, task: Task, models: Sequence[str], against: str, seed: int
+) -> tuple[list[dict[str, Any]], list[str]]:
+    """A row for each model, and notes. Ties go by one random order, the same for all the models."""
     names = list(dict.fromkeys([*models, "none", against]))
     for name in names:
         ranker.lexicons(name)  # builds what the model needs, before there are threads
@@ -120,7 +120,8 @@ def evaluate(ranker: Ranker, task: Task, models: Sequence[str], against: str, se
             "random": gaps["random"].mean(),
         }
 
-    return [summary(name) for name in dict.fromkeys(models)]
+    note = f"low and high bound a 95% bootstrap interval. p_value: a paired randomisation test against {against}."
+    return [summary(name) for name in dict.fromkeys(models)], [note, *task.notes]
 
 
 def _is_one_word(word: str) -> bool:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -90,6 +91,7 @@ class Candidates:
         return self._kept[key]
 
 
+@cache
 def word_class(tag: str | None) -> str | None:
     """NOUN, VERB, ADJ or ADV, or else the tag itself."""
     return next((name for name, starts in _CLASSES.items() if tag and tag.upper().startswith(starts)), tag)

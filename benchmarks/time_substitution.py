@@ -1,0 +1,49 @@
+"""Time each substitution model on LST's trial sentences, once the space is loaded.
+
+python benchmarks/time_substitution.py DB SPACE LEXSUB_FOLDER
+"""
+
+import resource
+import sys
+import time
+from pathlib import Path
+
+import corpusdb
+from corpusdb.progress import log
+from corpusdb.substitution.evaluation import occurrences_of, read_task
+from corpusdb.substitution.ranker import MODEL_NAMES
+from corpusdb.substitution.substitutes import Request, rank
+
+
+def main(db: str, space: str, folder: Path) -> None:
+    problems = read_task(folder / "lst_trial.preprocessed", folder / "lst_trial.gold", None).problems
+    started = time.perf_counter()
+    ranker = corpusdb.connect(db)._ranker(space, None)
+    ranker.lexicons("best")
+    print(f"loading: {time.perf_counter() - started:.1f} s")
+    started = time.perf_counter()
+    occurrences = list(occurrences_of(ranker, [problem.instance for problem in problems]))
+    print(f"analysing a sentence: {1000 * (time.perf_counter() - started) / len(problems):.1f} ms")
+    cases = [pair for pair in zip(problems, occurrences, strict=True) if ranker.space.lexicon.find(pair[1].target) >= 0]
+
+    def mean_ms(model: str, has_candidates: bool) -> str:
+        jobs = [
+            (occurrence, Request(model, problem.candidates if has_candidates else None))
+            for problem, occurrence in cases
+        ]
+        for job in jobs[::10]:  # indexes and each tag's vocabulary are prepared on first use
+            rank(ranker, *job)
+        wall, cpu = time.perf_counter(), time.process_time()
+        for job in jobs:
+            rank(ranker, *job)
+        wall, cpu = (1000 * seconds / len(jobs) for seconds in (time.perf_counter() - wall, time.process_time() - cpu))
+        return f"{wall:5.1f} ms ({cpu:5.1f} of CPU)"
+
+    for model in MODEL_NAMES:
+        print(f"{model:9} candidates {mean_ms(model, True)}   vocabulary {mean_ms(model, False)}", flush=True)
+    print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB")
+
+
+if __name__ == "__main__":
+    log.setLevel("ERROR")
+    main(sys.argv[1], sys.argv[2], Path(sys.argv[3]))
