@@ -1,0 +1,122 @@
+import math
+from collections import Counter
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from corpusdb import CorpusdbError
+from corpusdb.counts import dependencies
+from corpusdb.store.sql import Sql, SqlOptions, sql_text
+from corpusdb.substitution.sentences import collapsed_arcs
+
+FORMS = ["tea", "was", "made", "by", "ann", "in", "pots", "."]
+TAGS = ["NOUN", "AUX", "VERB", "ADP", "PROPN", "ADP", "NOUN", "PUNCT"]
+SPACY = [3, 3, 0, 3, 4, 3, 6, 3], ["nsubjpass", "auxpass", "ROOT", "agent", "pobj", "prep", "pobj", "punct"]
+UD = [3, 3, 0, 5, 3, 7, 3, 3], ["nsubj:pass", "aux:pass", "root", "case", "obl:agent", "case", "obl", "punct"]
+LABELS = ["nsubj", "prep", "pobj", "pcomp", "agent", "dative", "case", "obl", "obl:agent", "nmod", "nmod:poss", "punct"]
+
+
+@st.composite
+def trees(draw):
+    size = draw(st.integers(1, 7))
+    order = draw(st.permutations(range(1, size + 1)))
+    heads = {node: draw(st.sampled_from(order[:rank] or [0])) for rank, node in enumerate(order)}
+    token = st.tuples(st.sampled_from(["p", "q", "to", "'s", "7"]), st.sampled_from(["NOUN", "VERB"]))
+    return [(*draw(token), heads[at], draw(st.sampled_from(LABELS))) for at in range(1, size + 1)]
+
+
+def arcs_of(tree):
+    return collapsed_arcs([t[0] for t in tree], [t[2] - 1 if t[2] else None for t in tree], [t[3] for t in tree])
+
+
+def triples(db):
+    rows = db.sql("SELECT word, word_pos, relation, feature, feature_pos, count, weight FROM triples")
+    return {(*row[:5],): row[5:] for row in (tuple(row.values()) for row in rows)}
+
+
+@pytest.mark.parametrize(("parse", "scheme"), [(SPACY, "spacy"), (UD, "ud")])
+def test_prepositions_are_collapsed_in_both_schemes(parsed_db, parse, scheme):
+    db = parsed_db([list(zip(FORMS, TAGS, *parse, strict=True))])
+    db.count("d", context="dependency")
+    arcs = [(parse[1][0], "tea"), (parse[1][1], "was"), ("agent", "ann"), ("prep_in", "pots")]
+    expected = {("made", relation, word) for relation, word in arcs}
+    expected |= {(word, f"{relation}^-1", "made") for relation, word in arcs}
+    assert {(word, relation, feature) for word, _, relation, feature, _ in triples(db)} == expected
+    assert db.space("d").settings["scheme"] == scheme
+
+
+@settings(max_examples=50)
+@given(trees())
+def test_a_sentence_is_collapsed_as_the_corpus_is(tree):
+    rows = [
+        {"position": at, "head": t[2] - 1 if t[2] else None, "relation": t[3], "word": t[0]}
+        for at, t in enumerate(tree)
+    ]
+    with Sql(SqlOptions(10**8), threads=1) as sql:
+        sql.put("parsed", pa.Table.from_pylist(rows))
+        sql.execute(sql_text("macros/dependencies"))
+        found = sql.query("SELECT head, relation, dependent FROM dependency_arcs('parsed')").to_pylist()
+    assert sorted(tuple(row.values()) for row in found) == sorted(arcs_of(tree))
+
+
+@settings(max_examples=6)
+@given(st.lists(trees(), min_size=4, max_size=10), st.integers(1, 3), st.integers(1, 2))
+def test_counts_and_ppmi_equal_a_naive_count(parsed_db, monkeypatch, sentences, least, least_feature):
+    monkeypatch.setattr(dependencies, "MOST_TOKENS_AT_ONCE", 9)
+    sentences = [*sentences, *[[("p", "VERB", 0, "root"), ("q", "NOUN", 1, "nsubj")]] * 3]
+    frequency = Counter(token[:2] for tree in sentences for token in tree if token[0] != "7")
+    counts = Counter()
+    for tree in sentences:
+        for head, relation, dependent in arcs_of(tree):
+            ends = tree[head][:2], tree[dependent][:2]
+            if min(frequency[end] for end in ends) >= least:
+                counts.update([(*ends[0], relation, *ends[1]), (*ends[1], f"{relation}^-1", *ends[0])])
+    by_feature = Counter(key[2:] for key in counts.elements())
+    counts = Counter({key: n for key, n in counts.items() if by_feature[key[2:]] >= least_feature})
+    by_word = Counter(key[:2] for key in counts.elements())
+
+    db = parsed_db(sentences)
+    db.count("d", context="dependency", min_frequency=least, min_feature_frequency=least_feature)
+    found = triples(db)
+    assert {key: count for key, (count, _) in found.items()} == counts
+    for key, (count, weight) in found.items():
+        assert weight == pytest.approx(
+            max(0, math.log(count * counts.total() / by_word[key[:2]] / by_feature[key[2:]]))
+        )
+
+    space = db.space("d")
+    relations = space.columns["relation"].to_pylist()
+    assert sorted(relations, key=relations.index) == relations  # one region each
+    assert np.isclose(space.matrix.sum(), sum(weight for _, weight in found.values()))
+
+
+def test_where_and_stop_words_narrow_the_count(clauses_db):
+    db = clauses_db()
+    db.count("d", context="dependency", where="name = 'd0'", stop_words=["company"])
+    assert db.sql("SELECT word, feature FROM triples WHERE space = 'd' ORDER BY word").to_list() == [
+        {"word": "buy", "feature": "share"},
+        {"word": "share", "feature": "buy"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"min_frequency": 1000}, "No triple is left"),
+        ({"min_feature_frequency": 0}, "1 or more"),
+        ({"where": "false"}, "no sentence is left"),
+        ({"window": 3}, "no window options"),
+        ({"context": "window", "min_frequency": 2}, "for --context dependency"),
+    ],
+)
+def test_a_count_that_cannot_be_made_says_why(clauses, options, message):
+    with pytest.raises(CorpusdbError, match=message):
+        clauses.count("failed", **{"context": "dependency"} | options)
+
+
+def test_raw_text_has_no_dependencies(make_db):
+    with pytest.raises(CorpusdbError, match="--parse"):
+        make_db(["Cats sleep."]).count("d", context="dependency")
