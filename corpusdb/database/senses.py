@@ -125,6 +125,8 @@ class Senses(Base):
             notes = [description.provenance(draft)]
             if tagging.learns_from_clusters(draft):
                 notes.append("The tagger also learnt from the surest lines of each cluster.")
+            elif draft.settings:
+                notes.append("The tagger learnt from labelled lines alone, so they should include plain, typical ones.")
         if sheet:
             notes.append(write_sheet(lines, sheet))
         return Table(lines.drop_columns(["origin", "suggested"]), notes)

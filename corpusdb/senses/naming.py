@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 
 from corpusdb.errors import CorpusdbError
+from corpusdb.progress import log
 from corpusdb.senses.draft import GIVEN, Draft
 from corpusdb.store.manifest import check_name
 
@@ -31,6 +32,8 @@ def name_senses(draft: Draft, names: Mapping[str, str]) -> None:
     for old, new in wanted.items():
         changes[old] = spelled(new, kept, {})
         check_name(changes[old], "sense")
+        if changes[old] in kept:
+            log.info("Merging the sense %r into %r.", old, changes[old])
         kept.add(changes[old])
     draft.session.run("induction/rename", old_names=list(changes), new_names=list(changes.values()))
     draft.renamed = {old: changes.get(new, new) for old, new in draft.renamed.items()} | changes

@@ -3,8 +3,8 @@
 from corpusdb.errors import CorpusdbError
 from corpusdb.senses.draft import TRUSTED, Draft
 
-LESSONS_PER_CLUSTER = 200
-TRUSTED_WEIGHT = 5
+# Enough to stand for a cluster, and few enough not to drown a person's labels.
+LESSONS_PER_CLUSTER = 30
 
 
 def learns_from_clusters(draft: Draft) -> bool:
@@ -16,8 +16,6 @@ def learns_from_clusters(draft: Draft) -> bool:
 
 def tag_occurrences(draft: Draft, space: str | None, seed: int, *, only_new: bool = False) -> None:
     """Tag every occurrence that has no trusted label or, with `only_new`, those that have no label at all."""
-    import numpy as np
-
     from corpusdb.senses import best
 
     session, with_clusters = draft.session, learns_from_clusters(draft)
@@ -36,9 +34,6 @@ def tag_occurrences(draft: Draft, space: str | None, seed: int, *, only_new: boo
     if len(senses) == 1:
         draft.put("tagger", hits["position"], senses * len(hits))
         return
-    if with_clusters:
-        repeats = np.where(lessons["is_trusted"].to_numpy(), TRUSTED_WEIGHT, 1)
-        lessons = lessons.take(np.repeat(np.arange(len(lessons)), repeats))
     vectors = draft.word_vectors(space or draft.space)
     tags, confidence = best.classify(session, lessons, lessons["sense"].to_pylist(), hits, vectors, seed)
     draft.put("tagger", hits["position"], tags, confidence)

@@ -21,14 +21,8 @@ surer AS (
     QUALIFY percent_rank() OVER (PARTITION BY sense ORDER BY confidence DESC) <= 0.5
 )
 
-SELECT
-    *,
-    true AS is_trusted
-FROM trusted
+SELECT * FROM trusted
 UNION ALL
-SELECT
-    *,
-    false AS is_trusted
-FROM surer
+SELECT * FROM surer
 QUALIFY row_number() OVER (PARTITION BY sense ORDER BY md5(concat_ws(' ', $seed, position))) <= $per_cluster
 ORDER BY position
