@@ -1,4 +1,4 @@
-"""Time each substitution model on LST's trial sentences, once the space is loaded.
+"""Time each substitution model on every fifth sentence of LST, once the space is loaded.
 
 python benchmarks/time_substitution.py DB SPACE LEXSUB_FOLDER
 """
@@ -16,7 +16,7 @@ from corpusdb.substitution.substitutes import Request, rank
 
 
 def main(db: str, space: str, folder: Path) -> None:
-    problems = read_task(folder / "lst_trial.preprocessed", folder / "lst_trial.gold", None).problems
+    problems = read_task(folder / "lst_all.preprocessed", folder / "lst_all.gold", None).problems[::5]
     started = time.perf_counter()
     ranker = corpusdb.connect(db)._ranker(space, None)
     ranker.lexicons("best")
@@ -31,7 +31,7 @@ def main(db: str, space: str, folder: Path) -> None:
             (occurrence, Request(model, problem.candidates if has_candidates else None))
             for problem, occurrence in cases
         ]
-        for job in jobs[::10]:  # indexes and each tag's vocabulary are prepared on first use
+        for job in jobs[::4]:  # indexes and each tag's vocabulary are prepared on first use
             rank(ranker, *job)
         wall, cpu = time.perf_counter(), time.process_time()
         for job in jobs:

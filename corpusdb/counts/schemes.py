@@ -28,12 +28,13 @@ _COMMON = {"nsubj", "det", "amod", "advmod", "conj", "compound", "nmod"}
 
 
 def schemes_of(relations: Iterable[str]) -> list[str]:
-    """The schemes that these labels show, the likeliest first. None, if they would fit either of the two we know."""
+    """The schemes that these labels show, the likeliest first. Labels that fit both of ours show neither."""
     labels = {relation.lower() for relation in relations}
     shown = sorted(
         (name for name in _TELLING if labels & _TELLING[name]), key=lambda name: -len(labels & _TELLING[name])
     )
-    return shown if shown or labels & _COMMON else ["other"]
+    is_familiar = any(label in _COMMON or label.startswith("prep_") for label in labels)
+    return shown if shown or is_familiar else ["other"]
 
 
 def inverse(relation: str) -> str:

@@ -88,7 +88,11 @@ def read_candidates(path: Path, encoding: str = "utf-8") -> dict[tuple[str, str]
 
 def _lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
     # The published files hold a few bytes that are not UTF-8.
-    return ((line, text.strip()) for line, text in read_lines(path, encoding, errors="replace") if text.strip())
+    for line, text in read_lines(path, encoding, errors="replace"):
+        if text.startswith('"') and '"\t"' in text:  # as a spreadsheet may save it
+            text = text.strip()[1:-1].replace('"\t"', "\t").replace('""', '"')
+        if text := text.replace("\xa0", " ").strip():
+            yield line, text
 
 
 def _split_key(path: Path, line: int, key: str) -> tuple[tuple[str, str], str]:

@@ -53,8 +53,8 @@ class Regions:
     def column(self, relation: str, word: int) -> int:
         """The number of the column (relation, word), or -1."""
         region = self.regions.get(relation, range(0))
-        found = np.flatnonzero(self.column_words[region.start : region.stop] == word) if word >= 0 else []
-        return region.start + int(found[0]) if len(found) else -1
+        found = np.flatnonzero(self.column_words[region.start : region.stop] == word)
+        return region.start + int(found[0]) if word >= 0 and len(found) else -1
 
     def similarities(self, words: Vector) -> Callable[[np.ndarray], np.ndarray]:
         """words @ V Vᵀ, as a function that works out only the entries asked for."""

@@ -4,6 +4,7 @@ import importlib.util
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Any
 
 import pyarrow as pa
 
@@ -46,7 +47,8 @@ class Analyser:
     """With a spaCy model, a parser. Without one, each word gets its commonest lemma and tag from `forms`."""
 
     def __init__(self, model: str | None, forms: Mapping[str, Word], scheme: str | None = None) -> None:
-        self.parser, self.forms = model and load_parser(model), forms
+        self.parser: Any = load_parser(model) if model else None
+        self.forms = forms
         self.renamed: Mapping[str, str] = {}
         if model and scheme:
             self.renamed = _renaming(model, schemes_of(self.parser.pipe_labels.get("parser", ())), scheme)

@@ -1,2 +1,7 @@
-SELECT head, relation, dependent, sum(count)::BIGINT AS count FROM partial_counts
+SELECT
+    head,
+    relation,
+    dependent,
+    sum(count)::BIGINT AS count
+FROM partial_counts
 GROUP BY ALL

@@ -1,6 +1,9 @@
 -- PPMI = max(0, ln(P(word, feature) / (P(word) P(feature)))), with the margins of the matrix itself.
 WITH row_totals AS (
-    SELECT row_id, sum(count)::DOUBLE AS total FROM cell_counts
+    SELECT
+        row_id,
+        sum(count)::DOUBLE AS total
+    FROM cell_counts
     GROUP BY row_id
 ),
 

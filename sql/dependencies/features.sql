@@ -1,10 +1,20 @@
 -- The columns: each (relation, word) that is frequent enough, with those of one relation side by side.
 -- A dependent sees its head through the inverse relation.
 WITH counted AS (
-    SELECT relation, false AS is_inverse, dependent AS row_id, sum(count)::BIGINT AS frequency FROM arc_counts
+    SELECT
+        relation,
+        false AS is_inverse,
+        dependent AS row_id,
+        sum(count)::BIGINT AS frequency
+    FROM arc_counts
     GROUP BY ALL
     UNION ALL
-    SELECT relation, true AS is_inverse, head AS row_id, sum(count)::BIGINT AS frequency FROM arc_counts
+    SELECT
+        relation,
+        true AS is_inverse,
+        head AS row_id,
+        sum(count)::BIGINT AS frequency
+    FROM arc_counts
     GROUP BY ALL
 )
 

@@ -1,1 +1,4 @@
-SELECT EXISTS(SELECT 1 FROM scope_tokens WHERE head_offset IS NOT NULL AND relation IS NOT NULL) AS is_parsed
+SELECT exists(
+    SELECT 1 FROM scope_tokens
+    WHERE head_offset IS NOT NULL AND relation IS NOT NULL
+) AS is_parsed

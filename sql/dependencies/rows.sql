@@ -1,2 +1,7 @@
-SELECT row_id, word, pos, frequency FROM lexicon
+SELECT
+    row_id,
+    word,
+    pos,
+    frequency
+FROM lexicon
 ORDER BY row_id

@@ -1,8 +1,14 @@
 -- Each type's row, or NULL. Words without a row are still needed as prepositions.
 WITH typed AS (
-    SELECT row_id, unnest(type_ids) AS type_id FROM lexicon
+    SELECT
+        row_id,
+        unnest(type_ids) AS type_id
+    FROM lexicon
 )
 
-SELECT scope_types.type_id, scope_types.word, typed.row_id
+SELECT
+    scope_types.type_id,
+    scope_types.word,
+    typed.row_id
 FROM scope_types
 LEFT JOIN typed ON scope_types.type_id = typed.type_id
