@@ -38,13 +38,14 @@ class Bench:
             raise CorpusdbError("Name at least one kind of vectors, such as c1 or best.")
         parts = {part.name for name in names if name != BEST for part in parse(name)}
         self.targets = labelled_targets(session, targets, corpus)
-        self.space, self.train_on, self.window_options = space, train_on, window_options
+        self.train_on, self.window_options = train_on, window_options
         counts = None
-        if space is not None and session.manifest.space_name(space) and parts & {*COUNTED, *CONTEXTUALISED}:
+        space = space and session.manifest.space_name(space)
+        if space and parts & {*COUNTED, *CONTEXTUALISED}:
             counts = load_space(session, space)
             window_options["unit"] = counts.settings["unit"]
         self._counter = ContextCounter(session, Window(), load_stop_words(stop_words), counts)
-        self._word_vectors = cache(lambda corpus: word_vectors(store, corpus, space))
+        self._word_vectors = cache(lambda corpus: word_vectors(store, corpus, space or None))
         if BEST in names or parts & {"topic", "sides"}:
             for target in self.targets:  # now, as building them shows a progress bar of its own
                 self._word_vectors(train_on or target.corpus)

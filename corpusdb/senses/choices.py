@@ -1,5 +1,6 @@
 """The learners that --learner names."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from sklearn.cluster import AgglomerativeClustering, SpectralClustering
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
+from threadpoolctl import threadpool_limits
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.senses.learners import KMeans, Rocchio
@@ -45,7 +47,8 @@ def classify(learner: str, training: Any, senses: np.ndarray, test: Any, seed: i
     if learner == "rocchio" or len(set(senses)) == 1:
         return Rocchio().fit(training, senses).predict(test)
     model = Svm(seed) if learner == "svm" else LogisticRegression(C=100, max_iter=500)
-    return model.fit(_unit(training), senses).predict(_unit(test))
+    with threadpool_limits(1):  # on matrices this small, threads only wait for each other
+        return model.fit(_unit(training), senses).predict(_unit(test))
 
 
 def cluster(learner: str, metric: str, training: Any, clusters: int | None, test: Any, seed: list[int]) -> np.ndarray:
@@ -64,7 +67,8 @@ def cluster(learner: str, metric: str, training: Any, clusters: int | None, test
         found = AgglomerativeClustering(clusters).fit_predict(_same_distances(points))
     else:
         options = {"n_neighbors": min(NEIGHBOURS, points.shape[0]), "random_state": int(random.integers(2**31))}
-        found = SpectralClustering(clusters, affinity="nearest_neighbors", **options).fit_predict(points)
+        with warnings.catch_warnings(action="ignore"):  # a graph that falls apart by sense is no fault
+            found = SpectralClustering(clusters, affinity="nearest_neighbors", **options).fit_predict(points)
     return classify("logistic", points, found, test, 0)[None]
 
 

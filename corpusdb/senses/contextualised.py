@@ -30,6 +30,7 @@ class TargetVector:
         self.own_rows = np.flatnonzero(np.isin(space.rows["word"].to_numpy(), words))
         if not len(self.own_rows):
             raise CorpusdbError(f"The space {space.name!r} has no vector for {words[0]!r} to contextualise.")
+        self.labels = space.row_labels
         self.V = normalize(space.ppmi().matrix.astype(np.float32))
         self.w = self.V[self.own_rows].sum(axis=0)
         self.similarities = self.V @ self.w

@@ -104,7 +104,7 @@ def clusterings(
     has_choice = method == "kmeans" and (name != BEST or len(metrics) == 1)
     for metric in metrics if has_choice else ["cosine"]:
         jobs = ((metric, source.vectors(recipe, fold[1]), *fold) for fold in folds)
-        # The other learners use every core by themselves.
+        # The other learners set limits on threads, which hold for the whole process.
         results = map_ahead(run, jobs, cores()) if method == "kmeans" else map(run, jobs)
         yield Trial(target, name, method, list(results), True, metric)
 

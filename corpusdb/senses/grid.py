@@ -55,7 +55,8 @@ class Grid:
         return rows
 
     def _trials(self, target: Target, source: experiments.Source, name: str, seeds: list[int]) -> Iterator[Trial]:
-        for learner in self.learners or [None]:
+        learners: list[str | None] = [*self.learners] or [None]
+        for learner in learners:
             if learner not in CLUSTERERS:
                 yield experiments.classification(target, source, name, learner, seeds)
             if learner not in CLASSIFIERS:

@@ -17,6 +17,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import safe_sparse_dot
+from threadpoolctl import threadpool_limits
 
 MOST_POINTS = 4000
 MOST_GROUPS = 22
@@ -44,7 +45,10 @@ class MergedGroups(ClusterMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None, is_name: np.ndarray | None = None) -> Self:
         """is_name: for each row, whether the target is written with a capital."""
-        is_name = np.zeros(X.shape[0], bool) if is_name is None else is_name
+        with threadpool_limits(1):  # on matrices this small, threads only wait for each other
+            return self._fit(X, np.zeros(X.shape[0], bool) if is_name is None else is_name)
+
+    def _fit(self, X: Any, is_name: np.ndarray) -> Self:
         random = np.random.default_rng(self.random_state)
         sample = np.sort(random.permutation(X.shape[0])[:MOST_POINTS])
         points = normalize(X[sample])

@@ -7,7 +7,7 @@ from typing import Any
 from corpusdb.errors import CorpusdbError
 
 BEST = "best"
-BEST_FOR_CLASSIFYING = "position+bag:x0.7+topic+sides:x0.7"
+BEST_FOR_CLASSIFYING = "position+bag:x0.7+topic+sides:x0.7+syntax:x0.8"
 BEST_FOR_CLUSTERING = "topic+sides:x0.42"
 
 COUNTED = ("c1", "c2", "c2n")

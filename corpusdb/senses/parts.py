@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,8 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.senses import variations
 from corpusdb.senses.contexts import ContextCounter, Contexts
 from corpusdb.senses.contextualised import TargetVector
-from corpusdb.senses.notation import CONTEXTUALISED, COUNTED, Part, parse
+from corpusdb.senses.memo import remembered
+from corpusdb.senses.notation import BEST_FOR_CLASSIFYING, CONTEXTUALISED, COUNTED, Part, parse
 from corpusdb.senses.surroundings import Surroundings
 from corpusdb.senses.targets import Target
 from corpusdb.senses.word_vectors import WordVectors
@@ -25,12 +26,17 @@ HIT_COLUMNS = ["position", "length"]
 
 def side_by_side(parts: Sequence[Part], blocks: Sequence[Any]) -> Any:
     """The parts' vectors end to end, each at its length. They stay dense if all of them are."""
-    scaled = [block.astype(np.float32) * np.float32(part.x) for part, block in zip(parts, blocks, strict=True)]
-    return (
-        sparse.hstack([sparse.csr_array(block) for block in scaled], format="csr")
-        if any(map(sparse.issparse, scaled))
-        else np.hstack(scaled)
-    )
+    scaled = [_at_length(part, block) for part, block in zip(parts, blocks, strict=True)]
+    if any(map(sparse.issparse, scaled)):
+        return sparse.hstack([sparse.csr_array(block) for block in scaled], format="csr")
+    return np.hstack(scaled)
+
+
+def _at_length(part: Part, block: Any) -> Any:
+    """The parts made from the surroundings come at length 1."""
+    if part.name in (*COUNTED, *CONTEXTUALISED):
+        block = normalize(variations.explicit(block))
+    return block.astype(np.float32) * np.float32(part.x)
 
 
 def from_surroundings(name: str, around: Surroundings, vectors: Callable[[], WordVectors], fit: np.ndarray) -> Any:
@@ -62,8 +68,6 @@ class Representer:
             )
         self.unlabelled = len(hits) - len(target.instances)
         self.around = Surroundings(counter.session, hits, target.parts, max(counter.window.left, counter.window.right))
-        self._contexts, self._pairs = cache(self._count), cache(self._count_pairs)
-        self._word_matrix, self._model_matrix = cache(self._weigh_words), cache(self._contextualise)
 
     @property
     def contexts(self) -> Contexts:
@@ -74,26 +78,19 @@ class Representer:
         if name in COUNTED:
             return self.contexts.vectors(name, fit)
         parts = parse(name)
-        if len(parts) == 1:
-            return self._part(parts[0], fit)
         blocks = [self._part(part, fit) for part in parts]
-        is_scaled = [part.name not in (*COUNTED, *CONTEXTUALISED) for part in parts]
-        return side_by_side(
-            parts,
-            [one if done else normalize(variations.explicit(one)) for one, done in zip(blocks, is_scaled, strict=True)],
-        )
+        if name != BEST_FOR_CLASSIFYING and not all(block.shape[1] for block in blocks):
+            raise CorpusdbError("syntax needs a parsed corpus. Ingest CoNLL-U, or use `ingest --parse`.")
+        return blocks[0] if len(parts) == 1 else side_by_side(parts, blocks)
 
     def _part(self, part: Part, fit: np.ndarray) -> Any:
         if part.name in COUNTED:
             return self._counted(part, fit)
         if part.name in CONTEXTUALISED:
             model = "tfp11" if part.name == "substitutes" else part.name
-            vectors = self._model_matrix(model)
+            vectors = self._model_vectors(model)
             return self._target_vector.substitutes(vectors, fit) if part.name == "substitutes" else vectors
-        block = from_surroundings(part.name, self.around, self.word_vectors, fit)
-        if not block.shape[1]:
-            raise CorpusdbError("syntax needs a parsed corpus. Ingest CoNLL-U, or use `ingest --parse`.")
-        return block
+        return from_surroundings(part.name, self.around, self.word_vectors, fit)
 
     def _counted(self, part: Part, fit: np.ndarray) -> Any:
         if part.name == "c1" and part.pairs:
@@ -110,14 +107,17 @@ class Representer:
         words = self._word_matrix(Part(part.name, part.pairs, association=part.association, svd=part.svd))
         return variations.compose(counts, words[kept], part.composition)
 
-    def _count(self, decay: str) -> Contexts:
+    @remembered
+    def _contexts(self, decay: str) -> Contexts:
         return replace(self.counter, window=replace(self.counter.window, decay=decay)).count(self.target, self.train_on)
 
-    def _weigh_words(self, part: Part) -> Any:
+    @remembered
+    def _word_matrix(self, part: Part) -> Any:
         counts = self._pairs(part.pairs)[1] if part.pairs else self.contexts.word_matrix
         return variations.word_matrix(part, counts, self.seed)
 
-    def _count_pairs(self, kind: str) -> tuple[sparse.csr_array, sparse.csr_array]:
+    @remembered
+    def _pairs(self, kind: str) -> tuple[sparse.csr_array, sparse.csr_array]:
         is_ordered, words = kind == "bigrams", self._put_features()
         values = {"target": self.target.name, "is_ordered": is_ordered, **self.counter.window.values}
         return variations.pair_matrices(
@@ -139,9 +139,7 @@ class Representer:
     def _target_vector(self) -> TargetVector:
         return TargetVector(self.counter.space, self.target.parts or [self.target.name])
 
-    def _contextualise(self, model: str) -> np.ndarray:
-        target, space = self._target_vector, self.counter.space
-        assert space is not None
-        return self.contexts.every_row @ target.word_matrix(
-            model, positions_in(self.contexts.features, space.row_labels)
-        )
+    @remembered
+    def _model_vectors(self, model: str) -> np.ndarray:
+        target = self._target_vector
+        return self.contexts.every_row @ target.word_matrix(model, positions_in(self.contexts.features, target.labels))

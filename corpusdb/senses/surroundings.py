@@ -4,8 +4,8 @@ Each takes `fit`, the numbers of the rows that it may learn from, and gives (hit
 """
 
 from collections.abc import Sequence
-from functools import cache, cached_property
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +15,7 @@ from sklearn.preprocessing import normalize
 
 from corpusdb.counts.stop_words import load_stop_words
 from corpusdb.senses.contexts import as_matrix
+from corpusdb.senses.memo import remembered
 from corpusdb.spaces.space import Space, positions_in
 from corpusdb.store.session import Session
 
@@ -23,12 +24,29 @@ REACH = 40
 COHERENT = 0.15
 
 
+class Reading(NamedTuple):
+    """Which words around a hit count, and how much: the values of sql/senses/context_words.sql."""
+
+    first: int
+    last: int
+    power: float
+    inside: int = 1
+    outside: int = 0
+    drops_stop_words: bool = True
+
+
+COUNTS = Reading(-20, 20, power=0, outside=1)
+OWN_SENTENCE = Reading(-REACH, REACH, power=0.5)
+OTHER_SENTENCES = OWN_SENTENCE._replace(inside=0, outside=1)
+BEFORE = Reading(-2, -1, power=1, drops_stop_words=False)
+AFTER = BEFORE._replace(first=1, last=2)
+
+
 class Surroundings:
     """Fetches the tokens once, and counts each kind of feature once. parts: the words behind a pseudoword."""
 
     def __init__(self, session: Session, hits: pa.Table, parts: Sequence[str] = (), reach: int = REACH) -> None:
         self.session, self.hits, self.parts, self.reach = session, hits, list(parts), max(reach, REACH)
-        self._features, self._words = cache(self._count_features), cache(self._count_words)
 
     def table(self, step: str, **values: Any) -> pa.Table:
         """Run a step over `context_tokens`."""
@@ -43,13 +61,13 @@ class Surroundings:
     def topic(self, space: Space, fit: np.ndarray) -> np.ndarray:
         """The sum of the nearby words' vectors. A word weighs more if it is near, rare and drawn to the target."""
         shares = _shares(space)
-        seen = self._words(space, -20, 20, 0, 1, 1, True)[fit].sum(axis=0)
+        seen = self._words(space, COUNTS)[fit].sum(axis=0)
         attraction = np.log((seen + 1) / (shares * seen.sum() + 1)).clip(0)
         rarity = np.log(1 / (8 * shares)).clip(0.1)
         # Evened out, the dimensions that tell narrow topics apart count as much as the broad first few.
         vectors = normalize(normalize(space.matrix, axis=0)) * (rarity * (1 + attraction)).astype(np.float32)[:, None]
-        inside = self._words(space, -REACH, REACH, 0.5, 1, 0, True) @ vectors
-        outside = self._words(space, -REACH, REACH, 0.5, 0, 1, True) @ vectors
+        inside = self._words(space, OWN_SENTENCE) @ vectors
+        outside = self._words(space, OTHER_SENTENCES) @ vectors
         # In a list of unrelated sentences, the neighbouring ones are only noise.
         coherence = (_centred(inside[fit]) * _centred(outside[fit])).sum(axis=1).mean()
         return normalize(inside + float(np.clip(coherence / COHERENT, 0, 1)) * outside)
@@ -57,7 +75,7 @@ class Surroundings:
     def sides(self, space: Space, fit: np.ndarray) -> np.ndarray:
         """How the two words before the hit, and the two after it, differ from the usual ones."""
         vectors = normalize(space.matrix)
-        sides = [normalize(self._words(space, *span, 1, 1, 0, False) @ vectors) for span in ((-2, -1), (1, 2))]
+        sides = [normalize(self._words(space, side) @ vectors) for side in (BEFORE, AFTER)]
         return np.hstack([_centred(side, side[fit].mean(axis=0)) for side in sides]) / 2**0.5
 
     @cached_property
@@ -65,20 +83,20 @@ class Surroundings:
         _put_hits(self.session, self.hits)
         return self.session.table("senses/context_tokens", reach=self.reach, parts=self.parts)
 
-    def _count_features(self, kind: str) -> sparse.csr_array:
+    @remembered
+    def _features(self, kind: str) -> sparse.csr_array:
         found = self.table(f"{kind}_features", reach=REACH)
         names = pc.unique(found["feature"]).sort()
         columns = {"row_id": found["hit"], "column_id": positions_in(found["feature"], names)}
         counts = as_matrix(pa.table(columns | {"weight": found["weight"]}), len(self.hits), len(names))
         return normalize(counts) if len(names) else counts
 
-    def _count_words(
-        self, space: Space, first: int, last: int, power: float, inside: int, outside: int, is_content: bool
-    ) -> sparse.csr_array:
+    @remembered
+    def _words(self, space: Space, reading: Reading) -> sparse.csr_array:
+        """(hits, rows of the space)"""
         self.session.put("context_labels", pa.table({"word": space.rows["word"], "id": np.arange(len(space.rows))}))
-        self.session.make("senses/context_rows", stop_words=load_stop_words(None) if is_content else [])
-        weights = {"first": first, "last": last, "power": power, "inside": inside, "outside": outside}
-        cells = self.table("context_words", unit=space.settings.get("unit", "word"), **weights)
+        self.session.make("senses/context_rows", stop_words=load_stop_words(None) if reading.drops_stop_words else [])
+        cells = self.table("context_words", unit=space.settings.get("unit", "word"), **reading._asdict())
         return as_matrix(cells, len(self.hits), len(space.rows))
 
 

@@ -27,10 +27,10 @@ def read_vectors(path: Path, name: str, encoding: str = "utf-8", rows: int | Non
     if ".bin" in path.suffixes:
         raise InputError(path, None, "this looks like a binary model. Save its vectors as word2vec text first.")
     lines = ((number, text) for number, line in read_lines(path, encoding) if (text := line.strip(" \t")))
-    height, width, lines = _shape(path, lines)
+    height, width, entries = _shape(path, lines)
     vectors: dict[str, np.ndarray] = {}
     count = 0
-    for count, (number, text) in enumerate(islice(lines, rows), 1):
+    for count, (number, text) in enumerate(islice(entries, rows), 1):
         if count * width > MAX_CELLS:
             raise InputError(path, number, f"past the limit of {MAX_CELLS:,} numbers. Read fewer words with --rows.")
         vectors.setdefault(*_entry(path, number, text, width))

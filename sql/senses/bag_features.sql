@@ -1,5 +1,8 @@
 -- Every word around each hit, weighed by its nearness.
-SELECT hit, lemma AS feature, sum(1 / sqrt(abs(distance)))::FLOAT AS weight
+SELECT
+    hit,
+    lemma AS feature,
+    sum(1 / sqrt(abs(distance)))::FLOAT AS weight
 FROM context_tokens
 WHERE distance != 0 AND abs(distance) <= $reach
 GROUP BY hit, lemma

@@ -8,7 +8,11 @@ WITH nearby AS MATERIALIZED (
 ),
 
 centres AS (
-    SELECT hit, min(sentence) AS sentence, arg_max(word, position) AS word FROM nearby
+    SELECT
+        hit,
+        min(sentence) AS sentence,
+        arg_max(word, position) AS word
+    FROM nearby
     WHERE distance = 0
     GROUP BY hit
 )

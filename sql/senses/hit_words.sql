@@ -1,4 +1,8 @@
 -- The words that a target is written as.
 SELECT DISTINCT word FROM tokens_around('hits', 0, 0)
-WHERE hit IN (SELECT hits.hit FROM hits WHERE hits.length = 1)
+WHERE
+    hit IN (
+        SELECT hits.hit FROM hits
+        WHERE hits.length = 1
+    )
 ORDER BY word

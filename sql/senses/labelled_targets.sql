@@ -1,5 +1,8 @@
 -- The targets that have labels from outside the models.
-SELECT corpus, target, count(DISTINCT sense) AS senses
+SELECT
+    corpus,
+    target,
+    count(DISTINCT sense) AS senses
 FROM instances
 WHERE origin IN ('user', 'file', 'pseudoword') AND sense IS NOT NULL
 GROUP BY corpus, target

@@ -1,6 +1,10 @@
 -- The word matrix of a target's own corpus: how often each feature stands in the window of each other.
 WITH coded AS MATERIALIZED (
-    SELECT local_tokens.position, local_tokens.segment, features.id FROM local_tokens
+    SELECT
+        local_tokens.position,
+        local_tokens.segment,
+        features.id
+    FROM local_tokens
     INNER JOIN features ON local_tokens.feature = features.feature
 ),
 

@@ -6,10 +6,24 @@ WITH in_text AS (
 ),
 
 tokens_of_target AS (
-    SELECT document, sentence, position, type_id FROM scope_tokens
-    WHERE document IN (SELECT hits.document FROM hits WHERE hits.has_own_context)
+    SELECT
+        document,
+        sentence,
+        position,
+        type_id
+    FROM scope_tokens
+    WHERE
+        document IN (
+            SELECT hits.document FROM hits
+            WHERE hits.has_own_context
+        )
     UNION
-    SELECT document, sentence, position, type_id FROM tokens_around('in_text', $left, $right, $within_sentence)
+    SELECT
+        document,
+        sentence,
+        position,
+        type_id
+    FROM tokens_around('in_text', $left, $right, $within_sentence)
 )
 
 SELECT

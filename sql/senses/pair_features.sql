@@ -1,7 +1,10 @@
 -- Purandare and Pedersen's features: two words at most three places apart in the window of a hit.
 -- A bigram keeps their order, and a co-occurrence has them in the order of the alphabet.
 WITH words AS (
-    SELECT token.hit, token.position, features.id
+    SELECT
+        token.hit,
+        token.position,
+        features.id
     FROM context_tokens AS token
     INNER JOIN context_features AS features
         ON features.feature = if(
@@ -13,7 +16,10 @@ WITH words AS (
 ),
 
 reached AS (
-    SELECT words.hit, words.id, words.position + gaps.gap AS position
+    SELECT
+        words.hit,
+        words.id,
+        words.position + gaps.gap AS position
     FROM words
     CROSS JOIN range(1, 4) AS gaps (gap)
 )
