@@ -83,7 +83,7 @@ def discriminate(
     vectors: Vectors = PAPER_VECTORS,
     metric: Metrics = ["l2", "cosine"],  # noqa: B006
     learner: Annotated[
-        str | None, Option(metavar="L", help="kmeans, spectral, ward or merged. Default: kmeans, and merged for best.")
+        str | None, Option(metavar="L", help="kmeans, spectral or merged. Default: kmeans, and merged for best.")
     ] = None,
     senses: Annotated[
         str | None, Option(metavar="N|auto", help="How many clusters. Default: as many as the labels name.")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse, special
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.cluster import AgglomerativeClustering, SpectralClustering
+from sklearn.cluster import SpectralClustering
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
@@ -18,7 +18,7 @@ from corpusdb.senses.merging import MOST_POINTS, NEIGHBOURS, MergedGroups
 from corpusdb.senses.variations import explicit
 
 CLASSIFIERS = ("rocchio", "svm", "logistic")
-CLUSTERERS = ("kmeans", "spectral", "ward", "merged")
+CLUSTERERS = ("kmeans", "spectral", "merged")
 STARTS = 10
 SHARPNESS = 3.0
 
@@ -63,8 +63,6 @@ def cluster(learner: str, metric: str, training: Any, clusters: int | None, test
     points = _unit(training[np.sort(random.permutation(training.shape[0])[:MOST_POINTS])])
     if clusters >= points.shape[0]:
         found = np.arange(points.shape[0])
-    elif learner == "ward":
-        found = AgglomerativeClustering(clusters).fit_predict(_same_distances(points))
     else:
         options = {"n_neighbors": min(NEIGHBOURS, points.shape[0]), "random_state": int(random.integers(2**31))}
         with warnings.catch_warnings(action="ignore"):  # a graph that falls apart by sense is no fault
@@ -77,8 +75,3 @@ def _unit(vectors: Any) -> Any:
     if sparse.issparse(vectors):  # liblinear takes no other indices
         vectors.indices, vectors.indptr = vectors.indices.astype(np.int32), vectors.indptr.astype(np.int32)
     return vectors
-
-
-def _same_distances(points: Any) -> np.ndarray:
-    """Ward's method needs an array, so the columns of zeros are left out."""
-    return points[:, np.unique(points.indices)].toarray() if sparse.issparse(points) else points

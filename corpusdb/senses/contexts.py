@@ -1,6 +1,7 @@
 """A target's first-order context vectors and word matrix: counted in SQL, handed to scipy."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,14 @@ from scipy import sparse
 
 from corpusdb.counts.window import Window, require_unit
 from corpusdb.errors import CorpusdbError
+from corpusdb.senses.memo import remembered
 from corpusdb.senses.targets import Target, word_hits
-from corpusdb.senses.vectors import context_vectors
+from corpusdb.senses.vectors import SecondOrder, context_vectors
 from corpusdb.spaces.space import Space, positions_in
+from corpusdb.spaces.weighting import row_norms
 from corpusdb.store.session import Session
+
+ARRAY_CELLS = (1_000_000, 150_000_000)
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,23 @@ class Contexts:
 
     def vectors(self, name: str, fit: np.ndarray) -> Any:
         """The paper's vectors of `every_row`. They learn nothing from the rows in `fit`."""
-        return context_vectors(name, self.every_row, self.word_matrix)
+        return self._paper_vectors(name)
+
+    @remembered
+    def _paper_vectors(self, name: str) -> Any:
+        if name == "c1" or self._as_array is None:
+            return context_vectors(name, self.every_row, self.word_matrix)
+        # Scaling the counts in place of the word vectors spares c2n a second array.
+        lengths = row_norms(self.word_matrix) if name == "c2n" else np.ones(len(self._as_array))
+        return SecondOrder(self.every_row @ sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)), self._as_array)
+
+    @cached_property
+    def _as_array(self) -> np.ndarray | None:
+        """A large, well-filled word matrix multiplies several times faster as an array."""
+        matrix = self.word_matrix
+        cells = matrix.shape[0] * matrix.shape[1]
+        is_worth_it = sparse.issparse(matrix) and matrix.nnz > cells / 10 and ARRAY_CELLS[0] < cells < ARRAY_CELLS[1]
+        return matrix.toarray() if is_worth_it else None
 
 
 @dataclass(frozen=True)

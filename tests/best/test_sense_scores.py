@@ -89,7 +89,7 @@ def test_a_learning_curve_rises_and_is_drawn(zorp, tmp_path, cli):
     assert "c1 svm" in (tmp_path / "a.svg").read_text()
 
 
-@pytest.mark.parametrize("learner", ["spectral", "ward", "merged"])
+@pytest.mark.parametrize("learner", ["spectral", "merged"])
 def test_further_clusterers_beat_one_cluster(zorp, learner):
     [row] = zorp.discriminate(vectors="c1:tfidf+c2:ppmi:svd5", learner=learner)
     assert row["ari"] > 0.8
@@ -98,7 +98,7 @@ def test_further_clusterers_beat_one_cluster(zorp, learner):
 @pytest.mark.parametrize(
     ("task", "options", "message"),
     [
-        ("disambiguate", {"learner": "ward"}, "no classifier"),
+        ("disambiguate", {"learner": "merged"}, "no classifier"),
         ("disambiguate", {"key": "answers.key"}, "one setting"),
         ("disambiguate", {"vectors": "tfp11"}, "window space"),
         ("disambiguate", {"vectors": ""}, "at least one"),

@@ -105,6 +105,14 @@ def test_ways_to_compose(source, name, combine):
     assert not vectors[4].any()
 
 
+@pytest.mark.parametrize("name", ["c2", "c2n"])
+def test_a_word_matrix_held_as_an_array_gives_the_same_vectors(source, monkeypatch, name):
+    monkeypatch.setattr("corpusdb.senses.contexts.ARRAY_CELLS", (0, 1000))
+    vectors = source.vectors(name, ALL)
+    assert isinstance(vectors.word_matrix, np.ndarray)
+    assert dense(vectors) == pytest.approx(dense(source.vectors(f"{name}:x1", ALL)))
+
+
 def test_ppmi_weighs_the_word_matrix_of_c2(source):
     words = source.contexts.word_matrix.toarray()
     ratio = words * words.sum() / np.outer(words.sum(axis=1), words.sum(axis=0))
