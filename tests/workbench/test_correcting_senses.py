@@ -99,11 +99,12 @@ def test_files_as_spreadsheets_save_them(db, tmp_path, truth, saved, text, encod
         ("", "no lines"),
     ],
 )
-def test_a_bad_file_saves_nothing(db, tmp_path, truth, saved, text, message):
+def test_a_bad_file_saves_nothing(db, tmp_path, truth, text, message):
+    before = (db.path / "manifest.json").read_bytes()
     (tmp_path / "bad.csv").write_text(text.format(at=max(truth)))
     with pytest.raises(InputError, match=message):
         db.label("bank", tmp_path / "bad.csv")
-    assert saved(db, "user") == {}
+    assert (db.path / "manifest.json").read_bytes() == before
 
 
 def test_an_export_never_replaces_a_file(db, sheet):

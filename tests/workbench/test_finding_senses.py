@@ -142,11 +142,11 @@ def test_a_name_given_meanwhile_is_not_overwritten(db, saved):
         ({"export": "lines.xlsx"}, r"\.csv"),
     ],
 )
-def test_bad_options_name_their_cause_and_change_nothing(db, saved, options, message):
-    before = saved(db)
+def test_bad_options_name_their_cause_and_change_nothing(db, options, message):
+    before = (db.path / "manifest.json").read_bytes()
     with pytest.raises(CorpusdbError, match=message):
         db.senses("bank", **options)
-    assert saved(db) == before
+    assert (db.path / "manifest.json").read_bytes() == before
 
 
 def test_too_many_occurrences_are_refused(db, monkeypatch):
