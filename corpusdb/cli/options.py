@@ -21,5 +21,5 @@ WithinSentence = Annotated[bool, Option("--within-sentence", help="Stop windows 
 Decay = Annotated[Literal["none", "linear", "harmonic"], Option(help="How a token's weight falls with distance.")]
 Unit = Annotated[Literal["word", "lemma", "lemma-pos"], Option(help="What to count.")]
 StopWords = Annotated[
-    str | None, Option(metavar="FILE|none", help="Words that are not features. Default: an English list.")
+    str | None, Option(metavar="FILE|english|none", help="Words that are not features. Default: english.")
 ]

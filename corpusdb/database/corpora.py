@@ -9,6 +9,7 @@ from corpusdb.database.base import Base, as_list
 from corpusdb.errors import CorpusdbError
 from corpusdb.report.table import Table
 from corpusdb.store import removal, views
+from corpusdb.store.sql import sql_text
 
 
 class Corpora(Base):
@@ -57,19 +58,20 @@ class Corpora(Base):
 
     def sql(self, query: str, parameters: Mapping[str, Any] | None = None) -> Table:
         """Run DuckDB SQL over the views and macros. `parameters` fills in `$name`. Nothing stored is changed."""
-        with self._store.read() as session:
-            return Table(session.query(query, parameters))
+        with self.sql_session() as run:
+            return run(query, parameters)
 
     @contextmanager
-    def sql_session(self) -> Iterator[Callable[[str], Table]]:
+    def sql_session(self) -> Iterator[Callable[..., Table]]:
         """A function like `sql`, whose calls see one state of the database and each other's tables and macros."""
         with self._store.read() as session:
-            yield lambda query: Table(session.query(query))
+            session.connection.execute(sql_text(views.ANALYST_MACROS))
+            yield lambda query, parameters=None: Table(session.query(query, parameters))
 
     def init_sql(self) -> str:
         """The statements that give any DuckDB this database's views and macros, as it stands now."""
         with self._store.lease() as manifest:
-            return "\n\n".join(views.definitions(self.path, manifest)) + "\n"
+            return "\n\n".join([*views.definitions(self.path, manifest), sql_text(views.ANALYST_MACROS)]) + "\n"
 
     def check(self) -> Table:
         """Verify every byte of every file against its checksum. Raises CorpusdbError if one is missing or changed."""

@@ -17,6 +17,7 @@ from corpusdb.store.views import SCHEMA
 TYPE_COLUMNS = ("form", "space_after", "lemma", "pos")
 # Smaller groups let a search skip more, but cost more to open than they save.
 ROW_GROUP = 122_880
+PAGE_OF_TOKENS = 2048  # fetching a window reads only the pages that hold it
 _RISING = {
     "documents": ["document", "start"],
     "sentences": ["document", "sentence", "start"],
@@ -87,6 +88,8 @@ def write_table(transaction: Transaction, table: str, rows: pa.Table) -> File:
         column_encoding=dict.fromkeys(rising, "DELTA_BINARY_PACKED"),
         compression="lz4",
         store_schema=False,
+        max_rows_per_page=PAGE_OF_TOKENS if table == "tokens" else None,
+        write_page_index=table == "tokens",
     )
     always = {*integers, "source", "name", "tokens"} & {*SCHEMA["corpora"][1][table]}
     extra = pa.schema(field for field in rows.schema if field.name not in always)

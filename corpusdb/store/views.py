@@ -7,6 +7,7 @@ from pathlib import Path
 from corpusdb.store.manifest import Manifest
 from corpusdb.store.sql import SQL_FOLDER, exact_paths, identifier, literal, sql_text
 
+ANALYST_MACROS = "macros/words"  # slow to create, and called only by users' own SQL
 _SPACE_LABELS = {"pos": "VARCHAR", "frequency": "BIGINT"}
 # For each section of the manifest: the column that names an entry, and its tables' fixed columns.
 SCHEMA: dict[str, tuple[str, dict[str, dict[str, str]]]] = {
@@ -74,10 +75,11 @@ SCHEMA: dict[str, tuple[str, dict[str, dict[str, str]]]] = {
 
 
 def definitions(root: Path, manifest: Manifest) -> list[str]:
-    """Every statement that a fresh DuckDB needs, in order."""
+    """Every statement that a fresh DuckDB needs, in order, up to ANALYST_MACROS."""
     stored = [_stored_view(root, manifest, section, table) for section in SCHEMA for table in SCHEMA[section][1]]
-    steps = [path for folder in ("views", "macros") for path in sorted((SQL_FOLDER / folder).glob("*.sql"))]
-    return [*stored, _stored_spaces(manifest), *(sql_text(f"{path.parent.name}/{path.stem}") for path in steps)]
+    files = [path for folder in ("views", "macros") for path in sorted((SQL_FOLDER / folder).glob("*.sql"))]
+    steps = [f"{path.parent.name}/{path.stem}" for path in files]
+    return [*stored, _stored_spaces(manifest), *(sql_text(step) for step in steps if step != ANALYST_MACROS)]
 
 
 def _stored_view(root: Path, manifest: Manifest, section: str, table: str) -> str:
