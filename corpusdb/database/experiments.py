@@ -5,8 +5,19 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from corpusdb.database.base import Base, as_list, flattened
-from corpusdb.errors import CorpusdbError, check_at_least, check_choice
+from corpusdb.database.base import Base, flattened
+from corpusdb.database.experiment_options import (
+    File,
+    Names,
+    Numbers,
+    check_files,
+    metrics_in,
+    names_in,
+    numbers_in,
+    seeds_from,
+    whole_number,
+)
+from corpusdb.errors import CorpusdbError, check_choice
 from corpusdb.progress import progress
 from corpusdb.report.table import Table
 
@@ -14,11 +25,6 @@ if TYPE_CHECKING:
     from corpusdb.senses.parts import Representer
     from corpusdb.senses.targets import Target
     from corpusdb.senses.trials import Trial
-
-Names = str | Sequence[str]
-Numbers = int | str | Sequence[int | str]
-File = str | Path | None
-MAX_SEEDS = 100
 
 
 class Experiments(Base):
@@ -35,8 +41,8 @@ class Experiments(Base):
         """How parallel first- and second-order sense vectors are, and how far apart the senses lie."""
         from corpusdb.senses import experiments
 
-        _check_files(plot, None)
-        names = _names(vectors)
+        check_files(plot, None)
+        names = names_in(vectors)
         rows = [row for run in self._sources(targets, names, 0, **context) for row in experiments.geometry(*run, names)]
         _draw(rows, plot)
         return Table(rows, ["Spread is the mean cosine between senses: higher means less separation."])
@@ -56,9 +62,9 @@ class Experiments(Base):
         """The accuracy of a classifier over four 60/40 splits, beside the majority baseline."""
         from corpusdb.senses import choices, experiments
 
-        names, every_seed = _names(vectors), _seeds(seed, seeds)
+        names, every_seed = names_in(vectors), seeds_from(seed, seeds)
         check_choice("classifier", learner or "rocchio", choices.CLASSIFIERS)
-        _check_files(plot, key, len(names))
+        check_files(plot, key, len(names))
         runs = self._sources(targets, names, seed, **context)
         trials = [experiments.classification(*run, name, learner, every_seed) for run in runs for name in names]
         return _results(trials, [], confusion, key, plot)
@@ -84,12 +90,12 @@ class Experiments(Base):
         """
         from corpusdb.senses import choices, experiments
 
-        names, metrics, every_seed = _names(vectors), _metrics(metric), _seeds(seed, seeds)
+        names, metrics, every_seed = names_in(vectors), metrics_in(metric), seeds_from(seed, seeds)
         check_choice("clusterer", learner or "kmeans", choices.CLUSTERERS)
         if senses is not None:
-            senses = experiments.AUTOMATIC if str(senses).lower() == "auto" else _number("senses", senses, 1)
+            senses = experiments.AUTOMATIC if str(senses).lower() == "auto" else whole_number("senses", senses, 1)
         is_kmeans = (learner or "kmeans") == "kmeans" and names != ["best"]
-        _check_files(plot, key, len(names) * (len(metrics) if is_kmeans else 1))
+        check_files(plot, key, len(names) * (len(metrics) if is_kmeans else 1))
         trials, baselines = list["Trial"](), list["Trial"]()
         for run in self._sources(targets, names, seed, train_on=train_on, **context):
             for name in names:
@@ -123,14 +129,16 @@ class Experiments(Base):
         from corpusdb.store.manifest import check_name
 
         check_name(name, "set of results")
-        learners, sizes = _names(learner), _numbers("instances", instances, 3)
+        learners, sizes = names_in(learner), numbers_in("instances", instances, 3)
         for one in learners:
             check_choice("learner", one, choices.CLASSIFIERS + choices.CLUSTERERS)
         if plot is not None and len(sizes) < 2:
             raise CorpusdbError("--plot draws learning curves, which need several sizes: --instances 100,300,1000.")
-        _check_files(plot, None)
-        windows = _numbers("window", window, 1) or [10]
-        grid = Grid(_names(vectors), learners, _metrics(metric), windows, [*sizes] or [None], _seeds(seed, seeds))
+        check_files(plot, None)
+        windows = numbers_in("window", window, 1) or [10]
+        grid = Grid(
+            names_in(vectors), learners, metrics_in(metric), windows, [*sizes] or [None], seeds_from(seed, seeds)
+        )
         with self._store.read() as session:
             rows = grid.run(Bench(self._store, session, flattened(targets), grid.vectors, **context))
         by = ["vectors", "learner"] + [column for column in ("metric", "window", "instances") if _varies(rows, column)]
@@ -181,57 +189,11 @@ def _results(trials: list["Trial"], baselines: list["Trial"], confusion: bool, k
     return Table([row for trial in trials for row in trial.confusion()] if confusion else rows, notes)
 
 
-def _check_files(plot: File, key: File, settings: int = 1) -> None:
-    """Before the run, which may be long."""
-    if plot is not None:
-        from corpusdb.report.plots import check_plot_file
-
-        check_plot_file(plot)
-    if key is not None:
-        if settings > 1:
-            raise CorpusdbError(
-                "A key file holds one setting's answers. Give one --vectors and, for K-Means, one --metric."
-            )
-        path = Path(key).expanduser()
-        if path.is_dir() or not path.parent.is_dir():
-            raise CorpusdbError(f"Cannot write {path}. Name a file in a folder that exists.")
-
-
 def _draw(rows: list[dict[str, Any]], plot: File) -> None:
     if plot is not None:
         from corpusdb.report.plots import plot_results
 
         plot_results(rows, plot)
-
-
-def _names(values: Names | None) -> list[str]:
-    return list(dict.fromkeys(value.lower() for value in as_list(values)))
-
-
-def _metrics(values: Names) -> list[str]:
-    from corpusdb.senses.learners import METRICS
-
-    for metric in _names(values) or [""]:
-        check_choice("metric", metric, METRICS)
-    return _names(values)
-
-
-def _seeds(first: int, count: int) -> list[int]:
-    check_at_least("seed", first, 0)
-    if not 1 <= count <= MAX_SEEDS:
-        raise CorpusdbError(f"--seeds must be from 1 to {MAX_SEEDS}, not {count}.")
-    return list(range(first, first + count))
-
-
-def _numbers(option: str, values: Numbers | None, least: int) -> list[int]:
-    several = [values] if isinstance(values, int | str) else values or []
-    return [_number(option, text, least) for text in _names([str(value) for value in several])]
-
-
-def _number(option: str, value: int | str, least: int) -> int:
-    if not str(value).isdecimal() or int(value) < least:
-        raise CorpusdbError(f"--{option} takes a whole number of {least} or more, not {value!r}.")
-    return int(value)
 
 
 def _varies(rows: list[dict[str, Any]], column: str) -> bool:

@@ -44,7 +44,8 @@ class Part:
 
 
 def parse(vectors: str) -> list[Part]:
-    return [_part(*(word.strip() for word in text.split(":"))) for text in vectors.lower().split("+")]
+    texts = vectors.lower().replace("tfp10+11", "tfp10+tfp11").split("+")  # as `substitute` spells that model
+    return [_part(*(word.strip() for word in text.split(":"))) for text in texts]
 
 
 def _part(name: str, *modifiers: str) -> Part:
