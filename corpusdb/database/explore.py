@@ -76,7 +76,7 @@ class Explore(Base):
         from corpusdb.explore.frequencies import frequencies
         from corpusdb.explore.scope import scope_size
 
-        stopped = _stop_list(stop_words)
+        stopped = load_stop_words(stop_words)
         with self._store.read() as session:
             session.restrict(corpus, where)
             rows = frequencies(session, ngram=ngram, unit=unit, min_count=min_count, stop_words=stopped, limit=limit)
@@ -103,10 +103,8 @@ class Explore(Base):
         """The words near a target, with observed and expected counts and four measures, best first by `measure`."""
         from corpusdb.explore.collocates import collocates
 
-        span, stopped = (
-            Window.of(window, left, right, within_sentence=within_sentence, unit=unit),
-            _stop_list(stop_words),
-        )
+        span = Window.of(window, left, right, within_sentence=within_sentence, unit=unit)
+        stopped = load_stop_words(stop_words)
         with self._search(target, corpus, where, sense, forms) as (session, hits):
             rows = collocates(session, span, measure=measure, min_count=min_count, stop_words=stopped)
             return Table(rows, [hits.note])
@@ -126,7 +124,7 @@ class Explore(Base):
         """The words typical of one corpus or subcorpus against another. `where` alone compares with the rest."""
         from corpusdb.explore.keywords import keywords, parts_to_compare
 
-        stopped = _stop_list(stop_words)
+        stopped = load_stop_words(stop_words)
         with self._store.read() as session:
             parts = parts_to_compare(session.manifest, corpus, where, reference, reference_where)
             rows, compared = keywords(
@@ -186,8 +184,3 @@ class Explore(Base):
         with self._store.read() as session:
             session.restrict(corpus, where)
             yield session, find_hits(session, target, sense=sense, forms=as_list(forms))
-
-
-def _stop_list(choice: StopWords) -> list[str]:
-    """Lists show every word unless told otherwise, so here the English list has a name."""
-    return load_stop_words(None if isinstance(choice, str) and choice.lower() == "english" else choice or "none")

@@ -1,6 +1,7 @@
 """A token's condition compiled to SQL. Values are bound, and attributes are checked against the corpus."""
 
 import unicodedata
+from functools import cached_property
 
 from corpusdb.errors import CorpusdbError, check_choice
 from corpusdb.explore.pattern import Compare, Condition, Joined, Not
@@ -21,7 +22,6 @@ class Compiler:
         self.values: dict[str, object] = {}
         files = session.manifest.corpora[corpus].files.get("tokens", [])
         self._token_columns = sorted({name.lower() for file in files for name in file.columns} - {"head_offset"})
-        self._checked: set[str] = set()
 
     def needs_tokens(self, condition: Condition) -> bool:
         match condition:
@@ -46,6 +46,8 @@ class Compiler:
             case Joined(operator, conditions):
                 return "(" + f" {operator} ".join(self._compile(part, is_token) for part in conditions) + ")"
         attribute = self._attribute(condition)
+        if not is_token:
+            self._check(condition, attribute)
         if attribute not in _TYPE_COLUMNS:
             return self._compare(condition, f"{identifier(attribute)}::VARCHAR") if is_token else "NULL::BOOLEAN"
         test = self._compare(condition, _TYPE_COLUMNS[attribute])
@@ -54,15 +56,17 @@ class Compiler:
     def _attribute(self, compare: Compare) -> str:
         name = compare.attribute
         name = name if name in self._token_columns else _ALIASES.get(name, name)
-        if name not in self._checked:
-            self._checked.add(name)
-            check_choice("attribute", name, [*_TYPE_COLUMNS, *self._token_columns])
-            if name in ("pos", "lemma") and not self.session.rows("explore/cql/has_attribute", attribute=name)[0][0]:
-                lacking = f"The corpus {self.corpus!r} has no {'tags' if name == 'pos' else 'lemmas'}"
-                if name == "pos":
-                    raise CorpusdbError(f"{lacking}. Ingest CoNLL-U or VRT, or use --parse.")
-                log.warning("%s, so each word stands for its lemma.", lacking)
+        check_choice("attribute", name, [*_TYPE_COLUMNS, *self._token_columns])
         return name
+
+    def _check(self, compare: Compare, attribute: str) -> None:
+        """Say why a test of a tag or lemma will not find what its author expects."""
+        if attribute == "lemma" and not self._has_lemmas:
+            log.warning("The corpus %r has no lemmas, so %r is matched as a word.", self.corpus, compare.value)
+        if attribute == "pos" and not self._tags:
+            raise CorpusdbError(f"The corpus {self.corpus!r} has no tags. Ingest CoNLL-U or VRT, or use --parse.")
+        if attribute == "pos" and not compare.is_regex and compare.value not in self._tags:
+            log.warning("No token has the tag %r. The commonest are: %s", compare.value, " ".join(self._tags[:20]))
 
     def _compare(self, compare: Compare, column: str) -> str:
         is_word = column in ("word", "lemma_word")
@@ -87,3 +91,11 @@ class Compiler:
         name = "value_" + "".join(chr(ord("a") + int(digit)) for digit in str(len(self.values)))
         self.values[name] = value
         return f"${name}"
+
+    @cached_property
+    def _has_lemmas(self) -> bool:
+        return self.session.rows("explore/cql/has_lemmas")[0][0]
+
+    @cached_property
+    def _tags(self) -> list[str]:
+        return [tag for (tag,) in self.session.rows("explore/cql/tags")]

@@ -81,6 +81,13 @@ def test_a_word_is_a_lemma_where_the_corpus_has_that_lemma(parsed):
     assert parsed.kwic('[deprel="obj" & !lemma="tea"]')["match"] == ["coffee", "cups"]
 
 
+def test_a_tag_or_lemma_that_cannot_match_is_pointed_out(parsed, owls, caplog):
+    assert not len(parsed.kwic('[pos="NN"]'))
+    assert "No token has the tag 'NN'. The commonest are: NOUN VERB" in caplog.text
+    assert owls.kwic('[lemma="owl"]')["match"] == ["owl"]
+    assert "has no lemmas" in caplog.text
+
+
 def test_a_token_with_a_space_is_found_beside_the_phrase(from_file):
     db = from_file("towns.vrt", "<text>\nBad Ems\nis\nbad\nems\n</text>\n")
     assert db.kwic("bad ems")["match"] == ["Bad Ems", "bad ems"]

@@ -2,7 +2,6 @@ import json
 import math
 
 import numpy as np
-import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,8 +9,8 @@ from nltk.metrics import BigramAssocMeasures
 from scipy.spatial.distance import cosine
 from scipy.stats import chi2_contingency
 
-from corpusdb import CorpusdbError, Space
-from corpusdb.spaces.neighbours import find_row, neighbours
+import corpusdb
+from corpusdb import CorpusdbError
 
 
 def g_squared(*cells):
@@ -185,13 +184,13 @@ def test_neighbours_count_the_space_of_a_subcorpus_that_has_none(make_db):
         db.neighbours("cat", where="year = 3")
 
 
-def test_neighbours_in_a_dense_space():
-    vectors = np.array([[1, -2], [0, 0], [-1, 2], [3, 1]], np.float32)
-    rows = pa.table({"word": list("pqrs"), "pos": pa.nulls(4, pa.string()), "frequency": pa.nulls(4, pa.int64())})
-    space = Space("dense", vectors, rows, pa.table({}), "dense")
-    found = neighbours(space, find_row(space, "P", "p")).to_pydict()
+def test_neighbours_in_a_dense_space(tmp_path):
+    (tmp_path / "vectors.txt").write_text("Paris 1 -2\nq 0 0\nr -1 2\ns 3 1\n")
+    db = corpusdb.connect(tmp_path / "db")
+    db.import_vectors(tmp_path / "vectors.txt", name="dense")
+    found = db.neighbours("paris")
     assert found["word"] == ["s", "q", "r"]
-    assert found["cosine"] == pytest.approx([1 - cosine(vectors[0], vectors[3]), 0, -1], abs=1e-6)
+    assert found["cosine"] == pytest.approx([1 - cosine([1, -2], [3, 1]), 0, -1], abs=1e-6)
 
 
 def test_neighbours_in_a_space_with_tags(from_file, conllu):

@@ -1,4 +1,4 @@
-SELECT EXISTS(
+SELECT exists(
     SELECT * FROM stored_tokens
     WHERE corpus = getvariable('chosen_corpus') AND head_offset IS NOT NULL AND relation IS NOT NULL
 ) AS has_arcs
