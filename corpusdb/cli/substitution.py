@@ -18,8 +18,10 @@ MODELS = "none, ep08, tfp10, tfp11, tfp10+11 or best"
 @command
 def substitute(
     db: "Database",
-    sentence: Annotated[str | None, Argument(metavar="[SENTENCE]")] = None,
-    more_candidates: Annotated[list[str] | None, Argument(metavar="", hidden=True)] = None,
+    sentence: Annotated[str | None, Argument(metavar="SENTENCE")] = None,
+    more_candidates: Annotated[
+        list[str] | None, Argument(metavar="WORD", help="More candidates, after --candidates.")
+    ] = None,
     target: Annotated[str | None, Option(metavar="WORD", help="The word to replace. bright/ADJ sets its tag.")] = None,
     space: Space = None,
     position: Annotated[int | None, Option(min=0, metavar="N", help="The target's token number, from 0.")] = None,

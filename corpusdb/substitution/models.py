@@ -62,4 +62,4 @@ def compare(space: Regions, model: Model, occurrence: Occurrence, candidates: Ca
 
 def combine(scores: Sequence[np.ndarray]) -> np.ndarray:
     """The scores of two models have no common scale, so each is brought to a mean of 1."""
-    return scores[0] if len(scores) == 1 else np.mean([each / (each.mean() or 1) for each in scores], axis=0)
+    return scores[0] if len(scores) == 1 else np.mean([each * len(each) / (each.sum() or 1) for each in scores], axis=0)

@@ -89,6 +89,12 @@ def test_the_order_of_the_candidates_does_not_matter(clauses, task, write):
     assert run() == before
 
 
+@pytest.mark.filterwarnings("error")
+def test_an_instance_without_candidates_scores_nothing(clauses, task, write):
+    table = clauses.evaluate(space="near", **task | {"candidates": write("few", "zebra.n::horse")})
+    assert (set(table["verb"]), set(table["noun"])) == ({0}, {100})
+
+
 def test_reproduce_puts_the_papers_figures_beside_ours(clauses, task, tmp_path):
     table = clauses.reproduce("meaning-in-context", space="near", data=tmp_path)
     assert table["gap"] == clauses.evaluate(space="near", **task)["gap"]
