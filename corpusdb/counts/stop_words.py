@@ -9,7 +9,7 @@ StopWords = str | Path | Iterable[str] | None
 
 
 def load_stop_words(choice: StopWords) -> list[str]:
-    """None or "english" gives the English list, "none" an empty one, a path the words of that file, and words themselves."""
+    """None or "english" gives the English list, "none" an empty one, a path its words, and words themselves."""
     if choice is None or (isinstance(choice, str) and choice.lower() == "english"):
         return (files("corpusdb") / "data/stop-words.txt").read_text(encoding="utf-8").split()
     if not isinstance(choice, str | Path):
