@@ -25,6 +25,7 @@ PAPER_VECTORS = ["c1", "c2", "c2n"]
 
 def context_options(
     corpus: options.Corpus = None,
+    where: options.Where = None,
     space: options.Space = None,
     left: options.Left = None,
     right: options.Right = None,
@@ -133,10 +134,13 @@ def compare(
 
 @command
 def pseudoword(
-    db: "Database", words: Annotated[list[str], Argument(metavar="WORD WORD...")], corpus: options.Corpus = None
+    db: "Database",
+    words: Annotated[list[str], Argument(metavar="WORD WORD...")],
+    corpus: options.Corpus = None,
+    where: options.Where = None,
 ) -> "Table":
     """Save an artificial target whose senses are real words.
 
     Example: corpusdb pseudoword db banana moon
     """
-    return db.pseudoword(*words, corpus=corpus)
+    return db.pseudoword(*words, corpus=corpus, where=where)

@@ -34,7 +34,7 @@ class Experiments(Base):
     seeds:     repeat with this many seeds, counting up from `seed`.
     confusion: give the confusion table in place of the scores.
     key:       write the first split's answers to this Senseval key file, and its labels to another beside it.
-    `context` takes corpus, space, window, left, right, within_sentence, decay, unit and stop_words.
+    `context` takes corpus, where, space, window, left, right, within_sentence, decay, unit and stop_words.
     """
 
     def geometry(self, *targets: Names, vectors: Names = "c1,c2,c2n", plot: File = None, **context: Any) -> Table:
@@ -153,13 +153,13 @@ class Experiments(Base):
             plot_curves(rows, by[:-1], plot)
         return Table(rows, notes)
 
-    def pseudoword(self, *words: Names, corpus: str | None = None) -> Table:
+    def pseudoword(self, *words: Names, corpus: str | None = None, where: str | None = None) -> Table:
         """Save a labelled target, such as banana_moon, whose senses are the words. The corpus stays as it is."""
         from corpusdb.senses.targets import pseudoword
         from corpusdb.store.labels import replace_labels
 
         with self._store.write() as transaction:
-            target = pseudoword(transaction, corpus, flattened(words))
+            target = pseudoword(transaction, corpus, flattened(words), where)
             replace_labels(transaction, target.corpus, "pseudoword", target.name, target.instances, parts=target.parts)
         sizes = Counter(target.instances["sense"].to_pylist())
         return Table([{"target": target.name, "sense": part, "instances": sizes[part]} for part in target.parts])

@@ -29,6 +29,7 @@ class Bench:
         names: Sequence[str],
         *,
         corpus: str | None = None,
+        where: str | None = None,
         space: str | None = None,
         train_on: str | None = None,
         stop_words: StopWords = None,
@@ -37,7 +38,7 @@ class Bench:
         if not names:
             raise CorpusdbError("Name at least one kind of vectors, such as c1 or best.")
         parts = {part.name for name in names if name != BEST for part in parse(name)}
-        self.targets = labelled_targets(session, targets, corpus)
+        self.targets = labelled_targets(session, targets, corpus, where)
         self.train_on, self.window_options = train_on, window_options
         counts = None
         space = space and session.manifest.space_name(space)

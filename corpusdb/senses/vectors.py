@@ -13,7 +13,7 @@ PAPER_VECTORS = ("c1", "c2", "c2n")
 
 
 class SecondOrder(LinearOperator):
-    """C² = C¹ × WM (equation 3), kept as its two factors, because the product is dense and as wide as the vocabulary."""
+    """C² = C¹ × WM (equation 3), kept as its two factors, as the product is dense and as wide as the vocabulary."""
 
     def __init__(self, first_order: sparse.csr_array, word_matrix: Any) -> None:
         super().__init__(word_matrix.dtype, (first_order.shape[0], word_matrix.shape[1]))

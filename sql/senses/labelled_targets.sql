@@ -1,9 +1,7 @@
 -- The targets that have labels from outside the models.
-SELECT
+SELECT DISTINCT
     corpus,
-    target,
-    count(DISTINCT sense) AS senses
+    target
 FROM instances
 WHERE origin IN ('user', 'file', 'pseudoword') AND sense IS NOT NULL
-GROUP BY corpus, target
 ORDER BY target, corpus

@@ -84,6 +84,18 @@ def test_a_pseudoword_hides_its_parts_and_leaves_the_corpus_alone(make_db):
         db.pseudoword("sun", "moon")
 
 
+def test_a_subcorpus_gives_what_its_instances_alone_give(make_db):
+    examples = [("mud", "river", 1), ("reed mud", "river", 1), ("cash mud", "money", 1), ("loan", "money", 2)]
+    rows = [
+        {"sentence": f"bank {text}", "word": "bank", "sense": sense, "year": year} for text, sense, year in examples
+    ]
+    db = make_db(rows)
+    assert db.geometry(where="year = 1").to_list() == make_db(rows[:3]).geometry().to_list() != db.geometry().to_list()
+    with pytest.raises(CorpusdbError, match="two senses or more"):
+        db.geometry(where="year = 2")
+    assert db.pseudoword("bank", "mud", where="year = 1")["instances"] == [3, 3]
+
+
 def test_a_global_matrix_and_training_on_another_corpus(make_db):
     topics = {"river": ("water mud", "reed fish"), "money": ("loan cash", "fee debt")}
     rows = [

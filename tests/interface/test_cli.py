@@ -1,0 +1,86 @@
+import gzip
+import inspect
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+
+import corpusdb
+from corpusdb.cli import app
+
+ROOT = Path(__file__).parents[2]
+COMMANDS = typer.main.get_command(app).commands
+ON_EVERY_COMMAND = {"db", "format", "limit", "memory", "show_sql"}
+
+
+@pytest.fixture(scope="module")
+def db(tmp_path_factory, cli):
+    path = tmp_path_factory.mktemp("cli") / "db"
+    cli("ingest", path, ROOT / "examples/labelled.csv")
+    return path
+
+
+@pytest.mark.parametrize(
+    ("command", "columns", "rows"),
+    [
+        ("info", "corpus documents tokens", 1),
+        ("geometry", "target vectors parallelism spread", 6),
+        ("disambiguate", "target vectors accuracy majority", 6),
+        ("discriminate", "target vectors metric accuracy", 12),
+    ],
+)
+def test_the_main_job(db, cli, command, columns, rows):
+    printed = json.loads(cli(command, db, "--format", "json").stdout)
+    assert len(printed) == rows
+    assert set(columns.split()) <= set(printed[0])
+    assert printed == getattr(corpusdb.connect(db), command)().to_list()
+
+
+def test_compressed_standard_input(tmp_path):
+    command = [sys.executable, "-m", "corpusdb", "ingest", tmp_path / "db", "-"]
+    subprocess.run(command, input=gzip.compress(b"owl saw owl"), check=True, capture_output=True)
+    assert corpusdb.connect(tmp_path / "db").info()["tokens"] == [3]
+
+
+def test_the_prompt_takes_a_script(db, cli):
+    script = "CREATE TABLE t AS SELECT ';' AS x;\nSELECT x\nFROM t;\n"
+    assert cli("sql", db, "--format", "csv", input=script).stdout.split()[-2:] == ["x", ";"]
+
+
+def test_only_a_limit_cuts_the_rows_short(db, cli):
+    assert len(cli("sql", db, "FROM range(500)").stdout.splitlines()) == 502
+    done = cli("sql", db, "FROM range(500)", "--limit", 3, "--format", "csv", "--show-sql")
+    assert done.stdout.split() == ["range", "0", "1", "2"]
+    assert "FROM range(500)" in done.stderr
+
+
+def test_errors_are_plain(db, cli, tmp_path):
+    assert "no database" in cli("info", tmp_path / "nothing", code=1).stderr
+    assert "nope" in cli("sql", db, "FROM nope", code=1).stderr
+    assert "Choose from: bank, plant" in cli("geometry", db, "owl", code=1).stderr
+
+
+def test_help_loads_no_heavy_library():
+    program = "import sys, corpusdb.cli; print({'duckdb', 'numpy', 'pyarrow', 'scipy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_command_has_an_example_a_method_and_a_place_in_the_manual(name):
+    command = COMMANDS[name]
+    assert f"Example: corpusdb {name}" in command.help
+
+    method = corpusdb.fetch if name == "fetch" else getattr(corpusdb.Database, name.replace("-", "_"))
+    parameters = inspect.signature(method).parameters
+    options = [each for each in command.params if each.opts[0].startswith("--") and each.name not in ON_EVERY_COMMAND]
+    if not any(each.kind is each.VAR_KEYWORD for each in parameters.values()):
+        assert {option.name for option in options} - {"init"} <= set(parameters)
+
+    manual = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    [row] = [line for line in manual.splitlines() if re.match(rf"\| `{name}[ `]", line)]
+    shared = manual.partition("## Shared options")[2]
+    assert not [option.opts[0] for option in options if option.opts[0] not in row + shared]
