@@ -6,24 +6,25 @@ from statistics import fmean
 from typing import Any
 
 from corpusdb.report.colours import PALETTE
-from corpusdb.report.plots import _NO_DATE, _STYLE, check_plot_file
+from corpusdb.report.plots import save_plot
 
 Row = Mapping[str, Any]
 
 
 def plot_curves(rows: Sequence[Row], by: Sequence[str], file: str | Path) -> None:
     """Draw the rows of `compare`, averaged over the targets. The columns in `by` name a curve."""
-    path = check_plot_file(file)
-    import matplotlib
+    save_plot(lambda: _curves_figure(rows, by), file)
+
+
+def _curves_figure(rows: Sequence[Row], by: Sequence[str]) -> Any:
     from matplotlib.figure import Figure
 
     rows = [row for row in rows if row["vectors"]]  # the baselines of clustering have none
     tasks = list(dict.fromkeys(row["task"] for row in rows))
-    with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
-        figure = Figure(figsize=(5.5 * len(tasks), 5), layout="constrained")
-        for axes, task in zip(figure.subplots(1, len(tasks), squeeze=False)[0], tasks, strict=True):
-            _draw_panel(axes, task, [row for row in rows if row["task"] == task], by)
-        figure.savefig(path, dpi=120, metadata=_NO_DATE.get(path.suffix.lower()))
+    figure = Figure(figsize=(5.5 * len(tasks), 5), layout="constrained")
+    for axes, task in zip(figure.subplots(1, len(tasks), squeeze=False)[0], tasks, strict=True):
+        _draw_panel(axes, task, [row for row in rows if row["task"] == task], by)
+    return figure
 
 
 def _draw_panel(axes: Any, task: str, rows: Sequence[Row], by: Sequence[str]) -> None:

@@ -1,6 +1,6 @@
 """Pictures of the experiments' results: one panel for each measure, one group of bars for each target."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -42,13 +42,18 @@ def check_plot_file(file: str | Path) -> Path:
     return path
 
 
-def plot_results(rows: Sequence[Row], file: str | Path) -> None:
-    """Draw the rows of `geometry`, `disambiguate` or `discriminate` to a .png, .svg or .pdf file."""
+def save_plot(draw: Callable[[], Any], file: str | Path) -> None:
+    """Draw a figure in the style that all plots share, and write it."""
     path = check_plot_file(file)
     import matplotlib
 
     with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
-        results_figure(rows).savefig(path, dpi=150, metadata=_NO_DATE.get(path.suffix.lower()))
+        draw().savefig(path, dpi=150, metadata=_NO_DATE.get(path.suffix.lower()))
+
+
+def plot_results(rows: Sequence[Row], file: str | Path) -> None:
+    """Draw the rows of `geometry`, `disambiguate` or `discriminate` to a .png, .svg or .pdf file."""
+    save_plot(lambda: results_figure(rows), file)
 
 
 def results_figure(rows: Sequence[Row]) -> Any:

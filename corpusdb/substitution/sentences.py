@@ -50,7 +50,7 @@ class Analyser:
         self.parser: Any = load_parser(model) if model else None
         self.forms = forms
         self.renamed: Mapping[str, str] = {}
-        if model and scheme:
+        if model and scheme and self.parser:
             self.renamed = _renaming(model, schemes_of(self.parser.pipe_labels.get("parser", ())), scheme)
 
     def analyse(self, texts: Sequence[str]) -> Iterator[Sentence]:

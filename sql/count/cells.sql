@@ -9,8 +9,12 @@ WITH placed AS (
     FROM (
         SELECT * FROM summed
         ORDER BY cell
-    )
+    ) AS in_order
 )
 
-SELECT row_id, column_id, count * times AS count, weight * times AS weight
+SELECT
+    row_id,
+    column_id,
+    count * times AS count,
+    weight * times AS weight
 FROM placed

@@ -1,3 +1,9 @@
-SELECT id AS column_id, word AS feature, NULL::VARCHAR AS relation, pos, frequency FROM ranked
+SELECT
+    id AS column_id,
+    word AS feature,
+    NULL::VARCHAR AS relation,
+    pos,
+    frequency
+FROM ranked
 WHERE id < $features
 ORDER BY id

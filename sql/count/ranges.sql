@@ -1,3 +1,7 @@
-SELECT part, min(id) AS first_row, max(id) AS last_row FROM parts
+SELECT
+    part,
+    min(id) AS first_row,
+    max(id) AS last_row
+FROM parts
 GROUP BY part
 ORDER BY part

@@ -9,4 +9,4 @@ FROM (
         greatest(code, next_code) AS column_code,
         (next_place - place)::SMALLINT AS distance
     FROM nearby($skip, $reach)
-)
+) AS pairs

@@ -1,21 +1,33 @@
 -- Ids for the types that are new. A word's id is that of its first type, so no append changes it.
-WITH numbered AS (
+WITH unseen AS (
+    SELECT * EXCLUDE (type_id, word_id) FROM known_types
+    WHERE type_id IS NULL
+),
+
+numbered AS (
     SELECT
-        * EXCLUDE (type_id, word_id),
+        *,
         ($first_id + row_number() OVER (ORDER BY local_id) - 1)::INTEGER AS type_id,
         as_word(form) AS word
-    FROM known_types
-    WHERE known_types.type_id IS NULL
+    FROM unseen
 ),
 
 words AS (
-    SELECT word, min(word_id) AS word_id
+    SELECT
+        word,
+        min(word_id) AS word_id
     FROM (
-        SELECT word, type_id AS word_id FROM numbered
+        SELECT
+            word,
+            type_id AS word_id
+        FROM numbered
         UNION ALL
-        SELECT lexicon.word, lexicon.word_id FROM lexicon
+        SELECT
+            lexicon.word,
+            lexicon.word_id
+        FROM lexicon
         SEMI JOIN numbered ON lexicon.word = numbered.word
-    )
+    ) AS new_and_old
     GROUP BY word
 )
 

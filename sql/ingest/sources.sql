@@ -1,2 +1,5 @@
-SELECT path_sha256, content_sha256 FROM stored_sources
+SELECT
+    path_sha256,
+    content_sha256
+FROM stored_sources
 WHERE corpus = $corpus

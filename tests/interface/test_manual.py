@@ -24,7 +24,7 @@ def test_the_python_page_runs_and_names_all_that_is_public(tmp_path, monkeypatch
 def test_the_sql_page_lists_every_view_with_its_columns(make_db):
     page, db = (ROOT / "docs/sql.md").read_text(encoding="utf-8"), make_db(["p"])
     views = [name for name in db.sql("SHOW TABLES")["name"] if not name.startswith("stored_")]
-    rows = dict(re.findall(r"^\| `(\w+)` \|(.*)", page.partition("| Column |")[0], re.MULTILINE))
+    rows = dict(re.findall(r"^\| `(\w+)` \|[^|]*\|(.*)", page.partition("| Column |")[0], re.MULTILINE))
     assert sorted(rows) == views
     for view in set(views) - {"regions", "labels"}:
         assert " ".join(re.findall(r"`(.*?)`", rows[view])).split() == db.sql(f"FROM {view}").columns
