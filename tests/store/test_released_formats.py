@@ -1,0 +1,68 @@
+"""The databases in tests/fixtures were written by releases. Never write one again: add a fixture and a migration."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import corpusdb
+from corpusdb.store.manifest import FORMAT
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+@pytest.fixture(params=range(1, FORMAT + 1), ids="format-{}".format)
+def db(request, tmp_path):
+    return corpusdb.connect(shutil.copytree(FIXTURES / f"format-{request.param}", tmp_path / "db"))
+
+
+def rows(db, query):
+    return [tuple(row.values()) for row in db.sql(query)]
+
+
+def test_every_file_is_intact(db):
+    assert set(db.check()["state"]) == {"ok"}
+
+
+def test_texts_keep_their_spacing_metadata_and_parse(db):
+    assert rows(
+        db,
+        """SELECT year, genre, trim(string_agg(form || space_after, '' ORDER BY position))
+        FROM tokens JOIN documents USING (corpus, document) WHERE corpus = 'news' GROUP BY ALL ORDER BY year""",
+    ) == [(2020, "finance", "The bank lent money. The bank took money."), (2021, "nature", "The river bank was muddy.")]
+    assert rows(
+        db, "SELECT lemma, pos, xpos, head, relation FROM tokens WHERE corpus = 'parsed' ORDER BY position"
+    ) == [
+        ("bank", "NOUN", "NNS", 17, "nsubj"),
+        ("lend", "VERB", "VBP", None, "root"),
+        ("money", "NOUN", "NN", 17, "obj"),
+    ]
+    assert db.kwic("bank", corpus="news")["position"] == [1, 6, 12]
+
+
+def test_spaces_keep_their_cells(db):
+    near = db.space("near")
+    bank = dict(zip(near.features, near.matrix.toarray()[near.words.index("bank")], strict=True))
+    assert bank == {"bank": 0, "money": 2, "lent": 1, "muddy": 1, "river": 1}
+    assert rows(db, "SELECT relation, feature, count FROM triples WHERE word = 'lend' ORDER BY ALL") == [
+        ("nsubj", "bank", 1),
+        ("obj", "money", 1),
+    ]
+    assert db.space("dense").matrix.tolist() == [[1, 0], [0.5, 0.25]]
+
+
+def test_labels_and_results_are_kept(db):
+    assert rows(db, "SELECT origin, sense, count(*) FROM instances GROUP BY ALL ORDER BY ALL") == [
+        ("file", "money", 5),
+        ("file", "river", 5),
+        ("pseudoword", "lent", 1),
+        ("pseudoword", "took", 1),
+    ]
+    assert rows(db, "SELECT experiment, score FROM results WHERE measure = 'accuracy'") == [("grid", 75)]
+
+
+def test_it_can_still_grow(db, make_db):
+    make_db(["bank money"], db=db, corpus="news")
+    db.count("near", update=True)
+    assert db.kwic("bank", corpus="news")["position"] == [1, 6, 12, 124]
+    assert rows(db, "SELECT count FROM triples WHERE space = 'near' AND word = 'bank' AND feature = 'money'") == [(3,)]
