@@ -42,10 +42,10 @@ def splits(count: int, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
 
 def geometry(target: Target, source: Source, names: Sequence[str]) -> list[Row]:
     """Parallelism needs a second-order vector whose dimensions are the first-order vector's words."""
-    rows = []
+    rows, labelled = [], np.arange(len(target.instances))
     for name in names:
         recipe = BEST_FOR_CLUSTERING if name == BEST else name
-        senses = sense_vectors(source.vectors(recipe, np.arange(len(target.instances))), target.senses)
+        senses = sense_vectors(source.vectors(recipe, labelled)[labelled], target.senses)
         cosine = None
         if name in PAPER_VECTORS[1:] and (contexts := source.contexts).as_columns is not None:
             cosine = parallelism(sense_vectors(contexts.first_order, target.senses) @ contexts.as_columns, senses)

@@ -114,6 +114,24 @@ def test_a_global_matrix_and_training_on_another_corpus(make_db):
     assert row["majority"] == 50
 
 
+def test_reproduce_adds_global_and_pseudoword_rows_from_a_large_corpus(make_db):
+    words = ("hard", "interest", "line", "serve")
+    rows = [
+        {"sentence": f"{word} {near}", "word": word, "sense": sense}
+        for word in words
+        for sense, near in [("river", "reed"), ("river", "fish"), ("money", "fee"), ("money", "debt")] * 3
+    ]
+    db = make_db(rows, corpus="labelled")
+    texts = [f"{word} {near}" for word in words for near in ("reed fish", "fee debt")] + ["ripe banana", "full moon"]
+    make_db(texts * 5, db, corpus="large")
+    db.count("large", corpus="large")
+    table = {(row["measure"], row["matrix"], row["target"]): row for row in db.reproduce(space="large")}
+    assert {target for _, _, target in table} == {*words, "banana_moon"}
+    alone = db.geometry("line", space="large")
+    for measure in ("parallelism", "spread"):
+        assert [table[measure, "global", "line"][name] for name in alone["vectors"]] == pytest.approx(alone[measure])
+
+
 @pytest.fixture
 def blobs():
     random = np.random.default_rng(0)
