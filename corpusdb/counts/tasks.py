@@ -93,10 +93,15 @@ def make_pairs(plan: Plan, shard: Path) -> None:
         pairs = sql_text("count/triangle_pairs" if plan.is_triangle else "count/directed_pairs")
         columns = "part, cell" if plan.window.decay == "none" else "part, cell, distance"
         for skip in range(0, max(plan.window.left, plan.window.right), STEPS_PER_ROUND):
+            # DuckDB partitions a table about three times as fast as it does a query.
             sql.execute(
-                f"COPY (SELECT {columns} FROM (\n{pairs}\n)) TO $folder (FORMAT parquet, PARTITION_BY part, APPEND, "
+                f"CREATE OR REPLACE TEMP TABLE round AS SELECT {columns} FROM (\n{pairs}\n)",
+                {**plan.values, "skip": skip},
+            )
+            sql.execute(
+                "COPY round TO $folder (FORMAT parquet, PARTITION_BY part, APPEND, "
                 "COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0, PRESERVE_ORDER false)",
-                {**plan.values, "skip": skip, "folder": str(draft)},
+                {"folder": str(draft)},
             )
     if not plan.pairs_of(shard).is_dir():
         draft.rename(plan.pairs_of(shard))
