@@ -57,7 +57,8 @@ def row(tool: str, version: str, tokenising: Cost, counting: Cost, differing: in
     return cells | {"cells that differ": differing}
 
 
-def ours(folder: Path, runs: int) -> dict[str, object]:
+def ours(folder: Path, runs: int) -> list[dict[str, object]]:
+    """From a cold start: to a triangle saved on disk, and on to a scipy matrix with both triangles."""
     database = folder / "db"
 
     def ingest() -> Cost:
@@ -65,12 +66,17 @@ def ours(folder: Path, runs: int) -> dict[str, object]:
         return corpusdb_cost("ingest", database, folder / "texts.txt", "--document-per", "line")
 
     tokenising = median(runs, ingest)
-    # From a cold start to a matrix in scipy, with both triangles.
     program = (
         f"import corpusdb, sys; db = corpusdb.connect(sys.argv[1]); db.count('s', window={WINDOW}, features={FEATURES})"
     )
-    counting = median(runs, lambda: measure(sys.executable, "-c", f"{program}; db.space('s')", database)[0])
-    return row("corpusdb", corpusdb.__version__, tokenising, counting, None)
+
+    def count(then: str) -> Cost:
+        return median(runs, lambda: measure(sys.executable, "-c", f"{program}; {then}", database)[0])
+
+    return [
+        row("corpusdb, saved triangle", corpusdb.__version__, tokenising, count(""), None),
+        row("corpusdb, whole in scipy", corpusdb.__version__, tokenising, count("db.space('s')"), None),
+    ]
 
 
 def peer(name: str, command: list[object], folder: Path, runs: int, matrix: sparse.csr_array) -> dict[str, object]:
@@ -90,7 +96,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         write_texts(options.corpus, folder / "texts.txt")
-        rows = [ours(folder, options.runs)]
+        rows = ours(folder, options.runs)
         database = corpusdb.connect(folder / "db")
         write_tokens(database, folder)
         matrix = database.space("s").matrix
