@@ -1,6 +1,7 @@
 """Ten copies of a corpus against one, under a memory limit: time, peak memory, and whether the counts are tenfold."""
 
 import argparse
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -23,7 +24,7 @@ def main() -> None:
             texts, database = Path(temporary) / "texts", Path(temporary) / "db"
             texts.mkdir()
             for number, file in enumerate(readers.find_files([options.corpus]) * copies):
-                (texts / f"{number:06}-{file.name}").symlink_to(file.absolute())
+                shutil.copyfile(file, texts / f"{number:06}-{file.name}")  # links to one file are read once
             row: dict[str, object] = {"copies": copies}
             for command, arguments in {"ingest": [texts], "count": ["--name", "s"]}.items():
                 cost = corpusdb_cost(command, database, *arguments, "--memory", options.memory)
