@@ -14,6 +14,9 @@ TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "j": "ADJ", "r": "ADV"}
 # `stand.n.v` is listed under stand.n, and is a verb. `..N` is the lemma `.`.
 _KEY = re.compile(r"(.+?)\.([nvajr])(?:\.([nvajr]))?", re.IGNORECASE)
 _INSTANCE_LINE = re.compile(r"([^\t]+?)\s*\t\s*(\S+)\s*\t\s*([0-9]{1,9})\s*\t(.+)")
+# As a spreadsheet saves it. A quotation mark that is a token of the sentence has a space after it.
+_QUOTED_FIELD = re.compile(r'"(?!\s)(?:[^"]|"")*"')
+_BETWEEN_WORDS = re.compile(r"[;\t]")
 _ELEMENT = re.compile(r"<(lexelt|instance|context)\b([^<>]*)>", re.IGNORECASE)
 _HEAD = re.compile(r"<head>\s*([^<]*?)\s*</head>", re.IGNORECASE)
 _CONTEXT_END = re.compile(r"</context\s*>", re.IGNORECASE)
@@ -66,7 +69,7 @@ def read_gold(path: Path, encoding: str = "utf-8") -> dict[tuple[tuple[str, str]
         if key in gold:
             raise InputError(path, line, f"the instance {names[1]} is given twice. Keep one of its lines.")
         weights = gold[key] = {}
-        for answer in filter(None, map(str.strip, answers.split(";"))):
+        for answer in filter(None, map(str.strip, _BETWEEN_WORDS.split(answers))):
             if not (parts := re.fullmatch(r"(?:(.*?)\s+)?([0-9]{1,9})", answer)):
                 raise InputError(path, line, f"{answer[:40]!r} has no count: {example}")
             if parts[1] and int(parts[2]):
@@ -81,18 +84,24 @@ def read_candidates(path: Path, encoding: str = "utf-8") -> dict[tuple[str, str]
         key, separator, words = text.partition("::")
         if not separator:
             raise InputError(path, line, "this is not a list of candidates: write each as `scrap.n::piece;shred`.")
+        if key == ".":  # CoInCo's list has this line, which names no word
+            continue
         listed = candidates.setdefault(_split_key(path, line, key)[0], set())
-        listed.update(filter(None, map(str.strip, words.lower().split(";"))))
+        listed.update(filter(None, map(str.strip, _BETWEEN_WORDS.split(words.lower()))))
     return candidates
 
 
 def _lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
     # The published files hold a few bytes that are not UTF-8.
     for line, text in read_lines(path, encoding, errors="replace"):
-        if text.startswith('"') and '"\t"' in text:  # as a spreadsheet may save it
-            text = text.strip()[1:-1].replace('"\t"', "\t").replace('""', '"')
+        if "\t" in text:
+            text = "\t".join(map(_unquoted, text.strip().split("\t")))
         if text := text.replace("\xa0", " ").strip():
             yield line, text
+
+
+def _unquoted(field: str) -> str:
+    return field[1:-1].replace('""', '"') if _QUOTED_FIELD.fullmatch(field) else field
 
 
 def _split_key(path: Path, line: int, key: str) -> tuple[tuple[str, str], str]:

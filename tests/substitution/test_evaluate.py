@@ -115,7 +115,25 @@ def test_odd_keys_and_bytes(write):
     assert read_gold(write("g", "third quarter.J 3 :: Late 1; late 2")) == {
         (("third quarter", "ADJ"), "3"): {"late": 3}
     }
-    assert read_candidates(write("c", "..N:: dot ;point;")) == {(".", "NOUN"): {"dot", "point"}}
+    assert read_candidates(write("c", ".::.\n..N:: dot ;point;")) == {(".", "NOUN"): {"dot", "point"}}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'go.v\t1\t1\t" go , now "',
+        'go.v\t1\t1\t""" go , now """\t\t',
+        '"go.v"\t"1"\t"1"\t""" go , now """',
+    ],
+)
+def test_instances_as_a_spreadsheet_saves_them(write, line):
+    (instance,) = read_instances(write("i", line))
+    assert (instance.text, instance.text[instance.start : instance.end]) == ('" go , now "', "go")
+
+
+def test_lists_that_a_spreadsheet_has_split_at_semicolons(write):
+    assert read_gold(write("g", "go.v 1 :: run 2\tset off 1\t")) == {(("go", "VERB"), "1"): {"run": 2, "set off": 1}}
+    assert read_candidates(write("c", "go.v::run\tset off\t")) == {("go", "VERB"): {"run", "set off"}}
 
 
 @pytest.mark.parametrize(
@@ -149,3 +167,5 @@ def test_the_published_files(shared_data):
         len(read_task(folder / "lst_all.xml", folder / "lst_all.gold", folder / "lst.gold.candidates").problems) == 1986
     )
     assert len(read_instances(folder / "coinco_dev.preprocessed")) == 5388
+    coinco = read_task(folder / "coinco_dev.preprocessed", folder / "coinco_dev.gold", folder / "coinco.candidates")
+    assert np.mean([set(problem.gold) <= set(problem.candidates) for problem in coinco.problems]) > 0.99
