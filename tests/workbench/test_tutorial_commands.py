@@ -30,3 +30,14 @@ def test_the_tutorial_works_as_written(request, tmp_path, monkeypatch, truth, sa
     assert saved(db, "user") == {min(truth): "unsure"}
     assert sum(sense == truth[position] for position, sense in saved(db).items()) >= 86
     assert "95 tagged, 1 labelled by you" in (tmp_path / "bank.html").read_text(encoding="utf-8")
+
+
+def test_the_readmes_commands_work_as_written(request, tmp_path, monkeypatch):
+    root = request.config.rootpath
+    commands = re.findall(r"^(?:\$ )?corpusdb (.*)", (root / "README.md").read_text(encoding="utf-8"), re.MULTILINE)
+    (tmp_path / "examples").symlink_to(root / "examples")
+    monkeypatch.chdir(tmp_path)
+    for command in commands:
+        result = CliRunner().invoke(app, shlex.split(command, comments=True), catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+    assert (tmp_path / "bank.html").exists()
