@@ -16,7 +16,6 @@ _KEY = re.compile(r"(.+?)\.([nvajr])(?:\.([nvajr]))?", re.IGNORECASE)
 _INSTANCE_LINE = re.compile(r"([^\t]+?)\s*\t\s*(\S+)\s*\t\s*([0-9]{1,9})\s*\t(.+)")
 # As a spreadsheet saves it. A quotation mark that is a token of the sentence has a space after it.
 _QUOTED_FIELD = re.compile(r'"(?!\s)(?:[^"]|"")*"')
-_BETWEEN_WORDS = re.compile(r"[;\t]")
 _ELEMENT = re.compile(r"<(lexelt|instance|context)\b([^<>]*)>", re.IGNORECASE)
 _HEAD = re.compile(r"<head>\s*([^<]*?)\s*</head>", re.IGNORECASE)
 _CONTEXT_END = re.compile(r"</context\s*>", re.IGNORECASE)
@@ -69,7 +68,7 @@ def read_gold(path: Path, encoding: str = "utf-8") -> dict[tuple[tuple[str, str]
         if key in gold:
             raise InputError(path, line, f"the instance {names[1]} is given twice. Keep one of its lines.")
         weights = gold[key] = {}
-        for answer in filter(None, map(str.strip, _BETWEEN_WORDS.split(answers))):
+        for answer in _split_list(answers):
             if not (parts := re.fullmatch(r"(?:(.*?)\s+)?([0-9]{1,9})", answer)):
                 raise InputError(path, line, f"{answer[:40]!r} has no count: {example}")
             if parts[1] and int(parts[2]):
@@ -87,7 +86,7 @@ def read_candidates(path: Path, encoding: str = "utf-8") -> dict[tuple[str, str]
         if key == ".":  # CoInCo's list has this line, which names no word
             continue
         listed = candidates.setdefault(_split_key(path, line, key)[0], set())
-        listed.update(filter(None, map(str.strip, _BETWEEN_WORDS.split(words.lower()))))
+        listed.update(_split_list(words.lower()))
     return candidates
 
 
@@ -102,6 +101,11 @@ def _lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
 
 def _unquoted(field: str) -> str:
     return field[1:-1].replace('""', '"') if _QUOTED_FIELD.fullmatch(field) else field
+
+
+def _split_list(text: str) -> Iterator[str]:
+    """A spreadsheet that has split the list at its semicolons saves it with tabs."""
+    return filter(None, map(str.strip, re.split(r"[;\t]", text)))
 
 
 def _split_key(path: Path, line: int, key: str) -> tuple[tuple[str, str], str]:
