@@ -25,7 +25,7 @@ from corpusdb.experiments.scores import agreement
 from corpusdb.experiments.targets import labelled_targets, pseudoword
 from corpusdb.learners.merging import MergedGroups
 from corpusdb.pretrained import ENCODERS
-from corpusdb.search.occurrences import find_occurrences
+from corpusdb.search.occurrences import Occurrences
 from corpusdb.store.scope import Scope
 
 PSEUDOWORDS = (
@@ -114,7 +114,7 @@ def development_words(vectorizer: ContextVectorizer, parts: list[str]) -> Iterat
         yield Word("semcor unparsed", parsed.senses, unparsed)
     wikipedia = replace(vectorizer, scope=Scope(session, WIKIPEDIA), memory={})
     for name in ONE_SENSE.split():
-        hits = find_occurrences(session, name, corpus=WIKIPEDIA).query("FROM hits")
+        hits = Occurrences(session, name, corpus=WIKIPEDIA).store().scope.query("FROM hits")
         hits = hits.take(sample_rows(hits, 120 if has_encoder else 400, 0))
         for size in (len(hits), 50):
             yield word("one sense", wikipedia, hits, np.zeros(len(hits)), sample_rows(hits, size, 0))

@@ -26,6 +26,11 @@ def to_arrow(values: np.ndarray) -> pa.Array:
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(values)])
 
 
+def beside(first: pa.Table, second: pa.Table) -> pa.Table:
+    """The columns of two tables of one length."""
+    return pa.Table.from_arrays([*first.columns, *second.columns], [*first.column_names, *second.column_names])
+
+
 def distinct_rows(table: pa.Table) -> tuple[np.ndarray, pa.Table]:
     """A small number for each row, the same for equal rows, and the row that each number stands for."""
     first, *others = (column.combine_chunks().dictionary_encode() for column in table.columns)

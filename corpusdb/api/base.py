@@ -4,22 +4,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
-if TYPE_CHECKING:
-    from corpusdb.search.occurrences import Occurrences
-    from corpusdb.store.directory import Store
+from corpusdb import search, store
 
 
 class Base:
     def __init__(
         self, path: str | Path, *, memory: str = "2GB", show_sql: bool = False, confined: bool = False
     ) -> None:
-        from corpusdb.store.directory import Store
-        from corpusdb.store.sql import SqlOptions, parse_memory
-
         self.path = Path(path).expanduser().absolute()
-        self._store = Store(self.path, SqlOptions(parse_memory(memory), show_sql, confined))
+        self._store = store.Store(self.path, store.SqlOptions(store.parse_memory(memory), show_sql, confined))
 
     def __repr__(self) -> str:
         return f"<corpusdb database at {self.path}>"
@@ -29,7 +24,7 @@ class Base:
 
     def __exit__(self, *_: object) -> None:
         """Free the memory that makes repeated calls quick. The database can still be used."""
-        self._store.release()
+        self._store.cache.clear()
 
     @property
     def state(self) -> str | None:
@@ -39,18 +34,16 @@ class Base:
     @contextmanager
     def _search(
         self, target: str, corpus: str | None, where: str | None, sense: str | None, forms: str | Sequence[str] | None
-    ) -> Iterator["Occurrences"]:
-        from corpusdb.search.occurrences import find_occurrences
-
+    ) -> Iterator["search.Occurrences"]:
         with self._store.read() as session:
-            yield find_occurrences(session, target, corpus=corpus, where=where, sense=sense, forms=as_list(forms))
+            yield search.Occurrences(
+                session, target, corpus=corpus, where=where, sense=sense, forms=as_list(forms)
+            ).store()
 
     def _memory(self, memory: str | None) -> int:
-        from corpusdb.store.sql import parse_memory
+        return store.parse_memory(memory) if memory else self._store.options.memory
 
-        return parse_memory(memory) if memory else self._store.options.memory
-
-    def _store_with(self, memory: int) -> "Store":
+    def _store_with(self, memory: int) -> "store.Store":
         return replace(self._store, options=replace(self._store.options, memory=memory))
 
 

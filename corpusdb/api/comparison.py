@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
 
+from corpusdb import change, contexts, explore, report, search, senses, store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list, flattened
 from corpusdb.errors import CorpusdbError
@@ -44,12 +45,9 @@ class Comparison(Base):
         stop_words: p.StopList = "none",
     ) -> Table:
         """Rank the words that are typical of one corpus or subcorpus against another."""
-        from corpusdb.explore.keywords import keywords
-        from corpusdb.explore.sides import open_sides
-
         with self._store.read() as session:
-            sides = open_sides(session, corpus, where, reference, reference_where)
-            return keywords(
+            sides = explore.open_sides(session, corpus, where, reference, reference_where)
+            return explore.keywords.keywords(
                 sides,
                 measure=measure,
                 smoothing=smoothing,
@@ -81,33 +79,29 @@ class Comparison(Base):
         Without a target, list the words that rose and fell most, from those that --unit, --pos, --min-count and
         --stop-words leave.
         """
-        from corpusdb.explore.candidates import choose_words
-        from corpusdb.explore.trends import rising_and_falling, target_trends, word_trends
-        from corpusdb.report.plots import check_plot_file
-        from corpusdb.report.trend_plot import plot_trends
-        from corpusdb.search.occurrences import find_occurrences
-        from corpusdb.store.scope import Scope
-
-        names, picture = flattened(targets), plot and check_plot_file(plot)
+        names, picture = flattened(targets), plot and report.check_plot_file(plot)
         for_lists = dict(
             unit=unit != "word", pos=pos, min_count=min_count != MIN_COUNT, stop_words=stop_words != "none"
         )
         _check_options(names, for_lists, for_targets=dict(sense=sense, forms=forms, ignore_senses=ignore_senses))
         with self._store.read() as session:
             if names:
-                search: dict[str, Any] = dict(corpus=corpus, where=where, sense=sense, forms=as_list(forms))
-                found = [find_occurrences(session, name, **search, with_labelled=not ignore_senses) for name in names]
-                trends = target_trends(found, by or (), by_sense=not ignore_senses)
+                options: dict[str, Any] = dict(corpus=corpus, where=where, sense=sense, forms=as_list(forms))
+                found = [
+                    search.Occurrences(session, name, **options, with_labelled=not ignore_senses).store()
+                    for name in names
+                ]
+                trends = explore.target_trends(found, by or (), by_sense=not ignore_senses)
                 table = trends.table()
                 table.notes[:0] = [each.note for each in found]
             else:
-                scope = Scope(session, corpus, where)
-                choose_words(scope, unit, load_stop_words(stop_words, scope.language), as_list(pos))
-                trends = word_trends(scope, by or (), min_count)
-                table = rising_and_falling(trends)
+                scope = store.Scope(session, corpus, where)
+                explore.choose_words(scope, unit, load_stop_words(stop_words, scope.language), as_list(pos))
+                trends = explore.word_trends(scope, by or (), min_count)
+                table = explore.rising_and_falling(trends)
                 trends = trends.of(table.head(PLOTTED_WORDS)["target"])
         if picture:
-            plot_trends(trends, picture)
+            report.plot_trends(trends, picture)
         return table
 
     @command(p.COMPARE, 'change db --where "year >= 1950" --reference-where "year < 1900"')
@@ -138,14 +132,6 @@ class Comparison(Base):
         Without a target, all words are ranked, with the collocates that they gained and lost. Targets get the senses
         that they gained and lost, and a sentence for each.
         """
-        from corpusdb.change.division import divide
-        from corpusdb.change.ranking import rank_vocabulary
-        from corpusdb.change.screening import Vocabulary
-        from corpusdb.change.targets import TargetChanges
-        from corpusdb.contexts.vectorizer import ContextVectorizer
-        from corpusdb.senses.settings import Settings
-        from corpusdb.store.scope import Scope
-
         names = flattened(targets)
         floors = dict(min_count=min_count != MIN_COUNT, min_documents=min_documents != MIN_DOCUMENTS)
         for_lists = dict(unit=unit != "word", pos=pos, rescore=rescore != RESCORED, **floors)
@@ -153,24 +139,27 @@ class Comparison(Base):
         if rescore != RESCORED and encoder is None:
             raise CorpusdbError("--rescore needs --encoder.")
         with self._store.read() as session:
-            whole = Scope(session, corpus)
-            settings = Settings.typed(whole.language, space=space, encoder=encoder, stop_words=stop_words, seed=seed)
-            vectorizer = ContextVectorizer(self._store, whole, **settings.given)
+            whole = store.Scope(session, corpus)
+            settings = senses.Settings.typed(
+                whole.language, space=space, encoder=encoder, stop_words=stop_words, seed=seed
+            )
+            vectorizer = contexts.ContextVectorizer(self._store, whole, **settings.given)
             if names:
-                return TargetChanges(vectorizer, settings, where, reference_where, by).table(names, as_list(forms))
-            vocabulary = Vocabulary(unit, as_list(pos), vectorizer.stop_list(), min_count, min_documents)
-            return rank_vocabulary(divide(session, corpus, where, reference_where), vocabulary, vectorizer, rescore)
+                return change.TargetChanges(vectorizer, settings, where, reference_where, by).table(
+                    names, as_list(forms)
+                )
+            vocabulary = change.Vocabulary(unit, as_list(pos), vectorizer.stop_list(), min_count, min_documents)
+            return change.rank_vocabulary(
+                change.divide(session, corpus, where, reference_where), vocabulary, vectorizer, rescore
+            )
 
     def groups(self, by: p.Names, *, corpus: str | None = None, where: str | None = None) -> Table:
         """List the groups that `by` makes, each with the `condition` that chooses it when given as `where`.
 
         `place` is the group's value as a number, in years for a date. It is None if the groups have no order.
         """
-        from corpusdb.explore.groups import list_groups
-        from corpusdb.store.scope import Scope
-
         with self._store.read() as session:
-            return list_groups(Scope(session, corpus, where), by)
+            return explore.list_groups(store.Scope(session, corpus, where), by)
 
 
 def _check_options(targets: Sequence[str], for_lists: Mapping[str, object], for_targets: Mapping[str, object]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from corpusdb import learners, report
 from corpusdb.api.base import as_list
 from corpusdb.errors import CorpusdbError, check_at_least, check_choice
 
@@ -16,9 +17,7 @@ PAPER_VECTORS = "c1,c2,c2n"
 def check_files(plot: File, key: File, settings: int = 1) -> None:
     """Before the run, which may be long."""
     if plot is not None:
-        from corpusdb.report.plots import check_plot_file
-
-        check_plot_file(plot)
+        report.check_plot_file(plot)
     if key is not None:
         if settings > 1:
             raise CorpusdbError(
@@ -40,10 +39,8 @@ def vectors_in(values: Names, context: Mapping[str, object]) -> list[str]:
 
 
 def metrics_in(values: Names) -> list[str]:
-    from corpusdb.learners.centroids import METRICS
-
     for metric in names_in(values) or [""]:
-        check_choice("metric", metric, METRICS)
+        check_choice("metric", metric, learners.METRICS)
     return names_in(values)
 
 

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
+import corpusdb
+from corpusdb import contexts, experiments, learners, report, store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, flattened
 from corpusdb.api.experiment_options import (
@@ -24,12 +26,6 @@ from corpusdb.errors import CorpusdbError, check_choice
 from corpusdb.options import Option, command
 from corpusdb.progress import progress
 from corpusdb.table import Table
-
-if TYPE_CHECKING:
-    from corpusdb.contexts.vectorizer import ContextVectorizer
-    from corpusdb.experiments.targets import Target
-    from corpusdb.experiments.trials import Trial
-
 
 Targets = Annotated[Names, Option("Labelled targets. Default: all of them.", "TARGET")]
 Vectors = Annotated[
@@ -71,11 +67,13 @@ class Experiments(Base):
         **context: Annotated[Any, context_options],
     ) -> Table:
         """Measure how parallel first- and second-order sense vectors are, and how far apart the senses lie."""
-        from corpusdb.experiments import protocols
-
         check_files(plot, None)
         names = vectors_in(vectors, context)
-        rows = [row for run in self._runs(targets, names, 0, **context) for row in protocols.geometry(*run, names)]
+        rows = [
+            row
+            for run in self._runs(targets, names, 0, **context)
+            for row in experiments.protocols.geometry(*run, names)
+        ]
         _draw(rows, plot)
         return Table(rows, ["Spread is the mean cosine between senses: higher means less separation."])
 
@@ -95,14 +93,13 @@ class Experiments(Base):
         **context: Annotated[Any, context_options],
     ) -> Table:
         """Score a classifier that learns senses from labels, over four 60/40 splits."""
-        from corpusdb.experiments import protocols
-        from corpusdb.learners import registry
-
         names, every_seed = vectors_in(vectors, context), seeds_from(seed, seeds)
-        check_choice("classifier", learner or "rocchio", registry.CLASSIFIERS)
+        check_choice("classifier", learner or "rocchio", learners.registry.CLASSIFIERS)
         check_files(plot, key, len(names))
         runs = self._runs(targets, names, seed, **context)
-        trials = [protocols.classification(*run, name, learner, every_seed) for run in runs for name in names]
+        trials = [
+            experiments.protocols.classification(*run, name, learner, every_seed) for run in runs for name in names
+        ]
         return _results(trials, [], confusion, key, plot)
 
     @command(p.EXPERIMENTS, "discriminate db serve --space wiki --train-on wiki")
@@ -126,19 +123,18 @@ class Experiments(Base):
         **context: Annotated[Any, context_options],
     ) -> Table:
         """Score clusters that are found without labels, under the best mapping of clusters to senses."""
-        from corpusdb.experiments import protocols
-        from corpusdb.learners import registry
-
         names, metrics, every_seed = vectors_in(vectors, context), metrics_in(metric), seeds_from(seed, seeds)
-        check_choice("clusterer", learner or "kmeans", registry.CLUSTERERS)
+        check_choice("clusterer", learner or "kmeans", learners.registry.CLUSTERERS)
         if senses is not None:
-            senses = protocols.AUTOMATIC if str(senses).lower() == "auto" else whole_number("senses", senses, 1)
+            senses = (
+                experiments.protocols.AUTOMATIC if str(senses).lower() == "auto" else whole_number("senses", senses, 1)
+            )
         is_kmeans = (learner or "kmeans") == "kmeans" and names != ["best"]
         check_files(plot, key, len(names) * (len(metrics) if is_kmeans else 1))
-        trials, baselines = list["Trial"](), list["Trial"]()
+        trials, baselines = list["experiments.Trial"](), list["experiments.Trial"]()
         for run in self._runs(targets, names, seed, train_on=train_on, **context):
             for name in names:
-                trials += protocols.clusterings(*run, name, learner, metrics, every_seed, senses)
+                trials += experiments.protocols.clusterings(*run, name, learner, metrics, every_seed, senses)
             baselines += trials[-1].baselines(seed)
         return _results(trials, baselines, confusion, key, plot)
 
@@ -162,22 +158,15 @@ class Experiments(Base):
         **context: Annotated[Any, context_options],
     ) -> Table:
         """Score every combination of settings, and save the scores in the view `results`."""
-        from corpusdb.experiments.grid import Grid, save_results
-        from corpusdb.experiments.setup import ExperimentSetup
-        from corpusdb.experiments.trials import averages
-        from corpusdb.learners import registry
-        from corpusdb.report.curves import plot_curves
-        from corpusdb.store.manifest import check_name
-
-        check_name(name, "set of results")
+        store.check_name(name, "set of results")
         learners, sizes = names_in(learner), numbers_in("instances", instances, 3)
         for one in learners:
-            check_choice("learner", one, registry.CLASSIFIERS | registry.CLUSTERERS)
+            check_choice("learner", one, corpusdb.learners.registry.CLASSIFIERS | corpusdb.learners.registry.CLUSTERERS)
         if plot is not None and len(sizes) < 2:
             raise CorpusdbError("--plot draws learning curves, which need several sizes: --instances 100,300,1000.")
         check_files(plot, None)
         windows = numbers_in("window", window, 1) or [10]
-        grid = Grid(
+        grid = experiments.Grid(
             vectors_in(vectors, context),
             learners,
             metrics_in(metric),
@@ -186,17 +175,19 @@ class Experiments(Base):
             seeds_from(seed, seeds),
         )
         with self._store.read() as session:
-            rows = grid.run(ExperimentSetup(self._store, session, flattened(targets), grid.vectors, **context))
+            rows = grid.run(
+                experiments.ExperimentSetup(self._store, session, flattened(targets), grid.vectors, **context)
+            )
         by = ["vectors", "learner"] + [column for column in ("metric", "window", "instances") if _varies(rows, column)]
-        notes = averages(rows, by, ["accuracy", "majority", "ari"])
+        notes = experiments.averages(rows, by, ["accuracy", "majority", "ari"])
         try:
             with self._store.write() as transaction:
-                save_results(transaction, name, rows, context | {"seed": seed, "seeds": seeds})
+                experiments.save_results(transaction, name, rows, context | {"seed": seed, "seeds": seeds})
             notes.append(f"Saved in the view `results` as the experiment {name!r}.")
         except CorpusdbError as error:
             notes.append(f"These results are not saved. {error}")
         if plot is not None:
-            plot_curves(rows, by[:-1], plot)
+            report.plot_curves(rows, by[:-1], plot)
         return Table(rows, notes)
 
     @command(p.EXPERIMENTS, "pseudoword db banana moon")
@@ -207,45 +198,40 @@ class Experiments(Base):
         where: p.Where = None,
     ) -> Table:
         """Save an artificial target, such as banana_moon, whose senses are real words."""
-        from corpusdb.experiments.targets import pseudoword
-        from corpusdb.store.labels import replace_labels
-
         with self._store.write() as transaction:
-            target = pseudoword(transaction, corpus, flattened(words), where)
-            replace_labels(transaction, target.corpus, "pseudoword", target.name, target.instances, parts=target.parts)
+            target = experiments.pseudoword(transaction, corpus, flattened(words), where)
+            store.replace_labels(
+                transaction, target.corpus, "pseudoword", target.name, target.instances, parts=target.parts
+            )
         sizes = Counter(target.instances["sense"].to_pylist())
         return Table([{"target": target.name, "sense": part, "instances": sizes[part]} for part in target.parts])
 
     def _runs(
         self, targets: Sequence[Names], names: list[str], seed: int, *, window: int = 10, **context: Any
-    ) -> Iterator[tuple["Target", "ContextVectorizer"]]:
-        from corpusdb.experiments.setup import ExperimentSetup
-
+    ) -> Iterator[tuple["experiments.Target", "contexts.ContextVectorizer"]]:
         with self._store.read() as session:
-            setup = ExperimentSetup(self._store, session, flattened(targets), names, **context)
+            setup = experiments.ExperimentSetup(self._store, session, flattened(targets), names, **context)
             with progress("Targets", len(setup.targets)) as advance:
                 for target in setup.targets:
                     yield target, setup.vectorizer(target, window, seed)
                     advance(1)
 
 
-def _results(trials: list["Trial"], baselines: list["Trial"], confusion: bool, key: File, plot: File) -> Table:
-    from corpusdb.experiments.trials import MEASURES, averages, write_keys
-
+def _results(
+    trials: list["experiments.Trial"], baselines: list["experiments.Trial"], confusion: bool, key: File, plot: File
+) -> Table:
     rows = [trial.row for trial in trials]
-    notes = averages(rows, ["vectors", "metric"], ["accuracy", "majority", *MEASURES[1:]])
-    notes += averages([trial.row for trial in baselines], ["learner"], MEASURES[:-1])
+    notes = experiments.averages(rows, ["vectors", "metric"], ["accuracy", "majority", *experiments.MEASURES[1:]])
+    notes += experiments.averages([trial.row for trial in baselines], ["learner"], experiments.MEASURES[:-1])
     if key is not None:
-        notes.append(write_keys(trials, Path(key).expanduser()))
+        notes.append(experiments.write_keys(trials, Path(key).expanduser()))
     _draw(rows, plot)
     return Table([row for trial in trials for row in trial.confusion()] if confusion else rows, notes)
 
 
 def _draw(rows: list[dict[str, Any]], plot: File) -> None:
     if plot is not None:
-        from corpusdb.report.plots import plot_results
-
-        plot_results(rows, plot)
+        report.plot_results(rows, plot)
 
 
 def _varies(rows: list[dict[str, Any]], column: str) -> bool:

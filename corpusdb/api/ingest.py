@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
+from corpusdb import ingest, store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list
+from corpusdb.languages import checked_language
 from corpusdb.options import Option, command
 from corpusdb.readers.formats import FormatName
-from corpusdb.readers.options import DateOrder, DocumentUnit
+from corpusdb.readers.options import DateOrder, DocumentUnit, ReadOptions
 from corpusdb.table import Table
 
 SHEET_HELP = "A CSV file or workbook with a row for each document, and a column of file names."
@@ -43,12 +45,6 @@ class Ingest(Base):
         memory: str | None = None,
     ) -> Table:
         """Add texts to a corpus."""
-        from corpusdb.ingest.metadata import Sheet
-        from corpusdb.ingest.pipeline import IngestOptions, ingest_inputs
-        from corpusdb.ingest.tokenise import Tokeniser
-        from corpusdb.languages import checked_language
-        from corpusdb.readers import ReadOptions
-
         reading = ReadOptions(
             input_format=input_format,
             encoding=encoding,
@@ -58,13 +54,13 @@ class Ingest(Base):
             document_per=document_per,
             date_order=date_order,
         )
-        tokeniser = Tokeniser(token_pattern, tokenised, checked_language(language))
-        sheet = Sheet.read(metadata, encoding) if metadata else None
+        tokeniser = ingest.Tokeniser(token_pattern, tokenised, checked_language(language))
+        sheet = ingest.Sheet.read(metadata, encoding) if metadata else None
         budget = self._memory(memory)
-        options = IngestOptions(reading, tokeniser, parse, budget, cluster, replace, sheet)
+        options = ingest.IngestOptions(reading, tokeniser, parse, budget, cluster, replace, sheet)
         # The other half is for the text on its way through.
         with self._store_with(budget // 2).write(create=True) as transaction:
-            return Table([{"corpus": corpus, **ingest_inputs(transaction, corpus, paths, options)}])
+            return Table([{"corpus": corpus, **ingest.ingest_inputs(transaction, corpus, paths, options)}])
 
     @command(p.BUILD, 'metadata db sheet.csv --set "decade=year // 10 * 10"')
     def metadata(
@@ -83,16 +79,13 @@ class Ingest(Base):
         date_order: Dates = None,
     ) -> Table:
         """Add metadata to documents, such as a year or an author, and list the columns that they have."""
-        from corpusdb.ingest.metadata import MetadataChange, Sheet, change_metadata, describe, parse_settings
-        from corpusdb.store.scope import Scope
-
         if sheet is None and from_name is None and not set:
             with self._store.read() as session:
-                return Table(describe(Scope(session, corpus)))
-        rows = Sheet.read(sheet, encoding) if sheet else None
-        change = MetadataChange(rows, from_name, parse_settings(set), date_order)
+                return Table(ingest.describe(store.Scope(session, corpus)))
+        rows = ingest.Sheet.read(sheet, encoding) if sheet else None
+        change = ingest.MetadataChange(rows, from_name, ingest.parse_settings(set), date_order)
         with self._store.write() as transaction:
-            return Table(change_metadata(transaction, corpus, change))
+            return Table(ingest.change_metadata(transaction, corpus, change))
 
     @command(p.BUILD, "annotate db --parse en_core_web_sm")
     def annotate(
@@ -102,7 +95,4 @@ class Ingest(Base):
 
         Tokens, positions and labels stay. A parse that is cut short goes on where it stopped.
         """
-        from corpusdb.ingest.annotate import annotate
-        from corpusdb.languages import checked_language
-
-        return Table(annotate(self._store, corpus, checked_language(language), parse, cluster))
+        return Table(ingest.annotate.annotate(self._store, corpus, checked_language(language), parse, cluster))

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
+from corpusdb import experiments
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base
 from corpusdb.errors import CorpusdbError
@@ -18,9 +19,7 @@ def fetch(
     mirror: Annotated[str | None, Option("Download files of the same names from here.", "URL")] = None,
 ) -> Table:
     """Download a benchmark's data, and verify its checksum."""
-    from corpusdb.experiments import fetching
-
-    return fetching.fetch(name, folder, mirror=mirror)
+    return experiments.fetching.fetch(name, folder, mirror=mirror)
 
 
 class Papers(Base):
@@ -41,12 +40,8 @@ class Papers(Base):
         if paper == "meaning-in-context":
             if corpus is not None:
                 raise CorpusdbError("meaning-in-context takes no --corpus. Name a dependency space with --space.")
-            from corpusdb.experiments.meaning_in_context import reproduce_table
-
-            return Table(*reproduce_table(self._store, space, Path(data or "lexsub"), parse, seed))
+            return Table(*experiments.reproduce_table(self._store, space, Path(data or "lexsub"), parse, seed))
         if data or parse:
             raise CorpusdbError("--data and --parse are for `corpusdb reproduce DB meaning-in-context`.")
-        from corpusdb.experiments.context_vectors import reproduce
-
         with self._store.read() as session:
-            return Table(*reproduce(self._store, session, corpus, space, seed))
+            return Table(*experiments.reproduce(self._store, session, corpus, space, seed))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Annotated, Any
 
+from corpusdb import store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base
 from corpusdb.options import Option, command
@@ -23,22 +24,16 @@ class Queries(Base):
 
         In Python, `parameters` gives the values of each `$name` in the query.
         """
-        from corpusdb.store.queries import AnalystSession, is_one_select
-
-        with self._store.read_as(AnalystSession, private=not is_one_select(query)) as session:
+        with self._store.read_as(store.AnalystSession, private=not store.is_one_select(query)) as session:
             return session.answer(query, parameters, limit)
 
     @contextmanager
     def sql_session(self) -> Iterator[Callable[..., Table]]:
         """A function like `sql`, whose calls see one state of the database and each other's tables and macros."""
-        from corpusdb.store.queries import AnalystSession
-
-        with self._store.read_as(AnalystSession, private=True) as session:
+        with self._store.read_as(store.AnalystSession, private=True) as session:
             yield session.answer
 
     def init_sql(self) -> str:
         """The statements that give any DuckDB this database's views and macros, as it stands now."""
-        from corpusdb.store import views
-
         with self._store.lease() as manifest:
-            return "\n\n".join(views.definitions(self.path, manifest, last=views.ANALYST_MACROS)) + "\n"
+            return "\n\n".join(store.views.definitions(self.path, manifest, last=store.views.ANALYST_MACROS)) + "\n"

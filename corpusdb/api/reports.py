@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+from corpusdb import report, search, senses, store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list
 from corpusdb.options import Option, command
@@ -30,44 +31,29 @@ class Reports(Base):
 
         If the word has no senses yet, they are found and saved.
         """
-        from corpusdb.report.contents import page_contents
-        from corpusdb.report.page import page_path, write_page
-        from corpusdb.senses import induction
-        from corpusdb.senses.labelling import open_labelling
-        from corpusdb.senses.settings import Settings
-
-        path = page_path(target, output)
-        with open_labelling(self._store, target, corpus, where, as_list(forms)) as labelling:
-            language = labelling.hits.language
-            settings = Settings.typed(language, space=space, encoder=encoder, stop_words=stop_words, seed=seed)
-            induction.ensure_senses(labelling, settings)
+        path = report.page_path(target, output)
+        with senses.open_labelling(self._store, target, corpus, where, as_list(forms)) as labelling:
+            language = labelling.hits.scope.language
+            settings = senses.Settings.typed(language, space=space, encoder=encoder, stop_words=stop_words, seed=seed)
+            senses.induction.ensure_senses(labelling, settings)
             labelling.save(if_possible=True)
-            contents = page_contents(labelling, settings, by=by, sample=sample)
-        write_page(path, contents)
+            contents = report.page_contents(labelling, settings, by=by, sample=sample)
+        report.write_page(path, contents)
         row = {"file": str(path), "instances": labelling.hits.count, "senses": len(contents["senses"])}
         return Table([row], [f"Open it in a browser: {path.absolute().as_uri()}"])
 
     def sense_names(self, target: str, *, corpus: str | None = None) -> list[str]:
         """The names of a target's saved senses."""
-        from corpusdb.search.occurrences import target_name
-        from corpusdb.store.scope import Scope
-
         with self._store.read() as session:
-            scope = Scope(session, corpus)
-            return scope.table("search/senses", target=target_name(scope, target))["sense"].to_pylist()
+            scope = store.Scope(session, corpus)
+            return scope.table("search/senses", target=search.target_name(scope, target))["sense"].to_pylist()
 
     def sources(self, positions: Sequence[int], *, corpus: str | None = None) -> list[dict[str, str | None]]:
         """Where each position's text is from: `author`, `title`, `date`, `url`, and `source`, which cites it."""
-        from corpusdb.report.sources import cite
-        from corpusdb.store.scope import Scope
-
         with self._store.read() as session:
-            return cite(Scope(session, corpus), positions)
+            return report.cite(store.Scope(session, corpus), positions)
 
     def periods(self, *, corpus: str | None = None, where: str | None = None) -> str | None:
         """A value for `by` that groups a corpus by year or decade, or None if it has no dates."""
-        from corpusdb.report.sources import periods
-        from corpusdb.store.scope import Scope
-
         with self._store.read() as session:
-            return periods(Scope(session, corpus, where))
+            return report.periods(store.Scope(session, corpus, where))

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
+from corpusdb import counts, explore, search, store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list
 from corpusdb.errors import CorpusdbError
 from corpusdb.languages import is_english, load_stop_words
 from corpusdb.options import Option, Unset, command
 from corpusdb.table import Table
-
-if TYPE_CHECKING:
-    from corpusdb.search.occurrences import Occurrences
 
 LINE_WINDOW, COLLOCATE_WINDOW = 6, 5
 _NONE_UNLESS_LANGUAGE = Unset("none")
@@ -61,34 +59,28 @@ class Search(Base):
 
         In Python, the table's `total` is the number of lines on all pages, and `with_length` adds each hit's `length`.
         """
-        from corpusdb.counts.window import Window
-        from corpusdb.explore.concordance import Concordance
-        from corpusdb.explore.groups import distribution
-        from corpusdb.explore.sketch import keep_sketch_row
-        from corpusdb.explore.windows import NearFilter
-
-        span = Window(left, right, within_sentence=within_sentence, unit=unit)
+        span = counts.Window(left, right, within_sentence=within_sentence, unit=unit)
         if by and (unique or sample or show or sort != "position" or whole_sentence):
             raise CorpusdbError(
                 "--by counts every hit, so it does not go with --unique, --sample, --sort, --show or --whole-sentence."
             )
         if whole_sentence and window != LINE_WINDOW:
             raise CorpusdbError("Give --window or --whole-sentence, not both.")
-        if near is None and (pos or span != Window.of(COLLOCATE_WINDOW)):
+        if near is None and (pos or span != counts.Window.of(COLLOCATE_WINDOW)):
             raise CorpusdbError(
                 "--left, --right, --within-sentence, --unit and --pos go with --near. --window sets the text shown."
             )
         with self._occurrences(target, corpus, where, sense, forms, match_case) as hits:
-            nearby = None if near is None else NearFilter(hits, near, span, as_list(pos))
+            nearby = None if near is None else explore.NearFilter(hits, near, span, as_list(pos))
             if by or relation:
                 hits.store()
             if relation:
-                keep_sketch_row(hits, relation)
+                explore.keep_sketch_row(hits, relation)
             if by:
-                table = Table(distribution(hits, by)[offset:], [hits.note]).head(limit)
+                table = Table(explore.distribution(hits, by)[offset:], [hits.note]).head(limit)
             else:
                 size = None if whole_sentence else window
-                lines = Concordance(hits, size, sort, unique, sample, seed, as_list(show), with_length)
+                lines = explore.Concordance(hits, size, sort, unique, sample, seed, as_list(show), with_length)
                 table = lines.page(offset, limit)
             table.notes += nearby.notes if nearby and not relation else []
             return table
@@ -107,10 +99,8 @@ class Search(Base):
 
         `tokens_before` and `tokens_after` say how much more the document has.
         """
-        from corpusdb.explore.lines import passage
-
         with self._store.read() as session:
-            return Table(passage(session, position, length, window))
+            return Table(explore.passage(session, position, length, window))
 
     @command(p.SEARCH, "frequencies db --ngram 2 --stop-words english --limit 20")
     def frequencies(
@@ -132,25 +122,23 @@ class Search(Base):
         limit: p.Limit = None,
     ) -> Table:
         """List words, n-grams or a query's matches by frequency, with their dispersion over documents."""
-        from corpusdb.explore.frequencies import DP_NOTE, FrequencyList
-        from corpusdb.store.scope import Scope
 
-        def listing(scope: Scope) -> FrequencyList:
+        def listing(scope: store.Scope) -> explore.FrequencyList:
             stopped = load_stop_words(stop_words, scope.language)
-            return FrequencyList(unit, min_count, min_documents, as_list(pos), stopped, limit)
+            return explore.FrequencyList(unit, min_count, min_documents, as_list(pos), stopped, limit)
 
         if target is None:
             if label or match_case:
                 raise CorpusdbError("--label and --match-case go with a target, such as 'a:[] \"bank\"' or '[]'.")
             with self._store.read() as session:
-                scope = Scope(session, corpus, where)
+                scope = store.Scope(session, corpus, where)
                 batches = listing(scope).of_ngrams(scope, ngram)
-                return Table.from_batches(batches, [f"In {scope.tokens:,} tokens. {DP_NOTE}"])
+                return Table.from_batches(batches, [f"In {scope.tokens:,} tokens. {explore.DP_NOTE}"])
         if ngram != 1 or pos:
             raise CorpusdbError('--ngram and --pos do not go with a target. Put them in it, as in [pos="ADJ"] [].')
         with self._occurrences(target, corpus, where, None, None, match_case) as hits:
-            batches = listing(hits).of_matches(hits, as_list(label))
-            return Table.from_batches(batches, [hits.note, DP_NOTE])
+            batches = listing(hits.scope).of_matches(hits, as_list(label))
+            return Table.from_batches(batches, [hits.note, explore.DP_NOTE])
 
     @command(p.SEARCH, "collocates db bank --window 3 --measure pmi --min-count 5")
     def collocates(
@@ -180,14 +168,11 @@ class Search(Base):
 
         In a language other than English, stop words are left out unless --stop-words is given.
         """
-        from corpusdb.counts.window import Window
-        from corpusdb.explore.collocates import SENSE_NOTE, STOP_NOTE, collocates
-
-        span = Window.of(window, left, right, within_sentence=within_sentence, unit=unit)
+        span = counts.Window.of(window, left, right, within_sentence=within_sentence, unit=unit)
         with self._occurrences(target, corpus, where, sense, forms, match_case) as hits:
-            is_automatic = isinstance(stop_words, Unset) and not is_english(hits.language)
-            stopped = load_stop_words("auto" if is_automatic else stop_words, hits.language)
-            rows = collocates(
+            is_automatic = isinstance(stop_words, Unset) and not is_english(hits.scope.language)
+            stopped = load_stop_words("auto" if is_automatic else stop_words, hits.scope.language)
+            rows = explore.collocates.collocates(
                 hits,
                 span,
                 measure=measure,
@@ -197,16 +182,18 @@ class Search(Base):
                 stop_words=stopped,
                 limit=limit,
             )
-            notes = {hits.note: True, SENSE_NOTE: sense is not None, STOP_NOTE: is_automatic and stopped}
+            notes = {
+                hits.note: True,
+                explore.SENSE_NOTE: sense is not None,
+                explore.STOP_NOTE: is_automatic and stopped,
+            }
             return Table(rows, [note for note, applies in notes.items() if applies])
 
     @contextmanager
     def _occurrences(
         self, target: str, corpus: str | None, where: str | None, sense: str | None, forms: p.Names | None, case: bool
-    ) -> Iterator["Occurrences"]:
-        from corpusdb.search.occurrences import Occurrences
-
+    ) -> Iterator["search.Occurrences"]:
         with self._store.read() as session:
-            yield Occurrences(
+            yield search.Occurrences(
                 session, target, corpus=corpus, where=where, sense=sense, forms=as_list(forms), match_case=case
             )

@@ -3,16 +3,15 @@
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
+import corpusdb
+from corpusdb import senses
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list
 from corpusdb.errors import CorpusdbError
 from corpusdb.options import Option, command
 from corpusdb.table import Table
-
-if TYPE_CHECKING:
-    from corpusdb.senses.labelling import Labelling
 
 _Vectors = Annotated[str | None, Option("The context vectors, as `discriminate` takes them. Default: best.", "V")]
 _Export = Annotated[p.File | None, Option("Write the lines to a new CSV file, for `label`.", "FILE")]
@@ -49,18 +48,13 @@ class Senses(Base):
         export: _Export = None,
     ) -> Table:
         """Find, save and show the senses of a word."""
-        from corpusdb.senses import description, induction, naming, sheets
-        from corpusdb.senses.review import Review
-        from corpusdb.senses.settings import Settings
-        from corpusdb.senses.substitutes import add_substitutes
-
-        sheet = None if export is None else sheets.new_sheet_path(export)
+        sheet = None if export is None else corpusdb.senses.sheets.new_sheet_path(export)
         groups, names = _groups(merge), _names(name)
         if afresh and split is not None:
             raise CorpusdbError("Give --afresh or --split, not both: --afresh replaces the sense to be split.")
         with self._labelling(target, corpus, where, forms) as labelling:
-            settings = Settings.typed(
-                labelling.hits.language,
+            settings = corpusdb.senses.Settings.typed(
+                labelling.hits.scope.language,
                 senses=senses,
                 vectors=vectors,
                 space=space,
@@ -69,27 +63,31 @@ class Senses(Base):
                 seed=seed,
             )
             if split is None:
-                notes = induction.find_senses(labelling, settings, afresh=afresh)
+                notes = corpusdb.senses.induction.find_senses(labelling, settings, afresh=afresh)
             else:
-                notes = induction.split_sense(labelling, split, settings)
+                notes = corpusdb.senses.induction.split_sense(labelling, split, settings)
             for group in groups:
-                naming.merge_senses(labelling, group)
+                corpusdb.senses.naming.merge_senses(labelling, group)
             if names:
-                naming.name_senses(labelling, names)
-            induction.cover_new_occurrences(labelling, settings)
+                corpusdb.senses.naming.name_senses(labelling, names)
+            corpusdb.senses.induction.cover_new_occurrences(labelling, settings)
             if not labelling.is_changed and labelling.inventory.settings and not (by or sheet):
                 notes.append("These senses were saved earlier. --afresh finds them again, and drops their names.")
             if encoder or split is not None:
-                add_substitutes(labelling, settings)
+                corpusdb.senses.add_substitutes(labelling, settings)
             if by is None:
-                rows = description.Description(labelling, settings.stop_words).summary(lines)
+                rows = corpusdb.senses.description.Description(labelling, settings.stop_words).summary(lines)
                 rows = rows.drop_columns("typical_lines")
             else:
-                rows = description.shares_by(labelling, by)
+                rows = corpusdb.senses.description.shares_by(labelling, by)
             labelling.save(if_possible=not (groups or names or afresh or split is not None))
-            notes = [description.provenance(labelling), *notes, *description.cautions(labelling)]
+            notes = [
+                corpusdb.senses.description.provenance(labelling),
+                *notes,
+                *corpusdb.senses.description.cautions(labelling),
+            ]
             if sheet:
-                notes.append(sheets.write_sheet(Review(labelling).lines(), sheet))
+                notes.append(corpusdb.senses.sheets.write_sheet(corpusdb.senses.Review(labelling).lines(), sheet))
         return Table(rows, notes)
 
     def saved_senses(
@@ -105,10 +103,11 @@ class Senses(Base):
 
         The column `typical_lines` has each typical line in parts: position, left, match and right.
         """
-        from corpusdb.senses.description import Description, cautions, provenance
-
         with self._labelling(target, corpus, where, forms) as labelling:
-            return Table(Description(labelling).summary(lines), [provenance(labelling), *cautions(labelling)])
+            return Table(
+                senses.description.Description(labelling).summary(lines),
+                [senses.description.provenance(labelling), *senses.description.cautions(labelling)],
+            )
 
     def sense_map(
         self,
@@ -123,11 +122,8 @@ class Senses(Base):
 
         The columns are x and y, from 0 to 1, and sense, left, match, right and position.
         """
-        from corpusdb.senses.projection import sense_map
-        from corpusdb.senses.settings import Settings
-
         with self._labelling(target, corpus, where, forms) as labelling:
-            return Table(sense_map(labelling, Settings(), points))
+            return Table(senses.sense_map(labelling, senses.Settings(), points))
 
     @command(p.SENSES, "review db bank --outliers")
     def review(
@@ -144,13 +140,10 @@ class Senses(Base):
         export: _Export = None,
     ) -> Table:
         """List the lines of a word with their saved senses, least certain first."""
-        from corpusdb.senses import sheets
-        from corpusdb.senses.review import Review
-
-        sheet = None if export is None else sheets.new_sheet_path(export)
+        sheet = None if export is None else senses.sheets.new_sheet_path(export)
         with self._labelling(target, corpus, where, forms) as labelling:
-            review = Review(labelling, sense=sense, outliers=outliers)
-            notes = [review.note, *([sheets.write_sheet(review.lines(offset), sheet)] if sheet else [])]
+            review = senses.Review(labelling, sense=sense, outliers=outliers)
+            notes = [review.note, *([senses.sheets.write_sheet(review.lines(offset), sheet)] if sheet else [])]
             return Table(review.lines(offset, limit), notes)
 
     @command(p.SENSES, 'label db run "run out" --sense "use up"')
@@ -179,13 +172,11 @@ class Senses(Base):
 
         In Python, `shown` can give the left and right text of each position. A line with other text is then refused.
         """
-        from corpusdb.senses.corrections import read_corrections
-        from corpusdb.senses.labelling import change_labels
 
-        def correct(labelling: "Labelling") -> Table:
-            return read_corrections(labelling, file, sense, all, encoding, shown or {}).apply(labelling)
+        def correct(labelling: "senses.Labelling") -> Table:
+            return senses.read_corrections(labelling, file, sense, all, encoding, shown or {}).apply(labelling)
 
-        return change_labels(lambda: self._labelling(target, corpus, None, forms), correct)
+        return senses.change_labels(lambda: self._labelling(target, corpus, None, forms), correct)
 
     @command(p.SENSES, "tag db bank --limit 20")
     def tag(
@@ -203,18 +194,16 @@ class Senses(Base):
         export: _Export = None,
     ) -> Table:
         """Learn from your labels and tag every other occurrence, least certain first."""
-        from corpusdb.senses import description, sheets, tagging
-        from corpusdb.senses.review import Review
-        from corpusdb.senses.settings import Settings
-
-        sheet = None if export is None else sheets.new_sheet_path(export)
+        sheet = None if export is None else senses.sheets.new_sheet_path(export)
         with self._labelling(target, corpus, where, forms) as labelling:
-            tagging.tag_occurrences(labelling, Settings(vectors=vectors, space=space, encoder=encoder, seed=seed))
+            senses.tagging.tag_occurrences(
+                labelling, senses.Settings(vectors=vectors, space=space, encoder=encoder, seed=seed)
+            )
             labelling.save()
-            review = Review(labelling, with_trusted=False)
-            notes = [description.provenance(labelling), *tagging.training_notes(labelling)]
+            review = senses.Review(labelling, with_trusted=False)
+            notes = [senses.description.provenance(labelling), *senses.tagging.training_notes(labelling)]
             if sheet:
-                notes.append(sheets.write_sheet(review.lines(), sheet))
+                notes.append(senses.sheets.write_sheet(review.lines(), sheet))
             return Table(review.lines(0, limit).drop_columns(["origin", "document", "outlier_group"]), notes)
 
     @command(p.SENSES, "examples db bank --sense river")
@@ -231,10 +220,8 @@ class Senses(Base):
         ] = None,
     ) -> Table:
         """Rank whole sentences for quoting, for each saved sense, with their sources."""
-        from corpusdb.senses.examples import examples_table
-
         with self._labelling(target, corpus, where, forms) as labelling:
-            return examples_table(labelling, sense, per_sense)
+            return senses.examples_table(labelling, sense, per_sense)
 
     @command(p.SENSES, "entry db bank --output bank.md")
     def entry(
@@ -256,17 +243,13 @@ class Senses(Base):
 
         If the word has no senses yet, they are found and saved.
         """
-        from corpusdb.senses.entries import entry_table
-
         with self._labelling(target, corpus, where, forms) as labelling:
-            return entry_table(labelling, output, examples, date)
+            return senses.entry_table(labelling, output, examples, date)
 
     def _labelling(
         self, target: str, corpus: str | None, where: str | None, forms: p.Names | None
-    ) -> AbstractContextManager["Labelling"]:
-        from corpusdb.senses.labelling import open_labelling
-
-        return open_labelling(self._store, target, corpus, where, as_list(forms))
+    ) -> AbstractContextManager["corpusdb.senses.Labelling"]:
+        return senses.open_labelling(self._store, target, corpus, where, as_list(forms))
 
 
 def _groups(merge: p.Names) -> list[list[str]]:

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from corpusdb import explore, search
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base
 from corpusdb.options import Option, command
@@ -26,20 +27,18 @@ class Sketches(Base):
         ] = None,
     ) -> Table:
         """List a word's collocates by grammatical relation, from a parse or from patterns of tags."""
-        from corpusdb.explore.sketch import relation_source, sketch, sketch_difference
-        from corpusdb.search.occurrences import find_occurrences
-
         with self._search(target, corpus, where, sense, forms) as hits:
             notes = [hits.note]
             if versus is None and versus_sense is None:
-                rows = sketch(hits, min_count=min_count, per_relation=per_relation)
+                rows = explore.sketch.sketch(hits, min_count=min_count, per_relation=per_relation)
             else:
-                other = find_occurrences(hits, versus or target, corpus=corpus, where=where, sense=versus_sense)
+                other = search.Occurrences(
+                    hits.scope, versus or target, corpus=corpus, where=where, sense=versus_sense
+                ).store()
                 notes.append(f"Versus: {other.note}")
-                rows = sketch_difference(hits, other, min_count=min_count, per_relation=per_relation)
-            notes.append(
-                f"Relations come from {relation_source(hits)}. `kwic --relation amod=WORD` shows a row's lines."
-            )
+                rows = explore.sketch_difference(hits, other, min_count=min_count, per_relation=per_relation)
+            source = explore.relation_source(hits.scope)
+            notes.append(f"Relations come from {source}. `kwic --relation amod=WORD` shows a row's lines.")
         notes.append("Under a relation with ^-1 the word is the target's head, and under any other its dependent.")
         if per_relation:
             notes.append(f"Only the best {per_relation} of each relation are listed. See more with --per-relation.")

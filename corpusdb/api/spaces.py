@@ -1,8 +1,9 @@
 """Count spaces, look into them and write them out."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
+from corpusdb import counts, spaces
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base
 from corpusdb.errors import CorpusdbError
@@ -10,9 +11,6 @@ from corpusdb.languages import load_stop_words
 from corpusdb.options import COMMANDS, Option, command
 from corpusdb.progress import log
 from corpusdb.table import Table
-
-if TYPE_CHECKING:
-    from corpusdb.spaces.space import Space
 
 
 class Spaces(Base):
@@ -55,18 +53,18 @@ class Spaces(Base):
     ) -> Table:
         """Count co-occurrences and save them as a space."""
         given = _given_options(locals())
-        from corpusdb.counts.dependencies import DependencySettings, count_dependencies
-        from corpusdb.counts.pairs import WindowSettings, count_windows, update_windows
-        from corpusdb.counts.window import Window
-
-        span = Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
+        span = counts.Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
         if update and given:
             log.warning("--update keeps the space's own settings, so it ignores %s.", ", ".join(given))
         elif "--window" in given and None not in (left, right):
             log.warning("--left and --right set both sides, so --window is ignored.")
         if context == "window" and (min_frequency, min_feature_frequency) != (None, None):
             raise CorpusdbError("The frequency thresholds are for --context dependency. Use --features and --rows.")
-        is_plain = span in (Window(), Window(unit="lemma-pos")) and (features, rows, cluster) == (20_000, None, None)
+        is_plain = span in (counts.Window(), counts.Window(unit="lemma-pos")) and (
+            features,
+            rows,
+            cluster,
+        ) == (20_000, None, None)
         if context == "dependency" and not is_plain:
             raise CorpusdbError(
                 "A dependency space counts lemmas with their tags, on this machine, and takes no window options. "
@@ -74,24 +72,22 @@ class Spaces(Base):
             )
         with self._store_with(self._memory(memory)).write() as transaction:
             if update:
-                update_windows(transaction, name, cluster)
+                counts.update_windows(transaction, name, cluster)
             elif context == "dependency":
                 stopped = [] if stop_words is None else load_stop_words(stop_words)
-                thresholds = DependencySettings(min_frequency, min_feature_frequency, stopped, where)
-                count_dependencies(transaction, name, corpus, thresholds)
+                thresholds = counts.DependencySettings(min_frequency, min_feature_frequency, stopped, where)
+                counts.count_dependencies(transaction, name, corpus, thresholds)
             else:
                 height = features if rows is None else rows
-                settings = WindowSettings(span, height, features, stop_words, where)
-                count_windows(transaction, name, corpus, settings, cluster)
+                settings = counts.WindowSettings(span, height, features, stop_words, where)
+                counts.count_windows(transaction, name, corpus, settings, cluster)
             transaction.refresh()
             return Table(transaction.table("spaces/summary", space=name))
 
-    def space(self, name: str | None = None) -> "Space":
+    def space(self, name: str | None = None) -> "spaces.Space":
         """A saved space, with its scipy matrix and its labels."""
-        from corpusdb.spaces.load import load_space
-
         with self._store.read() as session:
-            return load_space(session, name)
+            return spaces.load_space(session, name)
 
     @command(p.VECTORS, "neighbours db bank --space words --limit 10")
     def neighbours(
@@ -106,10 +102,8 @@ class Spaces(Base):
 
         Without --space, it takes your latest space of this corpus or subcorpus, or else counts one and keeps it.
         """
-        from corpusdb.spaces.neighbours import neighbours
-
         with self._store.read() as session:
-            return Table(*neighbours(self._store, session, word.strip(), space, corpus, where))
+            return Table(*spaces.neighbours.neighbours(self._store, session, word.strip(), space, corpus, where))
 
     @command(p.VECTORS, "export db near near.npz")
     def export(
@@ -118,10 +112,8 @@ class Spaces(Base):
         file: Annotated[str | Path, Option(".npz, .mtx, .parquet, or .txt or .vec for word2vec text.", "FILE")],
     ) -> Table:
         """Write a space to a file."""
-        from corpusdb.spaces.export import export_space
-
         with self._store.read() as session:
-            written = export_space(session, space, Path(file).expanduser())
+            written = spaces.export_space(session, space, Path(file).expanduser())
         return Table([{"file": str(path), "bytes": path.stat().st_size} for path in written])
 
 

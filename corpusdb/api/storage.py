@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from corpusdb import ingest, store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base
 from corpusdb.errors import CorpusdbError
@@ -13,10 +14,8 @@ class Storage(Base):
     @command(p.MAINTAIN, "info db")
     def info(self) -> Table:
         """List the corpora with their sizes, languages, annotation and metadata. The notes list the spaces."""
-        from corpusdb.store.summary import summary
-
         with self._store.read() as session:
-            return summary(session)
+            return store.summary.summary(session)
 
     @command(p.MAINTAIN, "check db")
     def check(self) -> Table:
@@ -43,20 +42,17 @@ class Storage(Base):
         experiment: Annotated[str | None, Option("An experiment's saved results.", "NAME")] = None,
     ) -> Table:
         """Remove a corpus, a space, a target's saved senses, or an experiment's results."""
-        from corpusdb.store import removal
-
         with self._store.write() as transaction:
             return Table(
-                removal.remove(transaction, corpus, space, target, experiment), ["`corpusdb undo` brings it back."]
+                store.removal.remove(transaction, corpus, space, target, experiment),
+                ["`corpusdb undo` brings it back."],
             )
 
     @command(p.MAINTAIN, "history db")
     def history(self) -> Table:
         """List the commands that have changed the database, oldest first."""
-        from corpusdb.store import history
-
         with self._store.lease() as manifest:
-            return history.listed(manifest)
+            return store.history.listed(manifest)
 
     @command(p.MAINTAIN, "undo db")
     def undo(
@@ -68,11 +64,9 @@ class Storage(Base):
 
         Repeat it to go further back. If the manifest is damaged, it restores the manifest and takes nothing back.
         """
-        from corpusdb.store import history
-
         if undone := self._store.undo(step):
-            return Table(history.as_rows([undone]).drop_columns("undoable"), [f"Step {undone.number} is undone."])
-        return Table(history.as_rows([]), ["The manifest was damaged, and is restored. No step was undone."])
+            return Table(store.history.as_rows([undone]).drop_columns("undoable"), [f"Step {undone.number} is undone."])
+        return Table(store.history.as_rows([]), ["The manifest was damaged, and is restored. No step was undone."])
 
     @command(p.MAINTAIN, "compact db")
     def compact(self) -> Table:
@@ -80,7 +74,4 @@ class Storage(Base):
 
         No step up to this one can then be undone.
         """
-        from corpusdb.ingest.shard import write_table
-        from corpusdb.store.compaction import compact
-
-        return compact(self._store, write_table)
+        return store.compact(self._store, ingest.write_table)

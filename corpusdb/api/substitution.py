@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
+from corpusdb import substitution
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list
 from corpusdb.errors import CorpusdbError
 from corpusdb.options import Option, command
 from corpusdb.table import Table
-
-if TYPE_CHECKING:
-    from corpusdb.substitution.ranker import Ranker
 
 _MODELS = "none, ep08, tfp10, tfp11, tfp10+11, best, encoder or best+encoder"
 
@@ -19,7 +17,7 @@ _MODELS = "none, ep08, tfp10, tfp11, tfp10+11, best, encoder or best+encoder"
 class Substitution(Base):
     """The last space and model used stay in memory, so only the first call waits for them."""
 
-    _loaded: "tuple[tuple[object, ...], Ranker] | None" = None
+    _loaded: "tuple[tuple[object, ...], substitution.Ranker] | None" = None
 
     @command(
         p.VECTORS, 'substitute db "Students acquire knowledge." --target acquire --space deps --candidates buy,gain'
@@ -52,20 +50,17 @@ class Substitution(Base):
 
         It uses a counted space, a masked language model (--encoder), or both.
         """
-        from corpusdb.substitution.choices import choose_model
-        from corpusdb.substitution.substitutes import Ranking, substitute_file, substitute_one
-
         is_one_sentence = sentence is not None and sentences is None and target is not None and encoding == "utf-8"
         if not is_one_sentence and not (sentence is None and sentences is not None and position is None):
             raise CorpusdbError(
                 "Give a sentence in quotes with --target WORD (and --position), or --sentences FILE (and --encoding)."
             )
-        model = choose_model(model, space, encoder)
-        ranking = Ranking(model, None if candidates is None else as_list(candidates), top, explain)
+        model = substitution.choose_model(model, space, encoder)
+        ranking = substitution.Ranking(model, None if candidates is None else as_list(candidates), top, explain)
         ranker = self._ranker(space, parse, encoder, corpus, [model])
         if sentences is not None:
-            return Table(substitute_file(ranker, Path(sentences).expanduser(), encoding, target, ranking))
-        return Table(substitute_one(ranker, sentence or "", target or "", position, ranking))
+            return Table(substitution.substitute_file(ranker, Path(sentences).expanduser(), encoding, target, ranking))
+        return Table(substitution.substitute_one(ranker, sentence or "", target or "", position, ranking))
 
     @command(
         p.EXPERIMENTS, "evaluate db --space deps --instances lexsub/lst_all.preprocessed --gold lexsub/lst_all.gold"
@@ -91,14 +86,11 @@ class Substitution(Base):
         corpus: p.Corpus = None,
     ) -> Table:
         """Score the substitution models by generalised average precision (GAP)."""
-        from corpusdb.substitution.choices import choose_models
-        from corpusdb.substitution.evaluation import evaluate, read_task
-
         with self._store.lease() as manifest:
-            *models, against = choose_models(manifest, as_list(model), against, space, corpus, encoder)
-        task = read_task(Path(instances), Path(gold), Path(candidates) if candidates else None, encoding)
+            *models, against = substitution.choose_models(manifest, as_list(model), against, space, corpus, encoder)
+        task = substitution.read_task(Path(instances), Path(gold), Path(candidates) if candidates else None, encoding)
         ranker = self._ranker(space, parse, encoder, corpus, models + [against] * (against != "none"))
-        return Table(*evaluate(ranker, task, models, against, seed))
+        return Table(*substitution.evaluate(ranker, task, models, against, seed))
 
     def _ranker(
         self,
@@ -107,14 +99,13 @@ class Substitution(Base):
         encoder: str | None = None,
         corpus: str | None = None,
         models: Sequence[str] = ("best",),
-    ) -> "Ranker":
-        from corpusdb.substitution.choices import ENCODER, choose_source
-        from corpusdb.substitution.ranker import Ranker
-
+    ) -> "substitution.Ranker":
         with self._store.lease() as manifest:
-            space, corpus = choose_source(manifest, space, corpus, needs_space=set(models) != {ENCODER})
+            space, corpus = substitution.choose_source(
+                manifest, space, corpus, needs_space=set(models) != {substitution.ENCODER}
+            )
         key = (parse, encoder, manifest.spaces.get(space or ""), manifest.corpora.get(corpus or ""))
         if (loaded := self._loaded) is None or loaded[0] != key:
             self._loaded = loaded = None  # free its memory first
-            self._loaded = loaded = (key, Ranker(self._store, space, parse, encoder, corpus))
+            self._loaded = loaded = (key, substitution.Ranker(self._store, space, parse, encoder, corpus))
         return loaded[1]

@@ -1,17 +1,14 @@
 """Dense word vectors."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
+from corpusdb import spaces, store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base
 from corpusdb.errors import CorpusdbError
 from corpusdb.options import Option, command
 from corpusdb.table import Table
-
-if TYPE_CHECKING:
-    from corpusdb.spaces.space import Space
-    from corpusdb.store.manifest import Manifest
 
 
 class Vectors(Base):
@@ -26,15 +23,12 @@ class Vectors(Base):
         seed: p.Seed = 0,
     ) -> Table:
         """Reduce a space to dense word vectors by SVD."""
-        from corpusdb.spaces.load import load_space
-        from corpusdb.spaces.reduce import reduce_space, save_dense
-
         with self._store.write() as transaction:
             _check_free(transaction.manifest, name)
             kind = transaction.manifest.spaces[transaction.manifest.space_name(space)].info["kind"]
-            counted = load_space(transaction, space, counts=kind == "dependency" and weighting == "none")
-            reduced = reduce_space(counted, dimensions, weighting, seed)
-            save_dense(transaction, name, reduced, transaction.manifest.spaces[space].info)
+            counted = spaces.load_space(transaction, space, counts=kind == "dependency" and weighting == "none")
+            reduced = spaces.reduce_space(counted, dimensions, weighting, seed)
+            spaces.save_dense(transaction, name, reduced, transaction.manifest.spaces[space].info)
         return _summary(name, reduced)
 
     @command(p.VECTORS, "import-vectors db glove.6B.300d.txt --name glove")
@@ -47,24 +41,19 @@ class Vectors(Base):
         encoding: p.Encoding = "utf-8",
     ) -> Table:
         """Read word vectors from a file, as a dense space."""
-        from corpusdb.spaces.imported import read_vectors
-        from corpusdb.spaces.reduce import save_dense
-
         with self._store.write(create=True) as transaction:
             _check_free(transaction.manifest, name)
-            space = read_vectors(Path(file).expanduser(), name, encoding, rows)
-            save_dense(transaction, name, space, {})
+            space = spaces.read_vectors(Path(file).expanduser(), name, encoding, rows)
+            spaces.save_dense(transaction, name, space, {})
         return _summary(name, space)
 
 
-def _check_free(manifest: "Manifest", name: str) -> None:
+def _check_free(manifest: "store.Manifest", name: str) -> None:
     """A dense space may replace another, but never counts, which it could not give back."""
-    from corpusdb.store.manifest import check_name
-
-    check_name(name, "space")
+    store.check_name(name, "space")
     if name in manifest.spaces and manifest.spaces[name].info["kind"] != "dense":
         raise CorpusdbError(f"{name!r} is a counted space. Choose another --name, or remove it first.")
 
 
-def _summary(name: str, space: "Space") -> Table:
+def _summary(name: str, space: "spaces.Space") -> Table:
     return Table([{"space": name, "kind": "dense", "words": len(space.rows), "features": len(space.columns)}])

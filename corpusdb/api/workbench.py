@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+import corpusdb
+from corpusdb import web
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base
 from corpusdb.options import Option, command
@@ -21,12 +23,11 @@ class Serving(Base):
 
         It prints its address, answers on this machine alone, and runs until Ctrl-C.
         """
-        from corpusdb.api import Database
-        from corpusdb.web.server import serve
-
         options = self._store.options
-        database = Database(self.path, memory=f"{options.memory / 1000}kB", show_sql=options.show_sql, confined=True)
-        serve(database, port, open_browser=not no_browser)
+        database = corpusdb.Database(
+            self.path, memory=f"{options.memory / 1000}kB", show_sql=options.show_sql, confined=True
+        )
+        web.serve(database, port, open_browser=not no_browser)
 
     def names(self) -> dict[str, list[str]]:
         """The names of the `corpora`, the `spaces`, and the spaces that you have `counted`."""

@@ -28,8 +28,8 @@ def sense_changes(labelling: Labelling, sample: pa.Table, settings: Settings, is
     is_stable: a test found no change, so clusters would show none but chance.
     """
     hits, is_saved = labelling.hits, bool(labelling.senses())
-    hits.put("hit_sides", sample)
-    hits.run("change/targets/keep_sample")
+    hits.scope.put("hit_sides", sample)
+    hits.scope.run("change/targets/keep_sample")
     hits.narrowed("in a sample")
     if is_saved:
         cover_new_occurrences(labelling, settings)
@@ -43,8 +43,8 @@ def sense_changes(labelling: Labelling, sample: pa.Table, settings: Settings, is
     described = Description(labelling)
     words = {row["sense"]: ", ".join(row["words"][:NAMING_WORDS]) for row in described.summary(0).to_pylist()}
     senses = {kind: [row["sense"] for row in shifted if row["kind"] == kind] for kind in ("gained", "lost")}
-    hits.run("change/targets/keep_changed_hits", **senses)
-    sentences = {row["sense"]: row["sentence"] for row in best_examples(described, Citations(hits), 1)}
+    hits.scope.run("change/targets/keep_changed_hits", **senses)
+    sentences = {row["sense"]: row["sentence"] for row in best_examples(described, Citations(hits.scope), 1)}
     columns: dict[str, list[str]] = {}
     for row in shifted:
         sense = row["sense"]
@@ -69,4 +69,4 @@ def _shifted(labelling: Labelling) -> list[dict[str, Any]]:
         cells = [[row["hits"], row["other_hits"]], [row["reference_hits"], row["other_reference_hits"]]]
         return high >= max(MIN_RATIO * low, MIN_SHARE) and fisher_exact(cells).pvalue < SIGNIFICANCE
 
-    return list(filter(is_shifted, labelling.hits.table("change/targets/sense_shares").to_pylist()))
+    return list(filter(is_shifted, labelling.hits.scope.table("change/targets/sense_shares").to_pylist()))

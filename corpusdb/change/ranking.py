@@ -14,7 +14,7 @@ from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.errors import CorpusdbError
 from corpusdb.pretrained import load_model
 from corpusdb.progress import progress
-from corpusdb.search.occurrences import find_occurrences
+from corpusdb.search.occurrences import Occurrences
 from corpusdb.table import Table
 
 
@@ -47,7 +47,7 @@ def _rescored(rows: pa.Table, division: Division, unit: str, vectorizer: Context
     comparer = OccurrenceComparer(vectorizer, groups, presets.RESCORING_SAMPLE)
     with progress("Scoring again", len(rows)) as advance:
         for word in rows["word"].to_pylist():
-            hits = find_occurrences(scope, _as_query(word, unit), corpus=scope.corpus).query("FROM hits")
+            hits = Occurrences(scope, _as_query(word, unit), corpus=scope.corpus).store().scope.query("FROM hits")
             scores.append(comparer.score(comparer.sampled(groups.of(hits)), (FOCUS,)).change)
             advance(1)
     rows = rows.rename_columns({"change": "counted_change"}).add_column(1, "change", pa.array(scores, pa.float64()))

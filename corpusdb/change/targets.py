@@ -16,7 +16,7 @@ from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.errors import CorpusdbError
 from corpusdb.explore.groups import Groups
 from corpusdb.progress import progress
-from corpusdb.search.occurrences import Occurrences, find_occurrences
+from corpusdb.search.occurrences import Occurrences
 from corpusdb.senses.labelling import Labelling
 from corpusdb.senses.settings import Settings
 from corpusdb.store.scope import Scope
@@ -86,7 +86,7 @@ class TargetChanges:
         return Table(rows.set_column(list(_COLUMNS).index("period"), "period", periods), self._notes(found))
 
     def _row(self, occurrences: Occurrences) -> dict[str, Any]:
-        split = self._split(occurrences.query("FROM hits"))
+        split = self._split(occurrences.scope.query("FROM hits"))
         frequency = np.isin(split.hits["group_id"], split.focus).sum()
         change, p_value = self.comparer.score(split.sample, split.focus)
         # The best of several splits is likelier to pass by chance, so its p-value is multiplied (Bonferroni).
@@ -135,7 +135,7 @@ class TargetChanges:
 
 def find_instances(scope: Scope, target: str, forms: Sequence[str] = ()) -> Occurrences:
     """A target's occurrences in the text of a scope. If instances of it came with the corpus, just those."""
-    found = find_occurrences(scope, target, corpus=scope.corpus, where=scope.where, forms=forms, with_labelled=True)
-    found.run("change/targets/keep_instances", corpus=found.corpus, target=found.name)
+    found = Occurrences(scope, target, corpus=scope.corpus, where=scope.where, forms=forms, with_labelled=True).store()
+    found.scope.run("change/targets/keep_instances", corpus=found.scope.corpus, target=found.name)
     found.narrowed("to compare")
     return found

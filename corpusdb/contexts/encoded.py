@@ -11,8 +11,8 @@ from sklearn.preprocessing import StandardScaler, normalize
 
 from corpusdb.pretrained import load_model
 from corpusdb.progress import progress
-from corpusdb.store.caches import load_cached, save_cached
 from corpusdb.store.directory import Store
+from corpusdb.store.saved_vectors import load_cached, save_cached
 from corpusdb.store.scope import Scope
 
 # The tokens that the encoder reads on each side: in the hit's own sentence, and in others.

@@ -1,1 +1,5 @@
 """Counting, in SQL: windows, pairs and dependency triples."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -7,7 +7,8 @@ from corpusdb.counts.schemes import schemes_of
 from corpusdb.errors import CorpusdbError, check_at_least
 from corpusdb.progress import log, progress
 from corpusdb.store.directory import Transaction
-from corpusdb.store.manifest import Entry, check_name
+from corpusdb.store.entries import Entry
+from corpusdb.store.manifest import check_name
 from corpusdb.store.scope import Scope
 
 MEMORY_PER_TOKEN = 1000

@@ -16,7 +16,7 @@ from corpusdb.experiments.trials import MEASURES, Row, Trial
 from corpusdb.learners.registry import CLASSIFIERS, CLUSTERERS
 from corpusdb.progress import progress
 from corpusdb.store.directory import Transaction
-from corpusdb.store.manifest import Entry
+from corpusdb.store.entries import Entry
 
 SETTINGS = ("vectors", "learner", "metric", "window", "instances")
 SCORES = ("accuracy", "majority", "sd", *MEASURES[1:])

@@ -11,7 +11,7 @@ from corpusdb.contexts.vectorizer import distinct_hits
 from corpusdb.errors import CorpusdbError
 from corpusdb.progress import log
 from corpusdb.readers.keys import target_of
-from corpusdb.search.occurrences import find_occurrences
+from corpusdb.search.occurrences import Occurrences
 from corpusdb.store.labels import label_key
 from corpusdb.store.scope import Scope
 from corpusdb.store.session import Session
@@ -98,10 +98,10 @@ def occurrences_in(session: Session, target: Target, corpus: str) -> pa.Table:
 
 
 def _hits(session: Session, word: str, corpus: str, where: str | None = None, forms: Sequence[str] = ()) -> pa.Table:
-    found = find_occurrences(session, word, corpus=corpus, where=where, forms=forms)
+    found = Occurrences(session, word, corpus=corpus, where=where, forms=forms).store()
     if not found.count:
         raise CorpusdbError(f"{word!r} does not occur in the corpus {corpus!r}.")
-    return found.query("FROM hits ORDER BY hit").select(_PLACE)
+    return found.scope.query("FROM hits ORDER BY hit").select(_PLACE)
 
 
 def _target(session: Session, corpus: str, name: str, instances: pa.Table) -> Target:

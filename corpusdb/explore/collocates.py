@@ -38,7 +38,7 @@ def collocates(
     All come from one 2 x 2 table of (token, token in its window) pairs. For a sense, or with `min_documents`, there is
     also `documents`: in how many the word stands near a hit.
     """
-    units = counted_as(hits, window.unit, pos)
+    units = counted_as(hits.scope, window.unit, pos)
     by_document = min_documents > 1 or hits.sense is not None
 
     def tokens_near(spans: Spans) -> pa.Table:
@@ -48,20 +48,20 @@ def collocates(
             near["document"] = np.repeat(hits.text.documents.around(spans.start).labels["document"], sizes)
         return pa.table(near)
 
-    hits.run("explore/collocates/begin")
+    hits.scope.run("explore/collocates/begin")
     for near in map_ahead(tokens_near, regrouped(hits.batches(), BATCH_TOKENS, window.left + window.right), 1):
-        hits.put("near", near)
-        hits.run("explore/collocates/add_pairs")
-    observed = hits.table("explore/collocates/observed")
+        hits.scope.put("near", near)
+        hits.scope.run("explore/collocates/add_pairs")
+    observed = hits.scope.table("explore/collocates/observed")
 
-    if hits.where is None and not pos:
+    if hits.scope.where is None and not pos:
         frequency, column_total = _corpus_margins(hits.text, window)
     else:
-        frequency, column_total = _margins(hits.text, hits.stretches, window, units, type_frequencies(hits))
+        frequency, column_total = _margins(hits.text, hits.stretches, window, units, type_frequencies(hits.scope))
     seen = observed["unit"].to_numpy()
     columns = {"word": units.values.take(seen), "frequency": frequency[seen], "column_total": column_total[seen]}
-    hits.put("words", pa.table(columns | {name: observed[name] for name in ("observed", "documents")}))
-    rows = hits.table(
+    hits.scope.put("words", pa.table(columns | {name: observed[name] for name in ("observed", "documents")}))
+    rows = hits.scope.table(
         "explore/collocates/scores",
         total=int(column_total.sum()),
         unit=window.unit,

@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from corpusdb.arrays import beside
 from corpusdb.counts.window import MAX_WINDOW
 from corpusdb.errors import CorpusdbError
-from corpusdb.explore.groups import beside, metadata_columns, spread
+from corpusdb.explore.groups import metadata_columns, spread
 from corpusdb.explore.lines import joined_words, lines, metadata_at, widened
 from corpusdb.explore.streaming import table_batches
 from corpusdb.progress import log
@@ -46,7 +47,7 @@ class Concordance:
         if not 0 <= (self.window or 0) <= MAX_WINDOW:
             raise CorpusdbError(f"--window must be from 0 to {MAX_WINDOW:,} tokens, not {self.window}.")
         self.text = self.hits.text
-        self.show = metadata_columns(self.hits, self.show) if self.show else []
+        self.show = metadata_columns(self.hits.scope, self.show) if self.show else []
         self._margin = _SENTENCE_TOKENS if self.window is None else 2 * self.window
         self._thinned_to: int | None = None
 
@@ -87,7 +88,7 @@ class Concordance:
     def _through(self, step: str, candidates: Iterator[pa.Table], **values: object) -> Iterator[Spans]:
         """Pass hits through a step in SQL, which spills to disk what does not fit in memory."""
         first, size = list(islice(candidates, 2)), 0
-        with self.hits.branch() as sql:
+        with self.hits.scope.branch() as sql:
             if len(first) == 1:  # one batch needs no tables
                 sql.put("candidates", first[0])
                 chosen: Iterable[pa.Table] = [sql.table(f"explore/kwic/{step}", **values)]
@@ -137,8 +138,8 @@ class Concordance:
         """The place of each type's word in alphabetical order, from 1."""
         ranks = np.bincount(types)
         distinct = np.flatnonzero(ranks)
-        self.hits.put("words", pa.table({"type": distinct, "word": self.text.lexicon["word"].take(distinct)}))
-        ranked = self.hits.table("explore/kwic/word_ranks")
+        self.hits.scope.put("words", pa.table({"type": distinct, "word": self.text.lexicon["word"].take(distinct)}))
+        ranked = self.hits.scope.table("explore/kwic/word_ranks")
         ranks[ranked["type"].to_numpy()] = ranked["rank"].to_numpy()
         return ranks[types]
 
@@ -150,7 +151,7 @@ class Concordance:
         rows = beside(rows, pa.table(places | ({"length": spans.length} if self.with_length else {})))
         if not self.show:
             return rows
-        metadata = spread(metadata_at(self.hits, spans.start, self.show), list(self.show))
+        metadata = spread(metadata_at(self.hits.scope, spans.start, self.show), list(self.show))
         taken = {*rows.column_names}
         return beside(rows, metadata.rename_columns([name + "_" * (name.lower() in taken) for name in self.show]))
 

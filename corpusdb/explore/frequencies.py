@@ -52,11 +52,11 @@ class FrequencyList:
         """The wordings of a target's hits, or of their tokens that have `labels`."""
         from corpusdb.explore.wordings import wordings
 
-        hits.run("explore/frequencies/matches/begin")
+        hits.scope.run("explore/frequencies/matches/begin")
         for rows in wordings(hits, self.unit, labels):
-            hits.put("found", rows)
-            hits.run("explore/frequencies/matches/add_grams", stop_words=list(self.stop_words))
-        return self._rows(hits, "matches")
+            hits.scope.put("found", rows)
+            hits.scope.run("explore/frequencies/matches/add_grams", stop_words=list(self.stop_words))
+        return self._rows(hits.scope, "matches")
 
     def _rows(self, scope: Scope, kind: str) -> Iterator[pa.Table]:
         scope.make("explore/frequencies/listed", **self._values(scope))

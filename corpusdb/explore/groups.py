@@ -10,6 +10,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
+from corpusdb.arrays import beside
 from corpusdb.errors import CorpusdbError, check_choice
 from corpusdb.readers.columns import free_names
 from corpusdb.search.occurrences import Occurrences
@@ -143,8 +144,8 @@ class Groups:
 
 def distribution(occurrences: Occurrences, by: str | Sequence[str]) -> pa.Table:
     """`hits`, `tokens` and `per_million` for each group, also for those with no hit."""
-    groups = Groups(occurrences, by, any_columns=True)
-    return groups.labelled(occurrences.table("explore/groups/distribution"))
+    groups = Groups(occurrences.scope, by, any_columns=True)
+    return groups.labelled(occurrences.scope.table("explore/groups/distribution"))
 
 
 def list_groups(scope: Scope, by: str | Sequence[str]) -> Table:
@@ -168,11 +169,6 @@ def metadata_columns(scope: Scope, names: Sequence[str]) -> list[str]:
 def spread(rows: pa.Table, columns: list[str]) -> pa.Table:
     """The fields of the struct `metadata` as columns."""
     return rows.select(["metadata"]).flatten().select([f"metadata.{name}" for name in columns]).rename_columns(columns)
-
-
-def beside(first: pa.Table, second: pa.Table) -> pa.Table:
-    """The columns of two tables of one length."""
-    return pa.Table.from_arrays([*first.columns, *second.columns], [*first.column_names, *second.column_names])
 
 
 def _spellings(scope: Scope) -> dict[str, str]:

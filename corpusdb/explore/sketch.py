@@ -27,7 +27,7 @@ def relation_source(scope: Scope) -> str | None:
 def sketch(occurrences: Occurrences, *, min_count: int = 1, per_relation: int | None = None) -> pa.Table:
     """`relation`, `word`, `pos`, `frequency`, `observed`, `expected`, `log_dice` and `log_likelihood`."""
     _score(occurrences)
-    return occurrences.table("explore/sketch/rows", min_count=min_count, per_relation=per_relation)
+    return occurrences.scope.table("explore/sketch/rows", min_count=min_count, per_relation=per_relation)
 
 
 def sketch_difference(
@@ -36,34 +36,38 @@ def sketch_difference(
     """The sketches of two targets side by side."""
     _score(first)
     _score(second)
-    second.put("first_scores", first.query("FROM scores"))
-    return second.table("explore/sketch/difference", size=second.tokens, min_count=min_count, per_relation=per_relation)
+    second.scope.put("first_scores", first.scope.query("FROM scores"))
+    return second.scope.table(
+        "explore/sketch/difference", size=second.scope.tokens, min_count=min_count, per_relation=per_relation
+    )
 
 
 def keep_sketch_row(occurrences: Occurrences, row: str) -> None:
     """Keep the occurrences behind a row of the sketch. `row` is RELATION, RELATION=WORD or RELATION=WORD/TAG."""
     relation, _, word = (part.strip() for part in row.partition("="))
     find_partners(occurrences)
-    occurrences.run("explore/sketch/keep_row", relation=relation, word=word or None)
+    occurrences.scope.run("explore/sketch/keep_row", relation=relation, word=word or None)
     occurrences.narrowed(f"in the relation {row}")
 
 
 def _score(occurrences: Occurrences) -> None:
     find_partners(occurrences)
-    occurrences.make("explore/sketch/scores", size=occurrences.tokens)
+    occurrences.scope.make("explore/sketch/scores", size=occurrences.scope.tokens)
 
 
 def find_partners(occurrences: Occurrences) -> None:
     """Make `partners`: the tokens that stand in some relation to a hit."""
-    occurrences.make("explore/sketch/nearby")
-    if is_parsed(occurrences):
-        occurrences.make("explore/sketch/parsed/arcs")
+    occurrences.scope.make("explore/sketch/nearby")
+    if is_parsed(occurrences.scope):
+        occurrences.scope.make("explore/sketch/parsed/arcs")
     else:
-        classes = _classes(occurrences)
-        occurrences.put("word_classes", pa.table({"pos": list(classes), "class": list(classes.values())}))
-        order = occurrences.rows("explore/sketch/tagged/word_order", corpus=occurrences.corpus, sample=_ORDER_SAMPLE)
-        occurrences.make("explore/sketch/tagged/arcs", is_noun_first=order[0][0])
-    occurrences.make("explore/sketch/partners")
+        classes = _classes(occurrences.scope)
+        occurrences.scope.put("word_classes", pa.table({"pos": list(classes), "class": list(classes.values())}))
+        order = occurrences.scope.rows(
+            "explore/sketch/tagged/word_order", corpus=occurrences.scope.corpus, sample=_ORDER_SAMPLE
+        )
+        occurrences.scope.make("explore/sketch/tagged/arcs", is_noun_first=order[0][0])
+    occurrences.scope.make("explore/sketch/partners")
 
 
 def _tags(scope: Scope) -> dict[str, int]:

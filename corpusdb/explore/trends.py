@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 from scipy import stats
 
+from corpusdb.arrays import beside
 from corpusdb.errors import CorpusdbError
-from corpusdb.explore.groups import Groups, beside
+from corpusdb.explore.groups import Groups
 from corpusdb.explore.rates import CONFIDENCE, count_interval, dispersion, monotonic_trends
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.store.scope import Scope
@@ -64,10 +65,10 @@ def target_trends(found: Sequence[Occurrences], by: str | Sequence[str], *, by_s
 
     by_sense: give a series for each saved sense, and one for the occurrences that have none.
     """
-    scope, targets = found[0], {each.name: each for each in found}
+    scope, targets = found[0].scope, {each.name: each for each in found}
     groups = Groups.with_values(scope, by)
     options = {"corpus": scope.corpus, "by_sense": by_sense}
-    hits = [each.table("explore/trends/target_hits", target=name, **options) for name, each in targets.items()]
+    hits = [each.scope.table("explore/trends/target_hits", target=name, **options) for name, each in targets.items()]
     scope.put("target_hits", pa.concat_tables(hits))
     scope.make("explore/trends/series", targets=list(targets))
     scope.make("explore/trends/document_hits")

@@ -37,9 +37,9 @@ class NearFilter:
 
     def __init__(self, hits: Occurrences, word: str, window: Window, pos: Sequence[str] = ()) -> None:
         self.hits, self.word, self.window, self.pairs = hits, word, window, 0
-        units = counted_as(hits, window.unit, pos)
+        units = counted_as(hits.scope, window.unit, pos)
         lemma, slash, tag = word.rpartition("/") if window.unit == "lemma-pos" and "/" in word else (word, "", "")
-        is_wanted = pc.is_in(units.values, pa.array([word, hits.as_word(lemma) + slash + tag]))
+        is_wanted = pc.is_in(units.values, pa.array([word, hits.scope.as_word(lemma) + slash + tag]))
         self._is_wanted = is_wanted.to_numpy(zero_copy_only=False)[units.codes]
         hits.keep(self._passes, f"near {word}")
 

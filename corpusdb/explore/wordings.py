@@ -20,7 +20,7 @@ def wordings(hits: Occurrences, unit: str, labels: Sequence[str]) -> Iterator[pa
 
     labels: each is a label such as `a`, or one with an attribute such as `a.pos`. A hit that lacks one gives null.
     """
-    text, conditions, units = hits.text, hits.conditions, counted_as(hits, unit)
+    text, conditions, units = hits.text, hits.conditions, counted_as(hits.scope, unit)
     if conditions.match_case and unit != "lemma-pos":
         units = Coded(np.arange(len(text.lexicon)), conditions.column(f"spelt_{unit}"))
     wanted = [

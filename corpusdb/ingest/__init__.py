@@ -1,1 +1,5 @@
 """From batches of text to stored tokens: tokenising, parsing, numbering and writing shards."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -16,7 +16,8 @@ from corpusdb.ingest.shard import StagedShard, stage
 from corpusdb.languages import has_dictionary
 from corpusdb.progress import log, progress
 from corpusdb.readers.batch import TokenBatch
-from corpusdb.store.directory import RESUME, Store, Transaction
+from corpusdb.store.directory import Store, Transaction
+from corpusdb.store.folder import RESUME
 from corpusdb.workers import Workers
 
 

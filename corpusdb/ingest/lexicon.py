@@ -10,7 +10,7 @@ from corpusdb.languages import dictionary_lemmas, language_of
 from corpusdb.progress import log, progress
 from corpusdb.store.directory import Transaction
 from corpusdb.store.entries import CorpusInfo, File
-from corpusdb.store.sql import exact_paths
+from corpusdb.store.sql import Sql, exact_paths
 from corpusdb.workers import Workers
 
 FORMS_PER_STEP = 20_000
@@ -70,7 +70,7 @@ def index_shards(
     return files | {name: [transaction.save_query(name, f"ingest/{name}", sql)] for name in ("types", "vocabulary")}
 
 
-def add_dictionary_lemmas(sql: Transaction, info: CorpusInfo) -> bool:
+def add_dictionary_lemmas(sql: Sql, info: CorpusInfo) -> bool:
     """Fill in the lemmas that the table `lexicon` lacks. False if it lacks none."""
     folding = info.get("folding", "simple")
     sql.make("ingest/unlemmatised", folding=folding)

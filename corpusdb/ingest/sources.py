@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 
 from corpusdb.progress import log
 from corpusdb.readers.batch import TextBatch, TokenBatch
-from corpusdb.store.directory import Transaction, sha256_of
+from corpusdb.store.directory import Transaction
+from corpusdb.store.folder import sha256_of
 
 
 class Sources:

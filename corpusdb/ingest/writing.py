@@ -12,8 +12,9 @@ from corpusdb.ingest.shard import StagedShard, beside, stage, write_table
 from corpusdb.ingest.tokenise import Tokeniser
 from corpusdb.readers.batch import TextBatch, TokenBatch
 from corpusdb.store.directory import Transaction
+from corpusdb.store.entries import File
 from corpusdb.store.labels import append_labels
-from corpusdb.store.manifest import File, Manifest
+from corpusdb.store.manifest import Manifest
 from corpusdb.workers import Workers
 
 

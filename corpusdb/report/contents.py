@@ -14,7 +14,7 @@ from corpusdb.explore.trends import target_trends
 from corpusdb.report.charts import Row, grouped, trend_chart, with_conditions
 from corpusdb.report.colours import sense_colours
 from corpusdb.report.sources import cite
-from corpusdb.search.occurrences import Occurrences, find_occurrences
+from corpusdb.search.occurrences import Occurrences
 from corpusdb.search.spans import Spans
 from corpusdb.senses import description
 from corpusdb.senses.labelling import Labelling
@@ -39,18 +39,18 @@ def page_contents(
     senses = described.summary(TYPICAL_LINES).to_pylist()
     points = sense_map(labelling, settings, min(MAP_POINTS, sample)).to_pylist()
     company = _company(hits, described.stop_words)
-    hits.make("report/sampled", sample=sample, seed=settings.seed, mapped=[point["position"] for point in points])
+    hits.scope.make("report/sampled", sample=sample, seed=settings.seed, mapped=[point["position"] for point in points])
     typical = [line["position"] for sense in senses for line in sense["typical_lines"]]
     return {
         "target": hits,
         "notes": [description.provenance(labelling), *description.cautions(labelling)],
-        "frequency": hits.table("report/frequency").to_pylist()[0],
+        "frequency": hits.scope.table("report/frequency").to_pylist()[0],
         "senses": senses,
         "colours": sense_colours(sense["sense"] for sense in senses),
         "points": points,
         "groups": None if by is None else _groups(labelling, by),
         "slices": SLICES,
-        "dispersion": hits.table("report/dispersion", slices=SLICES, size=hits.tokens).to_pylist(),
+        "dispersion": hits.scope.table("report/dispersion", slices=SLICES, size=hits.scope.tokens).to_pylist(),
         "lines": _lines(hits, typical, has_sketch=company["relation_source"] is not None),
         **company,
     }
@@ -58,7 +58,7 @@ def page_contents(
 
 def _lines(hits: Occurrences, typical: list[int], has_sketch: bool) -> list[Row]:
     """The sample and the typical lines, each with its sentence, its source, and what a click can filter it by."""
-    rows = hits.table("report/concordance", typical=typical)
+    rows = hits.scope.table("report/concordance", typical=typical)
     spans, text = Spans.of(rows.select(["position", "length"])), hits.text
     near = texts.widened(text, spans, COLLOCATE_WINDOW)
     columns = {
@@ -66,20 +66,22 @@ def _lines(hits: Occurrences, typical: list[int], has_sketch: bool) -> list[Row]
         "sentence": texts.written(text, spans, texts.widened(text, spans, None)).to_struct_array(),
         "before": texts.joined_words(text, near.start, spans.start - near.start, " "),
         "after": texts.joined_words(text, spans.stop, near.stop - spans.stop, " "),
-        "cited": pa.array(cite(hits, spans.start.tolist())),
+        "cited": pa.array(cite(hits.scope, spans.start.tolist())),
     }
     if has_sketch:
-        columns["relations"] = hits.table("report/relations", hits=rows["hit"].to_pylist())["relations"]
+        columns["relations"] = hits.scope.table("report/relations", hits=rows["hit"].to_pylist())["relations"]
     return pa.table({name: rows[name] for name in rows.column_names} | columns).to_pylist()
 
 
 def _groups(labelling: Labelling, by: str | Sequence[str]) -> dict[str, Any]:
     """The senses' shares in each group and, if the groups have an order, their rates over time."""
     hits, chart = labelling.hits, None
-    groups = list_groups(hits, by)
+    groups = list_groups(hits.scope, by)
     if any(place is not None for place in groups["place"]):
         with labelling.store.read() as session:  # it sees the senses that were just saved
-            found = find_occurrences(session, hits.name, corpus=hits.corpus, where=hits.where, with_labelled=True)
+            found = Occurrences(
+                session, hits.name, corpus=hits.scope.corpus, where=hits.scope.where, with_labelled=True
+            ).store()
             chart = trend_chart(with_conditions(target_trends([found], by).table(), groups))
     shares = with_conditions(description.shares_by(labelling, by).to_pylist(), groups)
     name = ", ".join(groups.columns[: groups.columns.index("documents")])
@@ -95,7 +97,7 @@ def _company(hits: Occurrences, stop_words: list[str]) -> dict[str, Any]:
             hits, Window(left, right), min_count=min_count, stop_words=stop_words, limit=limit
         ).to_pylist()
 
-    source = relation_source(hits)
+    source = relation_source(hits.scope)
     return {
         "min_count": min_count,
         "collocates": near(COLLOCATE_WINDOW, COLLOCATE_WINDOW, COLLOCATES),

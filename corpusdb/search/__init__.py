@@ -1,1 +1,5 @@
 """Finding the occurrences of a word, a phrase or a CQL query."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

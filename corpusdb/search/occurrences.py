@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -29,11 +30,19 @@ _BATCH_TOKENS = 1_000_000
 _FIRST_SECTIONS = (100_000, 300_000, 700_000, 1_500_000)
 
 
-class Occurrences(Scope):
-    """The matches of a target in a scope. Each lies wholly in one document and wholly in the scope.
+class Occurrences:
+    """The matches of a target in a corpus or subcorpus. Nothing is searched until `batches` or `store` is called.
 
-    Nothing is searched until `batches` is read or `store` is called. The arguments are those of `find_occurrences`.
+    target:        a word, a phrase, a /regular expression/ or a CQL query.
+    where:         a condition that chooses the subcorpus. A match lies wholly in it, and in one document.
+    sense:         keep the instances that have this saved sense.
+    forms:         the words that the target stands for, in place of its lemma or of its labelled instances' forms.
+    with_labelled: count the instances that `senses` or `label` saved, and not only those that came with the corpus.
+    match_case:    tell capitals from small letters in words and lemmas.
 
+    Its attributes:
+
+    scope:   a connection of its own, which shows the corpus or subcorpus.
     name:    the target's name in `labels` and `instances`.
     matched: how the target was read, such as "the lemma run".
     count:   the number of matches, or the number found so far if `is_counted` is false.
@@ -52,12 +61,12 @@ class Occurrences(Scope):
         match_case: bool = False,
     ) -> None:
         try:
-            super().__init__(session, corpus, where)
+            self.scope = Scope(session, corpus, where)
         except CorpusdbError as error:
             raise CorpusdbError(f"{error}{_where_advice(session, where or '')}") from error
-        self.name, self.sense = target_name(self, target), sense
-        self.conditions = Conditions(self, match_case)
-        self.text, self.stretches = self.conditions.text, scope_stretches(self)
+        self.name, self.sense = target_name(self.scope, target), sense
+        self.conditions = Conditions(self.scope, match_case)
+        self.text, self.stretches = self.conditions.text, scope_stretches(self.scope)
         query, strategy, self.matched = self._read(target, forms, with_labelled)
         self._matcher = Matcher(self.conditions, query, strategy, self.stretches)
         self.labels = {"match", "matchend", *labels_set(query)}
@@ -75,7 +84,7 @@ class Occurrences(Scope):
         """The matches in the order of the text. After `wanted` of them it may stop, and leave them uncounted."""
         if self._is_stored:  # others may have narrowed the table
             for first in range(0, self.count, _BATCH_TOKENS):
-                yield Spans.of(self.table("search/hit_batch", first=first, size=_BATCH_TOKENS))
+                yield Spans.of(self.scope.table("search/hit_batch", first=first, size=_BATCH_TOKENS))
             return
         found = 0
         for shard, documents in self._sections(is_hurried=wanted is not None):
@@ -91,30 +100,33 @@ class Occurrences(Scope):
                 yield spans
         self.count, self.is_counted = found, True
 
-    def store(self) -> None:
-        """Make the table `hits` (hit, position, length, document, sentence), numbered from 0 in text order."""
-        self.run("search/begin_hits")
+    def store(self) -> Self:
+        """Give the scope the table `hits` (hit, position, length, document, sentence), numbered from 0 in order."""
+        self.scope.run("search/begin_hits")
         first = 0
         for spans in regrouped(self.batches(), _BATCH_TOKENS):
             document = self.text.documents.around(spans.start).labels["document"]
             sentence = self.text.sentences(spans.start).labels["sentence"]
-            self.put("found", spans.to_arrow(hit=first + np.arange(len(spans)), document=document, sentence=sentence))
-            self.run("search/add_hits")
+            self.scope.put(
+                "found", spans.to_arrow(hit=first + np.arange(len(spans)), document=document, sentence=sentence)
+            )
+            self.scope.run("search/add_hits")
             first += len(spans)
-        self.connection.unregister("found")
+        self.scope.connection.unregister("found")
         self._is_stored = True
+        return self
 
     def narrowed(self, described: str) -> None:
         """Take note that rows were removed from `hits`, and the others numbered again."""
-        self.count, self.matched = self.rows("search/hit_count")[0][0], f"{self.matched} {described}"
+        self.count, self.matched = self.scope.rows("search/hit_count")[0][0], f"{self.matched} {described}"
 
     def instances(self, origins: Sequence[str] | None = None) -> pa.Table | None:
         """`position`, `length` and `sense` of the target's labelled instances, in order. None if it has none."""
-        for entry in self.manifest.labels.values():
+        for entry in self.scope.manifest.labels.values():
             info = entry.info
-            is_ours = info["corpus"] == self.corpus and info.get("target") in (None, self.name)
+            is_ours = info["corpus"] == self.scope.corpus and info.get("target") in (None, self.name)
             if is_ours and (origins is None or info["origin"] in origins):
-                return self.table("search/instances", target=self.name, origins=origins) or None
+                return self.scope.table("search/instances", target=self.name, origins=origins) or None
         return None
 
     @property
@@ -122,9 +134,9 @@ class Occurrences(Scope):
         """What was looked for, and how often it was found."""
         if not self.is_counted:
             return f"At least {self.count:,} hits of {self.matched}. To count them all, give --limit 0."
-        sought = f"of {self.matched} in {self.tokens:,} tokens"
+        sought = f"of {self.matched} in {self.scope.tokens:,} tokens"
         if self.count:
-            rate = 1e6 * self.count / self.tokens
+            rate = 1e6 * self.count / self.scope.tokens
             return f"{self.count:,} {'hits' if self.count > 1 else 'hit'} {sought}: {rate:,.2f} per million."
         return f"No hits {sought}. {_advice(self.name)}".strip()
 
@@ -146,7 +158,7 @@ class Occurrences(Scope):
                 option = "--forms" if forms else "--match-case"
                 raise CorpusdbError(f"Give --sense or {option}, not both: a sense's instances are already chosen.")
             sense = self._known_sense(str(self.sense))
-            spans = Spans.of(self.table("search/sense_instances", target=name, sense=sense))
+            spans = Spans.of(self.scope.table("search/sense_instances", target=name, sense=sense))
             return Listed(spans), "traditional" if is_query else "standard", f"{name} in the sense {sense}"
         query: Query
         if _is_regex(name):
@@ -167,46 +179,13 @@ class Occurrences(Scope):
         return query, strategy, matched
 
     def _known_sense(self, sense: str) -> str:
-        known = [label for (label,) in self.rows("search/senses", target=self.name)]
+        known = [label for (label,) in self.scope.rows("search/senses", target=self.name)]
         if not known:
             raise CorpusdbError(f"{self.name!r} has no saved senses in this corpus. Find some with `corpusdb senses`.")
         alike = [sense] if sense in known else [label for label in known if label.lower() == sense.lower()]
         if len(alike) != 1:
             raise CorpusdbError(f"{self.name!r} has no sense {sense!r}. Choose from: {', '.join(known)}.")
         return alike[0]
-
-
-def find_occurrences(
-    session: Session,
-    target: str,
-    *,
-    corpus: str | None = None,
-    where: str | None = None,
-    sense: str | None = None,
-    forms: Sequence[str] = (),
-    with_labelled: bool = False,
-    match_case: bool = False,
-) -> Occurrences:
-    """Find a target in a corpus, or in the part of it that `where` chooses, and store the table `hits`.
-
-    target:        a word, a phrase, a /regular expression/ or a CQL query.
-    sense:         keep the instances that have this saved sense.
-    forms:         the words that the target stands for, in place of its lemma or of its labelled instances' forms.
-    with_labelled: count the instances that `senses` or `label` saved, and not only those that came with the corpus.
-    match_case:    tell capitals from small letters in words and lemmas.
-    """
-    found = Occurrences(
-        session,
-        target,
-        corpus=corpus,
-        where=where,
-        sense=sense,
-        forms=forms,
-        with_labelled=with_labelled,
-        match_case=match_case,
-    )
-    found.store()
-    return found
 
 
 def target_name(session: Session, target: str) -> str:

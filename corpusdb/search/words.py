@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from corpusdb import ingest
 from corpusdb.errors import CorpusdbError
 from corpusdb.search.conditions import Conditions
 from corpusdb.search.pattern import (
@@ -89,9 +90,7 @@ class SimpleQuery:
             self.has_wildcards = True
             regex = "".join(_WILDCARDS.get(part) or re.escape(part[-1]) for part in parts)
             return Token(Compare(_WORD, regex, is_regex=True))
-        from corpusdb.ingest.targets import cut_target  # the tokeniser is slow to load
-
-        pieces = cut_target(self.scope, "".join(part[-1] for part in parts))
+        pieces = ingest.cut_target(self.scope, "".join(part[-1] for part in parts))
         tokens = tuple(_any_of(self._whole(piece, False) or [Token(Compare(_WORD, piece))]) for piece in pieces)
         return tokens[0] if len(tokens) == 1 else Series(tokens)
 

@@ -1,1 +1,5 @@
 """Finding, naming, correcting and tagging the senses of a word."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

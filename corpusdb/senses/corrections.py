@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from corpusdb.errors import CorpusdbError, InputError
 from corpusdb.progress import log
-from corpusdb.search.occurrences import find_occurrences
+from corpusdb.search.occurrences import Occurrences
 from corpusdb.senses.labelling import MODELS, Labelling
 from corpusdb.senses.lines import with_lines
 from corpusdb.senses.naming import resolve_name
@@ -151,9 +151,9 @@ def _from_choice(
 
 def _from_query(labelling: Labelling, query: str, sense: str, take_all: bool) -> Corrections:
     hits = labelling.hits
-    matches = find_occurrences(hits, query, corpus=hits.corpus)
-    hits.put("other_hits", matches.query("FROM hits"))
-    rows = hits.rows("senses/within_matches")
+    matches = Occurrences(hits.scope, query, corpus=hits.scope.corpus).store()
+    hits.scope.put("other_hits", matches.scope.query("FROM hits"))
+    rows = hits.scope.rows("senses/within_matches")
     if not rows:
         raise CorpusdbError(
             f"No occurrence of {hits.matched} is part of a match of {matches.matched}. "
@@ -206,7 +206,7 @@ def _moved(rows: list[SheetRow], present: Mapping[int, _Present]) -> list[SheetR
 
 
 def _present(labelling: Labelling, positions: list[int] | None) -> dict[int, _Present]:
-    rows = with_lines(labelling.hits, labelling.hits.table("senses/present_labels", positions=positions))
+    rows = with_lines(labelling.hits, labelling.hits.scope.table("senses/present_labels", positions=positions))
     return {row["position"]: _Present(*map(row.get, _Present._fields)) for row in rows.to_pylist()}
 
 

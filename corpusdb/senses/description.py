@@ -7,7 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from corpusdb.explore.groups import Groups, beside
+from corpusdb.arrays import beside
+from corpusdb.explore.groups import Groups
 from corpusdb.explore.sketch import is_parsed
 from corpusdb.languages import StopWords, load_stop_words
 from corpusdb.senses.labelling import Labelling
@@ -46,15 +47,19 @@ class Description:
     def __init__(self, labelling: Labelling, stop_words: StopWords = None) -> None:
         self.labelling, hits = labelling, labelling.hits
         choice = Settings().or_saved(labelling).stop_words if stop_words is None else stop_words
-        self.stop_words = hits.rows("senses/folded_words", words=load_stop_words(choice, hits.language))[0][0]
-        self.corpus_tokens = hits.manifest.corpora[hits.corpus].info["tokens"]
-        sample = hits.table("senses/sense_sample", per_sense=MAX_DESCRIBED)
+        self.stop_words = hits.scope.rows("senses/folded_words", words=load_stop_words(choice, hits.scope.language))[0][
+            0
+        ]
+        self.corpus_tokens = hits.scope.manifest.corpora[hits.scope.corpus].info["tokens"]
+        sample = hits.scope.table("senses/sense_sample", per_sense=MAX_DESCRIBED)
         sentences = hits.text.sentences(sample["position"].to_numpy())
         self.sample = beside(sample, pa.table({"start": sentences.start, "tokens": sentences.length}))
-        hits.put("sense_sample", self.sample)
-        hits.put("near_tokens", tokens_near(hits, sample, CONTEXT_WINDOW))
-        hits.make("senses/sense_contexts")
-        hits.make("senses/telling_words", corpus=hits.corpus, tokens=self.corpus_tokens, stop_words=self.stop_words)
+        hits.scope.put("sense_sample", self.sample)
+        hits.scope.put("near_tokens", tokens_near(hits, sample, CONTEXT_WINDOW))
+        hits.scope.make("senses/sense_contexts")
+        hits.scope.make(
+            "senses/telling_words", corpus=hits.scope.corpus, tokens=self.corpus_tokens, stop_words=self.stop_words
+        )
 
     def summary(self, lines: int = 3) -> pa.Table:
         """One row for each sense, from the commonest, with the columns that docs/senses.md lists.
@@ -62,12 +67,12 @@ class Description:
         `typical_lines` has the lines of `typical` in parts: position, left, match and right.
         """
         hits, inventory = self.labelling.hits, self.labelling.inventory
-        hits.make("senses/word_order_patterns", stop_words=self.stop_words)
-        hits.make("senses/grammar_patterns", is_parsed=is_parsed(hits))
-        hits.make("senses/patterns")
-        rows = hits.table("senses/summary", words=WORDS, patterns=PATTERNS)
+        hits.scope.make("senses/word_order_patterns", stop_words=self.stop_words)
+        hits.scope.make("senses/grammar_patterns", is_parsed=is_parsed(hits.scope))
+        hits.scope.make("senses/patterns")
+        rows = hits.scope.table("senses/summary", words=WORDS, patterns=PATTERNS)
         senses, texts = rows["sense"].to_pylist(), pa.list_(pa.string())
-        candidates = hits.table("senses/typical_lines", candidates=50 + 10 * lines, size=TYPICAL_WINDOW)
+        candidates = hits.scope.table("senses/typical_lines", candidates=50 + 10 * lines, size=TYPICAL_WINDOW)
         typical = self.distinct_lines(candidates, lines, TYPICAL_WINDOW)
         best = {sense: [line for line in typical if line["sense"] == sense] for sense in senses}
         return (
@@ -104,8 +109,8 @@ def as_text(line: Row) -> str:
 
 def shares_by(labelling: Labelling, by: str | Sequence[str]) -> pa.Table:
     """The groups of `by`, `sense`, `instances`, and `share` among the group's occurrences."""
-    groups = Groups(labelling.hits, by, any_columns=True)
-    return groups.labelled(labelling.hits.table("senses/shares_by"))
+    groups = Groups(labelling.hits.scope, by, any_columns=True)
+    return groups.labelled(labelling.hits.scope.table("senses/shares_by"))
 
 
 def cautions(labelling: Labelling) -> list[str]:

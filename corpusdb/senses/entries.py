@@ -26,7 +26,7 @@ _LISTED = ("sense", "instances", "share", "collocates", "near_synonyms", "first_
 
 def entry_table(labelling: Labelling, output: str | Path | None, examples: int, date: str | None) -> Table:
     """Draft the entry, write it to `output` if that is given, and list its senses."""
-    path, citations = None if output is None else entry_path(output), Citations(labelling.hits, date)
+    path, citations = None if output is None else entry_path(output), Citations(labelling.hits.scope, date)
     ensure_senses(labelling, Settings())
     labelling.save(if_possible=True)
     entry = draft_entry(labelling, citations, examples)
@@ -45,7 +45,7 @@ def draft_entry(labelling: Labelling, citations: Citations, examples: int) -> Ro
     senses = described.summary(lines=0).to_pylist()
     quoted = best_examples(described, citations, examples)
     synonyms = near_synonyms(labelling, {sense["sense"]: sense["words"] for sense in senses}, described.stop_words)
-    dates = hits.rows("senses/date_ranges", column=column) if (column := citations.columns["date"]) else []
+    dates = hits.scope.rows("senses/date_ranges", column=column) if (column := citations.columns["date"]) else []
     ranges = {sense: {"first_date": first, "last_date": last} for sense, first, last in dates}
 
     def drafted(sense: Row) -> Row:
@@ -59,27 +59,27 @@ def draft_entry(labelling: Labelling, citations: Citations, examples: int) -> Ro
             "examples": [{key: row[key] for key in _CITED} for row in quoted if row["sense"] == name],
         }
 
-    written = hits.rows("senses/headword", target=hits.name)
+    written = hits.scope.rows("senses/headword", target=hits.name)
     return {
         "headword": written[0][0] if written else hits.name,
-        "language": hits.language,
+        "language": hits.scope.language,
         "corpus": str(hits),
         "instances": hits.count,
-        "per_million": 1e6 * hits.count / hits.tokens,
+        "per_million": 1e6 * hits.count / hits.scope.tokens,
         "provenance": provenance(labelling),
         "senses": list(map(drafted, senses)),
     }
 
 
 def _collocates(hits: Occurrences, of_sense: pa.Table, stop_words: list[str]) -> list[str]:
-    part = Occurrences(hits, hits.name, corpus=hits.corpus, where=hits.where, with_labelled=True)
+    part = Occurrences(hits.scope, hits.name, corpus=hits.scope.corpus, where=hits.scope.where, with_labelled=True)
     part.keep(lambda spans: np.isin(spans.start, of_sense["position"]), "in one sense")
     floor = 3 if len(of_sense) >= 100 else 2
-    unit = "lemma" if hits.rows("store/scope/has_unit", unit="lemma")[0][0] else "word"
+    unit = "lemma" if hits.scope.rows("store/scope/has_unit", unit="lemma")[0][0] else "word"
     found = collocates(part, Window.of(COLLOCATE_WINDOW, unit=unit), min_count=floor, stop_words=stop_words)
     return [word for word in found["word"][: COLLOCATES + 1].to_pylist() if word != hits.name][:COLLOCATES]
 
 
 def _as_written(hits: Occurrences, words: list[str]) -> list[str]:
-    spellings = dict(hits.rows("senses/usual_spellings", words=words))
+    spellings = dict(hits.scope.rows("senses/usual_spellings", words=words))
     return [spellings.get(word, word) for word in words]

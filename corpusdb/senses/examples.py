@@ -23,7 +23,7 @@ _COLUMNS = {"sense": _TEXT, "sentence": _TEXT, "score": pa.float64(), "source": 
 def examples_table(labelling: Labelling, sense: str | None, per_sense: int | None) -> Table:
     """`sense`, `sentence`, `score`, `source`, `url`, `document` and `position`."""
     chosen = None if sense is None else existing_sense(labelling, sense)
-    rows = best_examples(Description(labelling), Citations(labelling.hits), per_sense or PER_SENSE, chosen)
+    rows = best_examples(Description(labelling), Citations(labelling.hits.scope), per_sense or PER_SENSE, chosen)
     notes = ["The score, from 0 to 1, is high for a short, whole and typical sentence that needs no context."]
     if None in labelling.origins():
         notes.append("Some lines have no sense yet. Run `corpusdb senses` to get examples for each sense.")
@@ -33,15 +33,15 @@ def examples_table(labelling: Labelling, sense: str | None, per_sense: int | Non
 def best_examples(described: Description, citations: Citations, per_sense: int, sense: str | None = None) -> list[Row]:
     """The best sentences of every sense or of one, with the parts of their citations, and without near-duplicates."""
     hits = described.labelling.hits
-    language = language_of(hits.language).code
+    language = language_of(hits.scope.language).code
     lists = tomllib.loads((files("corpusdb") / "data/examples.toml").read_text(encoding="utf-8")).get(language, {})
     anaphors = lists.get("anaphors", "").split()
-    sentences = hits.table("senses/example_sentences", max_tokens=MAX_TOKENS, sense=sense)
-    hits.put("example_sentences", sentences)
-    hits.put("example_tokens", tokens_near(hits, sentences, 2))
-    hits.make(
+    sentences = hits.scope.table("senses/example_sentences", max_tokens=MAX_TOKENS, sense=sense)
+    hits.scope.put("example_sentences", sentences)
+    hits.scope.put("example_tokens", tokens_near(hits, sentences, 2))
+    hits.scope.make(
         "senses/example_features",
-        corpus=hits.corpus,
+        corpus=hits.scope.corpus,
         rare_below=RARE * described.corpus_tokens,
         capitalises_nouns=lists.get("capitalises_nouns", False),
         stop_words=described.stop_words,
@@ -49,7 +49,7 @@ def best_examples(described: Description, citations: Citations, per_sense: int, 
     )
     openers = [opener.replace("_", " ") for opener in anaphors + lists.get("openers", "").split()]
     patterns = {name: lists.get(name) for name in ("gap", "definite")}
-    candidates = hits.table("senses/examples", candidates=100 + 10 * per_sense, openers=openers, **patterns)
+    candidates = hits.scope.table("senses/examples", candidates=100 + 10 * per_sense, openers=openers, **patterns)
     rows = described.distinct_lines(candidates, per_sense, window=0)
     cited = citations.of([row["sentence"] for row in rows])
     return [

@@ -34,7 +34,7 @@ def find_senses(labelling: Labelling, settings: Settings, *, afresh: bool = Fals
     """Cluster, unless the target has senses and no option asks for others. Return notes for the user."""
     _check_number(settings.senses, labelling.hits.count)
     if settings.space is not None:
-        labelling.hits.manifest.space_name(settings.space)
+        labelling.hits.scope.manifest.space_name(settings.space)
     differing = settings.differing(labelling)
     if afresh:
         _cluster(labelling, settings)
@@ -117,8 +117,8 @@ def _cluster(labelling: Labelling, settings: Settings) -> None:
     """Replace the models' labels by new clusters. A person's corrections go with the cluster that succeeds theirs."""
     hits = labelling.assigned()
     clusters = settings.model(labelling).cluster(hits, settings.senses)
-    labelling.hits.put("new_clusters", pa.table({"position": hits["position"], "cluster": clusters.labels}))
-    successors: dict[str, int] = dict(labelling.hits.rows("senses/successors"))
+    labelling.hits.scope.put("new_clusters", pa.table({"position": hits["position"], "cluster": clusters.labels}))
+    successors: dict[str, int] = dict(labelling.hits.scope.rows("senses/successors"))
     heirs = {number: sense for sense, number in reversed(successors.items())}
     numbers = range(int(clusters.labels.max()) + 1)
     names = _cluster_names(numbers, heirs, map(str, count(1)), labelling.senses(TRUSTED))

@@ -9,10 +9,11 @@ import pyarrow as pa
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.progress import log
-from corpusdb.search.occurrences import Occurrences, find_occurrences
+from corpusdb.search.occurrences import Occurrences
 from corpusdb.store.directory import Store
+from corpusdb.store.entries import Entry
 from corpusdb.store.labels import label_key, replace_labels
-from corpusdb.store.manifest import Entry, Manifest
+from corpusdb.store.manifest import Manifest
 
 Result = TypeVar("Result")
 
@@ -56,33 +57,33 @@ class Labelling:
 
     def __init__(self, store: Store, hits: Occurrences) -> None:
         if not hits.count:
-            part = "" if hits.where is None else f" where {hits.where}"
-            raise CorpusdbError(f"There is no occurrence of {hits.matched} in the corpus {hits.corpus!r}{part}.")
+            part = "" if hits.scope.where is None else f" where {hits.scope.where}"
+            raise CorpusdbError(f"There is no occurrence of {hits.matched} in the corpus {hits.scope.corpus!r}{part}.")
         if hits.count > MAX_OCCURRENCES:
             raise CorpusdbError(
                 f"There are {hits.count:,} occurrences of {hits.matched}, and the limit for senses is "
                 f"{MAX_OCCURRENCES:,}. Choose a part of the corpus with --where."
             )
         self.store, self.hits, self.is_changed = store, hits, False
-        saved: dict[str, Any] = next((entry.info for entry in self._entries(hits.manifest) if entry), {})
+        saved: dict[str, Any] = next((entry.info for entry in self._entries(hits.scope.manifest) if entry), {})
         self.inventory = Inventory(**{each.name: saved[each.name] for each in fields(Inventory) if each.name in saved})
-        hits.make("senses/working_labels", corpus=hits.corpus, target=hits.name)
-        hits.run("senses/assigned")
+        hits.scope.make("senses/working_labels", corpus=hits.scope.corpus, target=hits.name)
+        hits.scope.run("senses/assigned")
 
     def senses(self, origins: Collection[str] = (*TRUSTED, *MODELS)) -> set[str]:
         """The senses that these origins use anywhere in the corpus."""
-        return {sense for origin, sense in self.hits.rows("senses/senses_by_origin") if origin in origins}
+        return {sense for origin, sense in self.hits.scope.rows("senses/senses_by_origin") if origin in origins}
 
     def origins(self) -> dict[str | None, int]:
         """How many occurrences have their sense from each origin. None counts those with no sense."""
-        return dict(self.hits.rows("senses/origins"))
+        return dict(self.hits.scope.rows("senses/origins"))
 
     def assigned(self, sense: str | None = None) -> pa.Table:
         """All occurrences, or those of one sense, in the order of the text.
 
         The columns are hit, position, length, document, sentence, sense, origin, source, confidence and is_trusted.
         """
-        return self.hits.table("senses/of_sense", sense=sense)
+        return self.hits.scope.table("senses/of_sense", sense=sense)
 
     def put(self, origin: str, positions: Any, senses: Any, confidence: Any = None, sources: Any = None) -> None:
         """Label the occurrences at `positions`. The other arrays are as long. A sense of None withdraws a label."""
@@ -93,13 +94,13 @@ class Labelling:
             "confidence": blank if confidence is None else confidence,
             "source": blank if sources is None else sources,
         }
-        self.hits.put("changed_labels", pa.table(changes))
-        self.hits.run("senses/put_labels", origin=origin)
+        self.hits.scope.put("changed_labels", pa.table(changes))
+        self.hits.scope.run("senses/put_labels", origin=origin)
         self.is_changed = True
 
     def drop(self, origins: Sequence[str]) -> None:
         """Take all labels of these origins out of the working copy."""
-        self.hits.run("senses/drop_labels", origins=list(origins))
+        self.hits.scope.run("senses/drop_labels", origins=list(origins))
 
     def save(self, *, if_possible: bool = False) -> None:
         """Write the changes, if any. With `if_possible`, a read-only or busy database gets a warning, not an error."""
@@ -113,7 +114,7 @@ class Labelling:
             log.warning("The senses are not saved. %s", error)
 
     def _write(self) -> None:
-        corpus, target, before = self.hits.corpus, self.hits.name, self.hits.manifest
+        corpus, target, before = self.hits.scope.corpus, self.hits.name, self.hits.scope.manifest
         with self.store.write() as transaction:
             now = transaction.manifest
             is_same_corpus = (
@@ -123,11 +124,11 @@ class Labelling:
                 raise LabelsChangedError(f"Another process changed the senses of {target!r} meanwhile. Try again.")
             for origin in _SAVED:
                 now.labels.pop(label_key(corpus, origin, target), None)
-                if len(labels := self.hits.table("senses/labels_of_origin", origin=origin)):
+                if len(labels := self.hits.scope.table("senses/labels_of_origin", origin=origin)):
                     replace_labels(transaction, corpus, origin, target, labels, **asdict(self.inventory))
 
     def _entries(self, manifest: Manifest) -> list[Entry | None]:
-        return [manifest.labels.get(label_key(self.hits.corpus, origin, self.hits.name)) for origin in _SAVED]
+        return [manifest.labels.get(label_key(self.hits.scope.corpus, origin, self.hits.name)) for origin in _SAVED]
 
 
 @contextmanager
@@ -137,7 +138,7 @@ def open_labelling(
     """Find a target's occurrences, and load their labels."""
     with store.read() as session:
         yield Labelling(
-            store, find_occurrences(session, target, corpus=corpus, where=where, forms=forms, with_labelled=True)
+            store, Occurrences(session, target, corpus=corpus, where=where, forms=forms, with_labelled=True).store()
         )
 
 

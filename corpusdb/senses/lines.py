@@ -3,8 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from corpusdb.arrays import ranges
-from corpusdb.explore.groups import beside
+from corpusdb.arrays import beside, ranges
 from corpusdb.explore.lines import lines, widened
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.search.spans import Spans

@@ -62,5 +62,5 @@ def name_senses(labelling: Labelling, names: Mapping[str, str]) -> None:
 def rename_labels(labelling: Labelling, changes: Mapping[str, str]) -> None:
     """Give the labels of each old sense its new name."""
     if changes:
-        labelling.hits.run("senses/rename", old_names=list(changes), new_names=list(changes.values()))
+        labelling.hits.scope.run("senses/rename", old_names=list(changes), new_names=list(changes.values()))
         labelling.is_changed = True

@@ -6,7 +6,7 @@ from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE
 from threadpoolctl import threadpool_limits
 
-from corpusdb.explore.groups import beside
+from corpusdb.arrays import beside
 from corpusdb.senses.labelling import Labelling
 from corpusdb.senses.lines import with_lines
 from corpusdb.senses.settings import Settings

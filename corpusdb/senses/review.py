@@ -23,7 +23,7 @@ class Review:
     ) -> None:
         self._hits = labelling.hits
         chosen = None if sense is None else existing_sense(labelling, sense)
-        self._order = self._hits.table(
+        self._order = self._hits.scope.table(
             "senses/review_order", sense=chosen, only_outliers=outliers, with_trusted=with_trusted
         )
 

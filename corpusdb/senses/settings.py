@@ -43,7 +43,7 @@ class Settings:
     def or_saved(self, labelling: Labelling) -> Self:
         """These options, and for the others those of the saved clusters. A space that has gone is left out."""
         saved = dict(labelling.inventory.settings or {})
-        if saved.get("space") not in labelling.hits.manifest.spaces:
+        if saved.get("space") not in labelling.hits.scope.manifest.spaces:
             saved["space"] = None
         return replace(self, **saved | self.given)
 
@@ -52,4 +52,4 @@ class Settings:
 
         options = self.given
         options.pop("senses", None)
-        return SenseModel(labelling.store, labelling.hits, **options)
+        return SenseModel(labelling.store, labelling.hits.scope, **options)

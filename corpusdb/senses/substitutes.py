@@ -21,7 +21,7 @@ def add_substitutes(labelling: Labelling, settings: Settings) -> None:
     known, encoder = labelling.inventory.substitutes, settings.or_saved(labelling).encoder
     if encoder is None:
         return
-    lines = labelling.hits.table("senses/substitute_lines", lines=LINES)
+    lines = labelling.hits.scope.table("senses/substitute_lines", lines=LINES)
     missing = [sense for sense in lines["sense"].unique().to_pylist() if sense not in known]
     if not missing:
         return
@@ -29,7 +29,7 @@ def add_substitutes(labelling: Labelling, settings: Settings) -> None:
 
     labelling.is_changed = True
     try:
-        model = MaskedModel(encoder, labelling.hits.language)
+        model = MaskedModel(encoder, labelling.hits.scope.language)
     except CorpusdbError as error:
         log.warning("The senses are shown without substitutes. %s", error)
         known |= {sense: [] for sense in missing}
@@ -56,7 +56,7 @@ def near_synonyms(
     from corpusdb.contexts.word_vectors import WordVectors
 
     target = labelling.hits.name
-    vectors = WordVectors(labelling.store, labelling.hits.corpus, Settings().or_saved(labelling).space)
+    vectors = WordVectors(labelling.store, labelling.hits.scope.corpus, Settings().or_saved(labelling).space)
     order, topic = (
         dict(zip(space.words, space.unit_rows().matrix, strict=True)) for space in (vectors.order, vectors.topic)
     )

@@ -18,7 +18,7 @@ EXAMPLES_PER_CLUSTER = 30
 
 def has_own_scheme(labelling: Labelling) -> bool:
     """Whether a person has given two senses or more line by line. A query picks out only one pattern among many."""
-    return labelling.hits.rows("senses/own_senses")[0][0] >= 2
+    return labelling.hits.scope.rows("senses/own_senses")[0][0] >= 2
 
 
 def learns_from_clusters(labelling: Labelling) -> bool:
@@ -58,7 +58,7 @@ def training_notes(labelling: Labelling) -> list[str]:
 
 
 def _training_examples(labelling: Labelling, model: "SenseModel") -> pa.Table:
-    rows = labelling.hits.table("senses/training_examples", with_clusters=learns_from_clusters(labelling))
+    rows = labelling.hits.scope.table("senses/training_examples", with_clusters=learns_from_clusters(labelling))
     clustered = rows.filter(~pc.field("is_trusted"))
     clusters = [clustered.filter(pc.field("sense") == sense) for sense in clustered["sense"].unique()]
     samples = [cluster.take(model.sample(cluster, EXAMPLES_PER_CLUSTER)) for cluster in clusters]

@@ -16,7 +16,8 @@ from corpusdb.progress import log
 from corpusdb.spaces.load import load_space
 from corpusdb.spaces.reduce import save_dense
 from corpusdb.spaces.space import Space
-from corpusdb.store.directory import DATA, SCRATCH, Store, Transaction
+from corpusdb.store.directory import Store, Transaction
+from corpusdb.store.folder import DATA, SCRATCH
 from corpusdb.store.scope import Scope
 from corpusdb.store.session import Session
 

@@ -11,7 +11,8 @@ from scipy import sparse
 from corpusdb.errors import CorpusdbError
 from corpusdb.spaces.space import Space
 from corpusdb.store.directory import Transaction
-from corpusdb.store.manifest import Entry, check_name
+from corpusdb.store.entries import Entry
+from corpusdb.store.manifest import check_name
 
 MAX_DIMENSIONS = 2000
 CORPUS_STATE = ("corpus", "corpus_id", "shards", "tokens", "is_outdated")

@@ -1,1 +1,5 @@
 """The database directory: its manifest, atomic writes, locks, and the running of SQL."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -8,7 +8,8 @@ import pyarrow.parquet as pq
 
 from corpusdb.store import history
 from corpusdb.store.directory import Store, Transaction
-from corpusdb.store.manifest import File, Manifest
+from corpusdb.store.entries import File
+from corpusdb.store.manifest import Manifest
 from corpusdb.store.views import column_types, selections
 from corpusdb.table import Table
 

@@ -13,15 +13,13 @@ import pyarrow as pa
 from corpusdb.errors import CorpusdbError
 from corpusdb.files import MANIFEST, sync
 from corpusdb.progress import watcher
-from corpusdb.store import history, warm
+from corpusdb.store import history
 from corpusdb.store.entries import File, Step
-from corpusdb.store.folder import DATA, NEW_FILE_MARK, RESUME, SCRATCH, Folder, sha256_of
+from corpusdb.store.folder import DATA, NEW_FILE_MARK, SCRATCH, Folder, sha256_of
 from corpusdb.store.locks import LOCK_FILE, exclusive_lock, shared_lock
 from corpusdb.store.manifest import DamagedManifestError, Manifest
 from corpusdb.store.session import Kind, Session
-from corpusdb.store.sql import SqlOptions
-
-__all__ = ["DATA", "RESUME", "SCRATCH", "Store", "Transaction", "sha256_of"]
+from corpusdb.store.sql import Sql, SqlOptions
 
 # Seconds to wait for another writer: enough for a quick one, or long if someone is watching and can cancel.
 WAIT, WATCHED_WAIT = 2, 600
@@ -46,7 +44,7 @@ class Transaction(Session):
         self.put("saved_rows", rows)
         return self.save_query(table, "store/saved_rows")
 
-    def save_query(self, table: str, step: str, sql: Session | None = None, **values: object) -> File:
+    def save_query(self, table: str, step: str, sql: Sql | None = None, **values: object) -> File:
         """Write the result of a step in sql/ to a new file of `table`. It runs on `sql`, such as a Scope, if given."""
         path = self.new_path(table)
         (sql or self).copy(step, path, **values)
@@ -82,12 +80,11 @@ class Store(Folder):
         with self.lease() as manifest:
             self.check_sizes(manifest)
             state = self.root, manifest, self.options
-            with kind(*state) if private else warm.session(kind, *state) as session:
+            # A forked child has none of its parent's threads, so it needs a DuckDB of its own.
+            key = kind.__name__, id(manifest), self.options, os.getpid()
+            shared = None if private else self.cache.get("duckdb", key, lambda: kind(*state))
+            with kind(*state, cache=self.cache, parent=shared) as session:
                 yield session
-
-    def release(self) -> None:
-        """Free the DuckDB that readers share, once those that are running have ended."""
-        warm.release(self.root)
 
     @contextmanager
     def write(self, *, create: bool = False, is_final: bool = False) -> Iterator[Transaction]:
@@ -95,9 +92,9 @@ class Store(Folder):
         with self._as_only_writer(create):
             before = self.manifest()
             self.check_sizes(before)
-            with Transaction(self.root, copy.deepcopy(before), self.options, self.root / SCRATCH) as transaction:
+            after = copy.deepcopy(before)
+            with Transaction(self.root, after, self.options, self.root / SCRATCH, self.cache) as transaction:
                 yield transaction
-            after = transaction.manifest
             if after != before or is_final:
                 history.record(before, after)
                 if is_final:
@@ -131,7 +128,7 @@ class Store(Folder):
             self._require_database()
         if not os.access(self.root, os.W_OK):
             raise CorpusdbError(f"The database {self.root} is read-only. Copy it to a folder that you can write to.")
-        self.release()
+        self.cache.clear("duckdb")
         try:
             with exclusive_lock(self.root, WATCHED_WAIT if watcher.get() else WAIT) as is_only_writer:
                 if not is_only_writer:

@@ -3,14 +3,15 @@
 import hashlib
 import shutil
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.files import MANIFEST, replace_file, sync, when_free
+from corpusdb.store.cache import Cache
+from corpusdb.store.entries import File
 from corpusdb.store.locks import LOCK_FILE, exclusive_lock
-from corpusdb.store.manifest import DamagedManifestError, File, Manifest
+from corpusdb.store.manifest import DamagedManifestError, Manifest
 
 DATA = "data"  # Parquet files; readers share a lock on this folder
 HISTORY = "history"  # copies of the present manifest and of those that undo can go back to
@@ -18,12 +19,11 @@ SCRATCH = ".scratch"  # one writer's temporary files
 RESUME = "resume"  # the finished parts of interrupted work, in folders whose names begin with a corpus's id
 NEW_FILE_MARK = ".new"  # an empty file in SCRATCH whose name says that the writer made a file in DATA
 
-_decode = lru_cache(maxsize=4)(Manifest.decode)
-
 
 @dataclass(frozen=True)
 class Folder:
     root: Path
+    cache: Cache = field(default_factory=Cache, kw_only=True, compare=False)
 
     def exists(self) -> bool:
         return (self.root / MANIFEST).is_file() or bool(self._copies())
@@ -124,9 +124,10 @@ class Folder:
 
     def _read(self, path: Path) -> Manifest:
         try:
-            return _decode(when_free(path.read_bytes), path)
+            content = when_free(path.read_bytes)
         except FileNotFoundError as error:
             raise DamagedManifestError(path) from error
+        return self.cache.get("manifest", content, lambda: Manifest.decode(content, path))
 
     def _copies(self) -> set[int]:
         return {int(path.stem[-8:]) for path in (self.root / HISTORY).glob(f"manifest-{'[0-9]' * 8}.json")}

@@ -10,8 +10,6 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.store.entries import CacheInfo, CorpusInfo, Entry, File, LabelsInfo, SpaceInfo, Step
 from corpusdb.store.migrations import FORMAT, migrated
 
-__all__ = ["FORMAT", "DamagedManifestError", "Entry", "File", "Manifest", "check_name"]
-
 _SECTIONS = ("corpora", "spaces", "labels", "results", "caches")
 
 

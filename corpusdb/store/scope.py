@@ -20,9 +20,7 @@ class Scope(Session):
     """
 
     def __init__(self, session: Session, corpus: str | None, where: str | None = None) -> None:
-        self.root, self.manifest = session.root, session.manifest
-        self.options, self.scratch = session.options, session.scratch
-        self._branch_from(session)
+        super().__init__(session.root, session.manifest, session.options, session.scratch, session.cache, session)
         self.corpus, self.where = self.manifest.corpus_name(corpus), where
         self.run("store/scope/choose", corpus=self.corpus)
         if len(self.manifest.corpora) > 1:

@@ -3,7 +3,9 @@
 from pathlib import Path
 from typing import TypeVar
 
-from corpusdb.store.manifest import Entry, Manifest
+from corpusdb.store.cache import Cache
+from corpusdb.store.entries import Entry
+from corpusdb.store.manifest import Manifest
 from corpusdb.store.sql import Sql, SqlOptions, exact_paths, literal, sql_text
 from corpusdb.store.views import definitions
 
@@ -11,15 +13,24 @@ Kind = TypeVar("Kind", bound="Session")
 
 
 class Session(Sql):
-    """A DuckDB with the database's views and macros, as they stood when the session began."""
+    """A connection with the database's views and macros, as they stood when the session began."""
 
-    def __init__(self, root: Path, manifest: Manifest, options: SqlOptions, scratch: Path | None = None) -> None:
-        super().__init__(options, scratch)
-        self.root, self.manifest = root, manifest
-        self.refresh()
-        if options.confined:
-            folders = [root.absolute(), *exact_paths([root.absolute()])]
-            self.connection.execute(sql_text("store/confine").replace("$folders", literal(folders)))
+    def __init__(
+        self,
+        root: Path,
+        manifest: Manifest,
+        options: SqlOptions,
+        scratch: Path | None = None,
+        cache: Cache | None = None,
+        parent: Sql | None = None,
+    ) -> None:
+        super().__init__(options, scratch, parent=parent)
+        self.root, self.manifest, self.cache = root, manifest, cache or Cache()
+        if parent is None:
+            self.refresh()
+            if options.confined:
+                folders = [root.absolute(), *exact_paths([root.absolute()])]
+                self.connection.execute(sql_text("store/confine").replace("$folders", literal(folders)))
 
     def definitions(self) -> list[str]:
         """The statements that make this kind of session's views and macros."""

@@ -1,6 +1,5 @@
 """The one place that runs SQL: short steps from sql/, with their values bound."""
 
-import copy
 import glob
 import os
 import re
@@ -46,22 +45,25 @@ class SqlOptions:
 
 
 class Sql:
-    """A private in-memory DuckDB. A step is named by its file under sql/, such as `counts/rows`."""
+    """A connection to an in-memory DuckDB. It runs steps, each named by its file under sql/, such as `counts/rows`.
 
-    def __init__(self, options: SqlOptions, scratch: Path | None = None, threads: int | None = None) -> None:
-        self.options = options
-        self.scratch = scratch or Path(tempfile.gettempdir())
-        config: dict[str, Any] = {
-            "memory_limit": f"{options.memory}B",
-            "temp_directory": str(self.scratch / f"corpusdb-{uuid.uuid4().hex}"),
-            "python_enable_replacements": False,
-            "autoinstall_known_extensions": False,
-        }
-        self.connection = duckdb.connect(config=config | ({"threads": threads} if threads else {}))
-        self.connection.execute("SET enable_progress_bar = false; SET parquet_metadata_cache = true")
-        self._branches: weakref.WeakSet[Any] = weakref.WeakSet()
-        self._trunk: Sql | None = None
-        weakref.finalize(self, _close, self.connection, os.getpid())
+    Without `parent`, the DuckDB is new. With it, the connection shares that one's views and memory limit, has temporary
+    tables of its own, and ends when its parent does.
+    """
+
+    def __init__(
+        self, options: SqlOptions, scratch: Path | None = None, threads: int | None = None, parent: "Sql | None" = None
+    ) -> None:
+        self.options, self.scratch = options, scratch or Path(tempfile.gettempdir())
+        self._parent = parent
+        self._branches: weakref.WeakSet[Sql] = weakref.WeakSet()
+        if parent:
+            self.connection: duckdb.DuckDBPyConnection = parent.connection.cursor()
+            parent._branches.add(self)
+        else:
+            self.connection = _new_duckdb(options.memory, self.scratch, threads)
+            weakref.finalize(self, _close, self.connection, os.getpid())
+        self.connection.execute("SET enable_progress_bar = false")
 
     def __enter__(self) -> Self:
         return self
@@ -74,18 +76,11 @@ class Sql:
         for branch in list(self._branches):
             branch.close()
         self.connection.close()
-        self._trunk = None
+        self._parent = None
 
-    def branch(self) -> Self:
-        """A connection with temporary tables of its own, which shares this one's views and memory limit."""
-        branch = copy.copy(self)
-        branch._branch_from(self)
-        return branch
-
-    def _branch_from(self, trunk: "Sql") -> None:
-        self.connection, self._trunk, self._branches = trunk.connection.cursor(), trunk, weakref.WeakSet()
-        self.connection.execute("SET enable_progress_bar = false")
-        trunk._branches.add(self)
+    def branch(self) -> "Sql":
+        """Another connection to the same DuckDB, with temporary tables of its own."""
+        return Sql(self.options, self.scratch, parent=self)
 
     def put(self, name: str, rows: pa.Table) -> None:
         """Let SQL read Arrow rows under `name`."""
@@ -167,6 +162,17 @@ class Sql:
             shown = _PARAMETER.sub(lambda name: literal(bound[name[1]]) if name[1] in bound else name[0], text)
             print(f"{shown.rstrip(';')};  -- {time.perf_counter() - started:.3f} s\n", file=sys.stderr)
         return result
+
+
+def _new_duckdb(memory: int, scratch: Path, threads: int | None) -> duckdb.DuckDBPyConnection:
+    config: dict[str, Any] = {
+        "memory_limit": f"{memory}B",
+        "temp_directory": str(scratch / f"corpusdb-{uuid.uuid4().hex}"),
+        "python_enable_replacements": False,
+        "autoinstall_known_extensions": False,
+    }
+    connection = duckdb.connect(config=config | ({"threads": threads} if threads else {}))
+    return connection.execute("SET parquet_metadata_cache = true")
 
 
 def _close(connection: duckdb.DuckDBPyConnection, process: int) -> None:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from corpusdb.store.manifest import Entry, File, Manifest
+from corpusdb.store.entries import Entry, File
+from corpusdb.store.manifest import Manifest
 from corpusdb.store.sql import SQL_FOLDER, exact_paths, identifier, literal, sql_text
 
 ANALYST_MACROS = "macros/words"  # slow to create, and called only by users' own SQL

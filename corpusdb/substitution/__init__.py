@@ -1,1 +1,5 @@
 """Word meaning in context: models that rank the substitutes of a word, and their evaluation."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -7,14 +7,14 @@ from sklearn.metrics import adjusted_rand_score
 from corpusdb import connect
 from corpusdb.contexts import vectorizer
 from corpusdb.contexts.word_vectors import WordVectors
-from corpusdb.search.occurrences import find_occurrences
+from corpusdb.search.occurrences import Occurrences
 from corpusdb.senses import models
 
 
 def on_hits(db, action, word="zorp", **options):
     with db._store.read() as session:
-        found = find_occurrences(session, word)
-        return action(models.SenseModel(db._store, found, **options), found.query("FROM hits ORDER BY hit"))
+        found = Occurrences(session, word).store()
+        return action(models.SenseModel(db._store, found.scope, **options), found.scope.query("FROM hits ORDER BY hit"))
 
 
 def spaces(db):

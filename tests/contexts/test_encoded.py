@@ -10,7 +10,7 @@ from corpusdb import CorpusdbError, connect
 from corpusdb.contexts import encoded
 from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.pretrained import PretrainedModel, load_model
-from corpusdb.search.occurrences import find_occurrences
+from corpusdb.search.occurrences import Occurrences
 from corpusdb.senses import models
 
 TEXTS = ["She sat on the bank of the river.", "The bank raised its rates, again.", "A bank lends money."]
@@ -18,8 +18,10 @@ TEXTS = ["She sat on the bank of the river.", "The bank raised its rates, again.
 
 def encode(db, model, word="bank", **options):
     with db._store.read() as session:
-        found = find_occurrences(session, word)
-        return ContextVectorizer(db._store, found, encoder=model, **options).encode(found.query("FROM hits"))
+        found = Occurrences(session, word).store()
+        return ContextVectorizer(db._store, found.scope, encoder=model, **options).encode(
+            found.scope.query("FROM hits")
+        )
 
 
 @pytest.fixture
@@ -72,7 +74,7 @@ def test_counted_vectors_carry_the_samples_senses_to_the_rest(tiny_model, tmp_pa
     hits = db.sql("SELECT position, length, sense FROM instances WHERE target = 'bank' ORDER BY hash(id)").to_arrow()
     senses = hits["sense"].to_numpy()
     with db._store.read() as session:
-        model = models.SenseModel(db._store, find_occurrences(session, "bank"), encoder=tiny_model)
+        model = models.SenseModel(db._store, Occurrences(session, "bank").store(), encoder=tiny_model)
         assert adjusted_rand_score(senses, model.cluster(hits, 2).labels) > 0.7
         assert len(lines_read) <= 40 + 20 + 10
         assert np.mean(model.classify(hits[:8], senses[:8], hits[8:])[0] == senses[8:]) > 0.85

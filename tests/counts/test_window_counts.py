@@ -3,8 +3,7 @@ import math
 import naive
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 import corpusdb
 from corpusdb import CorpusdbError

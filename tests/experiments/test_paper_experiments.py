@@ -5,8 +5,7 @@ from types import SimpleNamespace
 import naive
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scipy import sparse
 from sklearn import cluster, neighbors
 from sklearn.metrics.pairwise import cosine_similarity

@@ -7,8 +7,7 @@ from statistics import fmean, harmonic_mean
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from sklearn.metrics import adjusted_rand_score, v_measure_score
 
 from corpusdb import CorpusdbError, connect

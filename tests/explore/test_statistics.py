@@ -3,8 +3,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from nltk.metrics import BigramAssocMeasures
 from scipy.spatial.distance import cosine
 from scipy.stats import chi2_contingency

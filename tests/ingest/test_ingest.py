@@ -4,8 +4,7 @@ from collections import Counter
 import pandas as pd
 import polars as pl
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import corpusdb
 from corpusdb import CorpusdbError, InputError

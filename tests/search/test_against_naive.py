@@ -7,13 +7,12 @@ import re
 from collections import Counter
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from nltk.metrics import BigramAssocMeasures
 from search.naive_cql import Token, queries
 
 from corpusdb.explore import concordance
-from corpusdb.search.occurrences import Occurrences, find_occurrences
+from corpusdb.search.occurrences import Occurrences
 
 KINDS = [
     ("run", "run", "V", "x"),
@@ -103,7 +102,9 @@ def test_queries_agree_with_a_naive_matcher(corpus, where, searches):
 def test_stored_hits_name_their_document_and_sentence(corpus):
     db, text, positions = corpus
     with db._store.read() as session:
-        stored = find_occurrences(session, "run out", corpus="main").query("FROM hits ORDER BY hit").to_pylist()
+        stored = (
+            Occurrences(session, "run out", corpus="main").store().scope.query("FROM hits ORDER BY hit").to_pylist()
+        )
     places = {row["position"]: row for row in db.sql("SELECT position, document, sentence FROM tokens")}
     starts = [positions[start] for start, _ in naive_hits(text, "run out", None)]
     assert stored == [{"hit": hit, "length": 2, **places[start]} for hit, start in enumerate(starts)] != []

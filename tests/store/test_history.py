@@ -8,9 +8,9 @@ import corpusdb
 from corpusdb import CorpusdbError
 from corpusdb.options import running_id
 from corpusdb.store import history
-from corpusdb.store.caches import load_cached, save_cached
 from corpusdb.store.entries import Entry
 from corpusdb.store.manifest import _with_checksum
+from corpusdb.store.saved_vectors import load_cached, save_cached
 
 
 @pytest.fixture(scope="module")

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pytest
 
 import corpusdb
-from corpusdb.store.caches import load_cached
-from corpusdb.store.manifest import FORMAT
+from corpusdb.store.migrations import FORMAT
+from corpusdb.store.saved_vectors import load_cached
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

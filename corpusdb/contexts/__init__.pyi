@@ -1,0 +1,1 @@
+from .vectorizer import ContextVectorizer as ContextVectorizer

@@ -1,0 +1,2 @@
+from . import registry
+from .centroids import METRICS as METRICS

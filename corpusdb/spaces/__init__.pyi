@@ -1,0 +1,6 @@
+from . import neighbours
+from .export import export_space as export_space
+from .imported import read_vectors as read_vectors
+from .load import load_space as load_space
+from .reduce import reduce_space as reduce_space, save_dense as save_dense
+from .space import Space as Space
