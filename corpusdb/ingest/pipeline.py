@@ -20,9 +20,10 @@ from corpusdb.languages import language_code
 from corpusdb.progress import log, progress
 from corpusdb.readers import ReadOptions, TextBatch, TokenBatch
 from corpusdb.store.directory import Transaction
-from corpusdb.store.entries import CorpusInfo, Entry
+from corpusdb.store.entries import Entry
 from corpusdb.store.manifest import check_name
 from corpusdb.store.removal import replacing
+from corpusdb.store.schema.corpora import CorpusInfo
 from corpusdb.store.scope import Scope
 from corpusdb.store.views import column_types
 from corpusdb.threads import cores

@@ -6,7 +6,7 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.ingest.tokenise import Tokeniser
 from corpusdb.languages import language_of
 from corpusdb.progress import log
-from corpusdb.store.entries import CorpusInfo
+from corpusdb.store.schema.corpora import CorpusInfo
 
 
 def recorded_tokeniser(info: CorpusInfo) -> Tokeniser:

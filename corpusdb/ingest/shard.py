@@ -20,7 +20,7 @@ from corpusdb.arrays import distinct_rows
 from corpusdb.errors import InputError
 from corpusdb.ingest.tokenise import Tokeniser
 from corpusdb.readers.batch import TextBatch, TokenBatch
-from corpusdb.store.views import SCHEMA
+from corpusdb.store.schema.corpora import CORPUS_TABLES
 
 TYPE_COLUMNS = ("form", "space_after", "lemma", "pos")
 MAX_TOKEN_BYTES = 100_000
@@ -99,7 +99,7 @@ def write_tokens(shard: StagedShard, ids: pa.Table, paths: dict[str, Path]) -> t
 def write_table(path: Path, table: str, rows: pa.Table) -> dict[str, str]:
     """Write one shard's file of a table. Returns the SQL type of each column that not every such file has."""
     rising = _RISING[table]
-    integers = {*rising, "type_id"} & {*SCHEMA["corpora"][1][table]}
+    integers = {*rising, "type_id"} & {*CORPUS_TABLES[table]}
     schema = pa.schema(field.with_nullable(field.name not in integers) for field in rows.schema)
     pq.write_table(
         pa.Table.from_arrays(rows.columns, schema=schema),
@@ -113,7 +113,7 @@ def write_table(path: Path, table: str, rows: pa.Table) -> dict[str, str]:
         max_rows_per_page=PAGE_OF_TOKENS if table == "tokens" else None,
         write_page_index=table == "tokens",
     )
-    always = {*integers, "source", "name", "tokens"} & {*SCHEMA["corpora"][1][table]}
+    always = {*integers, "source", "name", "tokens"} & {*CORPUS_TABLES[table]}
     return {field.name: sql_type(field.type) for field in rows.schema if field.name not in always}
 
 

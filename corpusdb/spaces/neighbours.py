@@ -14,7 +14,7 @@ from corpusdb.spaces.load import open_space
 from corpusdb.spaces.space import Space
 from corpusdb.spaces.weighting import ppmi_values, row_norms
 from corpusdb.store.directory import Store
-from corpusdb.store.entries import SpaceInfo
+from corpusdb.store.schema.spaces import SpaceInfo
 from corpusdb.store.scope import Scope
 from corpusdb.store.session import Session
 

@@ -6,7 +6,8 @@ from typing import Any, cast
 import pyarrow as pa
 
 from corpusdb.store.directory import Transaction
-from corpusdb.store.entries import Entry, File, LabelsInfo
+from corpusdb.store.entries import Entry, File
+from corpusdb.store.schema.senses import LabelsInfo
 
 _COLUMNS = pa.schema(
     [

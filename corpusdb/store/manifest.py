@@ -7,10 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from corpusdb.errors import CorpusdbError
-from corpusdb.store.entries import CacheInfo, CorpusInfo, Entry, File, LabelsInfo, SpaceInfo, Step
+from corpusdb.store.entries import CacheInfo, Entry, File, Step
 from corpusdb.store.migrations import FORMAT, migrated
+from corpusdb.store.schema.corpora import CorpusInfo
+from corpusdb.store.schema.senses import LabelsInfo, SensesInfo
+from corpusdb.store.schema.spaces import SpaceInfo
 
-_SECTIONS = ("corpora", "spaces", "labels", "results", "caches")
+_SECTIONS = ("corpora", "spaces", "labels", "senses", "results", "caches")
 
 
 class DamagedManifestError(CorpusdbError):
@@ -23,6 +26,7 @@ class Manifest:
     corpora: dict[str, Entry[CorpusInfo]] = field(default_factory=dict)
     spaces: dict[str, Entry[SpaceInfo]] = field(default_factory=dict)
     labels: dict[str, Entry[LabelsInfo]] = field(default_factory=dict)
+    senses: dict[str, Entry[SensesInfo]] = field(default_factory=dict)
     results: dict[str, Entry[dict[str, Any]]] = field(default_factory=dict)
     caches: dict[str, Entry[CacheInfo]] = field(default_factory=dict)
     # Ids are unique across corpora and never reused, so a join needs no `corpus`.

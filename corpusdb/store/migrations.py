@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-FORMAT = 2
+FORMAT = 3
 Fields = dict[str, Any]
 
 
@@ -12,7 +12,12 @@ def _from_format_1(fields: Fields) -> Fields:
     return fields | {"version": 0, "history": [], "caches": {}}
 
 
-_MIGRATIONS: dict[int, Callable[[Fields], Fields]] = {1: _from_format_1}
+def _from_format_2(fields: Fields) -> Fields:
+    """Format 3 adds a table of senses."""
+    return fields | {"senses": {}}
+
+
+_MIGRATIONS: dict[int, Callable[[Fields], Fields]] = {1: _from_format_1, 2: _from_format_2}
 
 
 def migrated(fields: Fields) -> Fields:

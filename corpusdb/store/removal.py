@@ -67,6 +67,7 @@ def remove_corpus(manifest: Manifest, corpus: str) -> list[tuple[str, str]]:
     spaces = [name for name, entry in manifest.spaces.items() if entry.info.get("corpus") == corpus]
     manifest.spaces = {name: entry for name, entry in manifest.spaces.items() if name not in spaces}
     manifest.labels = {key: entry for key, entry in manifest.labels.items() if entry.info["corpus"] != corpus}
+    manifest.senses = {key: entry for key, entry in manifest.senses.items() if entry.info["corpus"] != corpus}
     manifest.caches = {key: entry for key, entry in manifest.caches.items() if entry.info["corpus"] != corpus}
     return [("corpus", corpus), *(("space", name) for name in spaces)]
 
@@ -78,3 +79,6 @@ def _remove_target(manifest: Manifest, corpus: str, *spellings: str) -> None:
         raise CorpusdbError(f"No senses are saved for {spellings[0]!r}. Labels read from a file go with their corpus.")
     for key in keys:
         del manifest.labels[key]
+    for key, entry in list(manifest.senses.items()):
+        if entry.info["corpus"] == corpus and entry.info["target"] in spellings:
+            del manifest.senses[key]

@@ -87,24 +87,33 @@ class Sql:
         self.connection.register(name, rows)
 
     def run(self, step: str, **values: object) -> None:
-        """Run a step that is a whole statement."""
-        self.execute(sql_text(step), values)
+        """Run a step. A step may have several statements. The methods that give rows give those of the last."""
+        self.execute(self._last_statement(step, values), values)
 
     def make(self, step: str, **values: object) -> None:
         """Run a query, and keep its rows as the table that its file is named after."""
-        self.execute(f"CREATE OR REPLACE TEMP TABLE {Path(step).name} AS\n{sql_text(step)}", values)
+        self.execute(f"CREATE OR REPLACE TEMP TABLE {Path(step).name} AS\n{self._last_statement(step, values)}", values)
 
     def copy(self, step: str, path: Path, **values: object) -> None:
         """Run a query, and write its rows to a Parquet file."""
-        self.execute(f"COPY (\n{sql_text(step)}\n) TO $file (FORMAT parquet)", {**values, "file": str(path)})
+        query = self._last_statement(step, values)
+        self.execute(f"COPY (\n{query}\n) TO $file (FORMAT parquet)", {**values, "file": str(path)})
 
     def table(self, step: str, **values: object) -> pa.Table:
         """Run a query, and return its rows as Arrow."""
-        return self.query(sql_text(step), values)
+        return self.query(self._last_statement(step, values), values)
 
     def rows(self, step: str, **values: object) -> list[tuple[Any, ...]]:
         """Run a query, and return its few rows as tuples."""
-        return self._run(sql_text(step), values, lambda text, bound: self.connection.execute(text, bound).fetchall())
+        query = self._last_statement(step, values)
+        return self._run(query, values, lambda text, bound: self.connection.execute(text, bound).fetchall())
+
+    def _last_statement(self, step: str, values: Mapping[str, object]) -> str:
+        """Run all of a step's statements but the last, and return that. Each ends with a semicolon and a new line."""
+        *earlier, last = sql_text(step).removesuffix(";").split(";\n")
+        for statement in earlier:
+            self.execute(statement, values)
+        return last
 
     def execute(self, text: str, values: Mapping[str, object] | None = None) -> None:
         self._run(text, values or {}, self.connection.execute)

@@ -8,68 +8,18 @@ from typing import Any
 
 from corpusdb.store.entries import Entry, File
 from corpusdb.store.manifest import Manifest
+from corpusdb.store.schema.corpora import CORPUS_TABLES
+from corpusdb.store.schema.senses import LABEL_TABLES, SENSE_TABLES
+from corpusdb.store.schema.spaces import SPACE_TABLES
 from corpusdb.store.sql import SQL_FOLDER, exact_paths, identifier, literal, sql_text
 
 ANALYST_MACROS = "macros/words"  # slow to create, and called only by users' own SQL
-_SPACE_LABELS = {"pos": "VARCHAR", "frequency": "BIGINT"}
 # For each section of the manifest: the column that names an entry, and its tables' fixed columns.
 SCHEMA: dict[str, tuple[str, dict[str, dict[str, str]]]] = {
-    "corpora": (
-        "corpus",
-        {
-            "documents": dict(document="BIGINT", source="VARCHAR", name="VARCHAR", start="BIGINT", tokens="BIGINT"),
-            "sentences": dict(document="BIGINT", sentence="BIGINT", start="BIGINT", tokens="BIGINT"),
-            "tokens": dict(
-                document="BIGINT",
-                sentence="BIGINT",
-                position="BIGINT",
-                type_id="INTEGER",
-                head_offset="INTEGER",
-                relation="VARCHAR",
-            ),
-            "types": dict(
-                type_id="INTEGER",
-                form="VARCHAR",
-                space_after="VARCHAR",
-                lemma="VARCHAR",
-                pos="VARCHAR",
-                word_id="INTEGER",
-                word="VARCHAR",
-                lemma_word="VARCHAR",
-                frequency="BIGINT",
-            ),
-            "vocabulary": dict(word_id="INTEGER", word="VARCHAR", frequency="BIGINT", document_frequency="BIGINT"),
-            "postings": dict(word_id="INTEGER", type_id="INTEGER", position="BIGINT"),
-            "sources": dict(path_sha256="VARCHAR", content_sha256="VARCHAR"),
-        },
-    ),
-    "spaces": (
-        "space",
-        {
-            "rows": dict(row_id="INTEGER", word="VARCHAR", **_SPACE_LABELS),
-            "columns": dict(column_id="INTEGER", feature="VARCHAR", relation="VARCHAR", **_SPACE_LABELS),
-            "cells": dict(row_id="INTEGER", column_id="INTEGER", count="BIGINT", weight="DOUBLE"),
-            "vectors": dict(row_id="INTEGER", vector="FLOAT[]"),
-        },
-    ),
-    "labels": (
-        "label_set",
-        {
-            "labels": dict(
-                corpus="VARCHAR",
-                target="VARCHAR",
-                id="VARCHAR",
-                document="BIGINT",
-                position="BIGINT",
-                length="INTEGER",
-                senses="VARCHAR[]",
-                weights="DOUBLE[]",
-                origin="VARCHAR",
-                source="VARCHAR",
-                confidence="DOUBLE",
-            )
-        },
-    ),
+    "corpora": ("corpus", CORPUS_TABLES),
+    "spaces": ("space", SPACE_TABLES),
+    "labels": ("label_set", LABEL_TABLES),
+    "senses": ("sense_set", SENSE_TABLES),
     "results": (
         "experiment",
         {"results": dict(target="VARCHAR", task="VARCHAR", settings="VARCHAR", measure="VARCHAR", score="DOUBLE")},

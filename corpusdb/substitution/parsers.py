@@ -8,7 +8,7 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.ingest.parse import load_parser
 from corpusdb.languages import default_parser
 from corpusdb.progress import log
-from corpusdb.store.entries import CorpusInfo
+from corpusdb.store.schema.corpora import CorpusInfo
 from corpusdb.substitution.words import in_dictionary
 
 # English passes 0.9, and French, which shares most words with it, stays under 0.6.

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from corpusdb.store.directory import Store
-from corpusdb.store.entries import CorpusInfo
+from corpusdb.store.schema.corpora import CorpusInfo
 from corpusdb.substitution.choices import ENCODER, MIXED, MODEL_NAMES, choose_source
 from corpusdb.substitution.masked import MaskedModel
 from corpusdb.substitution.parsers import choose_parser, relation_names

@@ -14,7 +14,7 @@ from corpusdb.store.saved_vectors import load_cached
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
-@pytest.fixture(params=range(1, FORMAT + 1), ids="format-{}".format)
+@pytest.fixture(params=range(1, FORMAT), ids="format-{}".format)
 def db(request, tmp_path):
     return corpusdb.connect(shutil.copytree(FIXTURES / f"format-{request.param}", tmp_path / "db"))
 
@@ -83,7 +83,7 @@ def test_reading_format_1_changes_nothing_and_the_first_write_changes_no_row(tmp
     files, before = contents(), every_view()
     assert (len(db.history()), len(db.kwic("bank", corpus="news")), contents()) == (0, 3, files)
     db.remove(corpus="news")
-    assert json.loads((db.path / "manifest.json").read_text())["format"] == 2
+    assert json.loads((db.path / "manifest.json").read_text())["format"] == FORMAT
     db.undo()
     assert every_view() == before
     db.compact()

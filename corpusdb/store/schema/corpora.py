@@ -1,0 +1,43 @@
+"""How a corpus is stored."""
+
+from typing import Any, TypedDict
+
+
+class CorpusInfo(TypedDict, total=False):
+    id: str  # new whenever the corpus is made or replaced
+    documents: int
+    tokens: int
+    language: str | None  # an ISO 639 code
+    token_rules: dict[str, Any]  # how its text was cut and spelt, which an append repeats
+    parser: str  # the spaCy model that parsed it
+    is_cut_by_parser: bool  # the parser found its tokens and sentences too
+    folding: str  # how a form becomes a word; "simple" if absent
+    lemmas: str  # where its lemmas came from, if not from its files or its parser
+
+
+CORPUS_TABLES = {
+    "documents": dict(document="BIGINT", source="VARCHAR", name="VARCHAR", start="BIGINT", tokens="BIGINT"),
+    "sentences": dict(document="BIGINT", sentence="BIGINT", start="BIGINT", tokens="BIGINT"),
+    "tokens": dict(
+        document="BIGINT",
+        sentence="BIGINT",
+        position="BIGINT",
+        type_id="INTEGER",
+        head_offset="INTEGER",
+        relation="VARCHAR",
+    ),
+    "types": dict(
+        type_id="INTEGER",
+        form="VARCHAR",
+        space_after="VARCHAR",
+        lemma="VARCHAR",
+        pos="VARCHAR",
+        word_id="INTEGER",
+        word="VARCHAR",
+        lemma_word="VARCHAR",
+        frequency="BIGINT",
+    ),
+    "vocabulary": dict(word_id="INTEGER", word="VARCHAR", frequency="BIGINT", document_frequency="BIGINT"),
+    "postings": dict(word_id="INTEGER", type_id="INTEGER", position="BIGINT"),
+    "sources": dict(path_sha256="VARCHAR", content_sha256="VARCHAR"),
+}
