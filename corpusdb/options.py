@@ -74,6 +74,17 @@ class Declared:
     def is_variadic(self) -> bool:
         return self.parameter.kind is self.parameter.VAR_POSITIONAL
 
+    @property
+    def is_required(self) -> bool:
+        return self.option.required if self.is_variadic else self.parameter.default is self.parameter.empty
+
+    @property
+    def help(self) -> str:
+        """The Option's help, followed by the default, unless that is None, False or empty."""
+        default = self.parameter.default
+        has_default = type(default) in (str, int, float) and default != "" and "Default" not in self.option.help
+        return f"{self.option.help} Default: {default}." if has_default else self.option.help
+
     @cached_property
     def members(self) -> list[Any]:
         """The types that it allows, apart from None."""
@@ -116,6 +127,10 @@ class Command:
     def takes_database(self) -> bool:
         return "self" in inspect.signature(self.function).parameters
 
+    @property
+    def returns_table(self) -> bool:
+        return inspect.signature(self.function).return_annotation is not None
+
     def call(self, database: Any, values: Mapping[str, Any]) -> Any:
         """Run it with the values that a front end has parsed. None stands for a value that was not given."""
         given = {name: value for name, value in values.items() if value is not None}
@@ -135,6 +150,9 @@ class Command:
 
 
 COMMANDS: dict[str, Command] = {}
+# Every command takes a limit. One that can save work by it declares its own, and the others' tables are cut.
+LIMIT = Option("Give only the first N rows.", "N", minimum=0)
+_LIMIT = Declared(inspect.Parameter("limit", inspect.Parameter.KEYWORD_ONLY, default=None), int | None, LIMIT)
 
 
 def command(task: str, example: str) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
@@ -150,6 +168,7 @@ def command(task: str, example: str) -> Callable[[Callable[Arguments, Result]], 
 
         @wraps(function)
         def run(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+            limit = None if "limit" in parameters else _LIMIT.checked(named.pop("limit", None))
             bound = signature.bind(*arguments, **named)
             values: dict[str, Any] = {}
             for given in (bound.arguments, *(v for k, v in bound.arguments.items() if _is_group(signature, k))):
@@ -158,7 +177,8 @@ def command(task: str, example: str) -> Callable[[Callable[Arguments, Result]], 
             outer = running_command.set(running_command.get() or declared.as_typed(values))
             outer_id = running_id.set(running_id.get() or uuid.uuid4().hex)
             try:
-                return function(*bound.args, **bound.kwargs)
+                result: Any = function(*bound.args, **bound.kwargs)
+                return result if limit is None else result.head(limit)
             except CorpusdbError as error:
                 if flags := sorted({*_FLAG.findall(str(error))} & {name.replace("_", "-") for name in parameters}):
                     error.add_note("In Python: " + ", ".join(f"--{f} is {f.replace('-', '_')}=" for f in flags))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
-from corpusdb.options import Option
+from corpusdb.options import LIMIT, Option
 
 START = "Work in a browser"
 BUILD = "Build a corpus"
@@ -39,7 +39,7 @@ Parse = Annotated[
     str | None, Option("Parse with this spaCy model: a name, a folder, or auto for the language's.", "MODEL")
 ]
 Cluster = Annotated[str | None, Option("Spread the work over the workers of this Dask scheduler.", "ADDRESS")]
-Limit = Annotated[int | None, Option("Give only the first N rows.", "N", minimum=0)]
+Limit = Annotated[int | None, LIMIT]
 MinCount = Annotated[int, Option("Leave out what occurs fewer times than this.", "N", minimum=1)]
 MinDocuments = Annotated[int, Option("Leave out what occurs in fewer documents than this.", "N", minimum=1)]
 Pos = Annotated[Names | None, Option("Keep to these parts of speech, such as NOUN,ADJ or N.*", "TAG,...")]

@@ -12,6 +12,8 @@ import socket
 import sys
 import threading
 
+import click
+
 import corpusdb
 from corpusdb.cli.app import app
 from corpusdb.progress import log
@@ -82,12 +84,13 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     try:
-        app(prog_name="corpusdb")
+        app(prog_name="corpusdb", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
     except (corpusdb.CorpusdbError, OSError, MemoryError, UnicodeError) as error:
         log.error("Error: %s", str(error) or "out of memory.")
         sys.exit(1)
-    except (KeyboardInterrupt, SystemExit) as ending:
-        if getattr(ending, "code", INTERRUPTED) != INTERRUPTED:
-            raise
+    except (KeyboardInterrupt, click.Abort):
         log.error("Interrupted.")
         sys.exit(INTERRUPTED)

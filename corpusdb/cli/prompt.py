@@ -11,7 +11,7 @@ from corpusdb.progress import log
 
 
 def run_prompt(database: Database, format: str, limit: int | None = None) -> None:
-    """On a terminal an error ends only its statement. A piped script stops at its first."""
+    """Read SQL statements and print their results. An error ends a piped script, but not a session in a terminal."""
     is_terminal = sys.stdin.isatty()
     if is_terminal:
         with suppress(ImportError):
@@ -20,7 +20,7 @@ def run_prompt(database: Database, format: str, limit: int | None = None) -> Non
     with database.sql_session() as run:
         for statement in _statements(is_terminal):
             try:
-                show(no_more_than_shown(partial(run, statement), format, limit), format, limit)
+                show(no_more_than_shown(partial(run, statement), format, limit), format)
             except (CorpusdbError, KeyboardInterrupt) as error:
                 if not is_terminal:
                     raise
@@ -28,6 +28,7 @@ def run_prompt(database: Database, format: str, limit: int | None = None) -> Non
 
 
 def _statements(is_terminal: bool) -> Iterator[str]:
+    """Each statement on standard input, once its closing semicolon is typed. Ctrl-C drops an unfinished one."""
     from corpusdb.store.queries import is_complete
 
     text = ""

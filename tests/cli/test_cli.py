@@ -1,19 +1,19 @@
 import gzip
 import json
+import os
+import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-import typer
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import corpusdb
-from corpusdb.cli import app
+from corpusdb.cli.app import app
 
 ROOT = Path(__file__).parents[2]
-COMMANDS = typer.main.get_command(app).commands
-ON_EVERY_COMMAND = {"db", "format", "limit", "memory", "show_sql"}
 
 
 def run(*arguments):
@@ -76,12 +76,31 @@ def test_help_loads_no_heavy_library():
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_a_command_has_an_example_and_a_method_that_lists_its_options(name):
-    command = COMMANDS[name]
-    assert f"Example: corpusdb {name}" in command.help
-    method = corpusdb.fetch if name == "fetch" else getattr(corpusdb.Database, name.replace("-", "_"))
-    only_typed = ON_EVERY_COMMAND | {"init", "more"}
-    assert [
-        each.name for each in command.params if f"\n{each.name}: " not in method.__doc__ and each.name not in only_typed
-    ] == []
+@pytest.mark.parametrize("name", app.commands)
+def test_the_example_in_a_commands_help_parses(name):
+    program, typed, *arguments = shlex.split(re.search("Example: (.*)", run(name, "--help"))[1])
+    assert (program, typed) == ("corpusdb", name)
+    app.commands[name].make_context(name, arguments)
+
+
+def test_help_explains_arguments_and_gives_defaults():
+    shown = " ".join(run("kwic", "--help").split())
+    assert "TARGET A word, a phrase" in shown
+    assert "--window N Tokens on each side. Default: 6." in shown
+    assert "--sort [position|left|match|right]" in shown
+
+
+def test_a_zero_is_a_value_and_a_wrong_option_exits_with_2(db, cli):
+    assert json.loads(run("kwic", db, "bank", "--limit", 0, "--format", "json")) == []
+    assert json.loads(run("kwic", db, "bank", "--window", 0, "--format", "JSON"))[0]["left"] == ""
+    assert "--window" in cli("kwic", db, "bank", "--widow", 2, code=2).stderr
+
+
+def test_completion_is_installed_once_and_completes(tmp_path, cli):
+    (tmp_path / ".bashrc").write_text("alias ll='ls -l'")
+    for _ in range(2):
+        cli("--install-completion", env=os.environ | {"HOME": str(tmp_path), "SHELL": "/bin/bash"})
+    own, added = (tmp_path / ".bashrc").read_text().splitlines()
+    assert (own, "bash_source" in added) == ("alias ll='ls -l'", True)
+    asked = {"_CORPUSDB_COMPLETE": "bash_complete", "COMP_WORDS": "corpusdb kwic --wh", "COMP_CWORD": "2"}
+    assert "--where" in cli(env=os.environ | asked).stdout

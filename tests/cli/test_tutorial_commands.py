@@ -1,7 +1,7 @@
 import re
 import shlex
 
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import corpusdb
 from corpusdb.cli.app import app

@@ -2,7 +2,7 @@ import json
 from collections import Counter
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import corpusdb
 from corpusdb import CorpusdbError
