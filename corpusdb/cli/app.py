@@ -118,7 +118,7 @@ def _install_completion(ctx: click.Context, _: click.Parameter, is_wanted: bool)
     is_flag=True,
     expose_value=False,
     callback=_install_completion,
-    help="Make Tab complete commands and options.",,
+    help="Make Tab complete commands and options.",
 )
 def app() -> None:
     """A corpus database for people who study word meaning."""
