@@ -3,17 +3,19 @@
 import logging
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any
+
+from corpusdb import rendering
 
 log = logging.getLogger("corpusdb")
-_displays: list[Any] = []
 
 
 @dataclass(eq=False)
 class Bar:
+    """How far one step has come. `total` is None if it is not known."""
+
     description: str
     total: float | None
     done: float = 0
@@ -21,7 +23,7 @@ class Bar:
 
 @dataclass(eq=False)
 class Watcher:
-    """Follows one piece of work from another thread, in place of a terminal, and can cancel it."""
+    """Collects the progress and messages of a command that runs on another thread, and can cancel it."""
 
     bars: list[Bar] = field(default_factory=list)
     messages: list[str] = field(default_factory=list)
@@ -35,8 +37,23 @@ class Watcher:
             interrupt()
 
     def check(self) -> None:
+        """Raise KeyboardInterrupt if the work has been cancelled."""
         if self.is_cancelled:
             raise KeyboardInterrupt
+
+    @contextmanager
+    def bar(self, description: str, total: float | None) -> Iterator[Callable[[float], None]]:
+        """List a bar while its step runs, and give the function that advances it."""
+
+        def advance(amount: float) -> None:
+            bar.done += amount
+            self.check()
+
+        self.bars.append(bar := Bar(description, total))
+        try:
+            yield advance
+        finally:
+            self.bars.remove(bar)
 
 
 watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
@@ -59,33 +76,12 @@ def interruptible(interrupt: Callable[[], object]) -> Iterator[None]:
 
 @contextmanager
 def progress(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
-    """A function that advances a bar with a time estimate. The bar shows only on a terminal or to a watcher."""
-    with ExitStack() as stack:
-        if watching := watcher.get():
-            yield _watched_bar(stack, watching, Bar(description, total))
-        else:
-            yield _terminal_bar(stack, description, total) if sys.stderr.isatty() else lambda _: None
-
-
-def _watched_bar(stack: ExitStack, watching: Watcher, bar: Bar) -> Callable[[float], None]:
-    def advance(amount: float) -> None:
-        bar.done += amount
-        watching.check()
-
-    watching.bars.append(bar)
-    stack.callback(watching.bars.remove, bar)
-    return advance
-
-
-def _terminal_bar(stack: ExitStack, description: str, total: float | None) -> Callable[[float], None]:
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import Progress
-
-    if not _displays:  # a bar within another joins its display
-        _displays.append(stack.enter_context(Progress(console=Console(stderr=True), transient=True)))
-        stack.callback(_displays.clear)
-    bars = _displays[0]
-    task = bars.add_task(escape(description), total=total)
-    stack.callback(bars.remove_task, task)
-    return lambda amount: bars.advance(task, amount)
+    """Give a function that advances a progress bar. The bar shows only in a terminal, or to the current Watcher."""
+    if watching := watcher.get():
+        with watching.bar(description, total) as advance:
+            yield advance
+    elif sys.stderr.isatty():
+        with rendering.terminal_bar(description, total) as advance:
+            yield advance
+    else:
+        yield lambda _: None

@@ -1,12 +1,21 @@
 """The one tidy table that every command returns."""
 
+from __future__ import annotations
+
+import tempfile
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-if TYPE_CHECKING:  # --help loads this module, and must not wait for Arrow
+import lazy_loader
+
+from corpusdb import rendering
+
+if TYPE_CHECKING:
     import pyarrow as pa
+else:  # --help loads this module, and need not wait for Arrow
+    pa = lazy_loader.load("pyarrow")
 
 PREVIEW_ROWS = 40
 BATCH_ROWS = 50_000
@@ -21,21 +30,15 @@ class Table:
 
     total: int | None = None
 
-    def __init__(self, rows: "pa.Table | list[dict[str, Any]]", notes: Sequence[str] = ()) -> None:
-        import pyarrow as pa
-
+    def __init__(self, rows: pa.Table | list[dict[str, Any]], notes: Sequence[str] = ()) -> None:
         self._held = rows if isinstance(rows, pa.Table) else pa.Table.from_pylist(rows)
         self._spilled: IO[bytes] | None = None
         self._length = len(self._held)
         self.notes = list(notes)
 
     @classmethod
-    def from_batches(cls, batches: "Iterable[pa.Table | pa.RecordBatch]", notes: Sequence[str] = ()) -> "Table":
+    def from_batches(cls, batches: Iterable[pa.Table | pa.RecordBatch], notes: Sequence[str] = ()) -> Table:
         """A table of any size, from one batch or more. What does not fit in MAX_HELD_BYTES goes to a temporary file."""
-        import tempfile
-
-        import pyarrow as pa
-
         rest, held, size = map(pa.table, batches), [], 0
         while size < MAX_HELD_BYTES and (batch := next(rest, None)) is not None:
             held.append(batch)
@@ -65,19 +68,17 @@ class Table:
         """One column's values."""
         return [value for batch in self.batches() for value in batch[column].to_pylist()]
 
-    def batches(self) -> "Iterator[pa.Table]":
+    def batches(self) -> Iterator[pa.Table]:
         """The rows as Arrow, a part at a time, for a table that is too large for memory. There is at least one."""
-        import pyarrow as pa
-
         yield from (self._held.slice(start, BATCH_ROWS) for start in range(0, len(self._held) or 1, BATCH_ROWS))
         if self._spilled:
             file = pa.ipc.open_file(self._spilled)
             yield from (pa.table(file.get_batch(number)) for number in range(file.num_record_batches))
 
-    def head(self, limit: int | None) -> "Table":
+    def head(self, limit: int | None) -> Table:
         """The first `limit` rows, or all of them for None."""
 
-        def first_batches(wanted: int) -> "Iterator[pa.Table]":
+        def first_batches(wanted: int) -> Iterator[pa.Table]:
             for batch in self.batches():
                 yield batch.slice(0, min(wanted, len(batch)))
                 if (wanted := wanted - len(batch)) <= 0:
@@ -92,9 +93,7 @@ class Table:
     def to_list(self) -> list[dict[str, Any]]:
         return list(self)
 
-    def to_arrow(self) -> "pa.Table":
-        import pyarrow as pa
-
+    def to_arrow(self) -> pa.Table:
         return pa.concat_tables(self.batches()) if self._spilled else self._held
 
     def to_pandas(self) -> Any:
@@ -110,40 +109,23 @@ class Table:
 
     def render(self, format: str = "table") -> str:
         """Every row as text: `table`, `json`, `csv` or `markdown`."""
-        from corpusdb import rendering
-
-        return rendering.render(self.to_arrow(), format)
+        return "".join(rendering.render([self.to_arrow()], format))
 
     def render_batches(self, format: str) -> Iterator[str]:
         """The text of `render`, a part at a time. As a `table`, each part has its own column widths."""
-        from corpusdb import rendering
+        return rendering.render(self.batches(), format)
 
-        for number, batch in enumerate(self.batches()):
-            text = rendering.render(batch, format)
-            if format == "json":
-                yield (",\n " + text[1:] if number else text).removesuffix("]\n")
-            elif format == "csv":
-                yield text.removeprefix(rendering.render(batch.slice(0, 0), format)) if number else text
-            else:
-                yield text.split("\n", 2)[2] if number else text
-        if format == "json":
-            yield "]\n"
-
-    def write_parquet(self, file: "str | Path | IO[bytes]") -> None:
+    def write_parquet(self, file: str | Path | IO[bytes]) -> None:
         """Write every row to a Parquet file, a part at a time."""
-        import pyarrow.parquet as pq
-
-        with pq.ParquetWriter(file, self._held.schema) as writer:
-            for batch in self.batches():
-                writer.write_table(batch)
+        rendering.write_parquet(self.batches(), self._held.schema, file)
 
     def __repr__(self) -> str:
         return "\n".join([self.head(PREVIEW_ROWS).render().rstrip("\n"), *self._preview_notes()])
 
     def _repr_html_(self) -> str:
-        from corpusdb import rendering
-
         return rendering.as_html(self.head(PREVIEW_ROWS).to_arrow(), self._preview_notes())
 
     def _preview_notes(self) -> list[str]:
-        return [f"The first {PREVIEW_ROWS} of {len(self):,} rows."] * (len(self) > PREVIEW_ROWS) + self.notes
+        if len(self) > PREVIEW_ROWS:
+            return [f"The first {PREVIEW_ROWS} of {len(self):,} rows.", *self.notes]
+        return self.notes

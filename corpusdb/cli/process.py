@@ -1,8 +1,6 @@
 """Run the command line as a process: its messages, signals and exit code."""
 
-import atexit
 import codecs
-import gc
 import io
 import json
 import logging
@@ -17,28 +15,27 @@ import click
 import corpusdb
 from corpusdb.cli.app import app
 from corpusdb.progress import log
+from corpusdb.rendering import printable_lines
 
 INTERRUPTED = 130  # the exit code after Ctrl-C
 
 
 class _Terminal(io.TextIOWrapper):
-    """Standard output on a terminal, which a corpus's text cannot send commands to."""
+    """Standard output without control characters, so that a corpus's text cannot send commands to the terminal."""
 
     def write(self, text: str) -> int:
-        from corpusdb.rendering import printable_lines
-
         return super().write(printable_lines(text))
 
 
 class _PlainText(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        from corpusdb.rendering import printable_lines
+    """Messages without control characters."""
 
+    def format(self, record: logging.LogRecord) -> str:
         return printable_lines(record.getMessage())
 
 
 def _escaped(error: UnicodeError) -> tuple[str, int]:
-    """What an encoding lacks, spelt as in JSON, which so stays valid."""
+    """Write a character that the output's encoding lacks as a \\uXXXX escape, so that JSON output stays valid."""
     assert isinstance(error, UnicodeEncodeError)
     return json.dumps(error.object[error.start : error.end].replace("─", "-"))[1:-1], error.end
 
@@ -56,7 +53,7 @@ def _set_up_streams() -> None:
 
 
 def _set_up_signals() -> None:
-    """Python acts on Ctrl-C only between its own instructions, so a thread passes it on to DuckDB."""
+    """Make Ctrl-C stop a running query. Python's own handler would wait for DuckDB, so a thread interrupts it."""
     receiver, sender = socket.socketpair()
     sender.setblocking(False)
 
@@ -72,6 +69,7 @@ def _set_up_signals() -> None:
 
 
 def main() -> None:
+    """Run the command that was typed. An error that the user can put right is printed without a traceback."""
     _set_up_streams()
     handler = logging.StreamHandler()
     handler.setFormatter(_PlainText())
@@ -79,10 +77,7 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.propagate = False
     _set_up_signals()
-    # Together these save a quick command a fifth of its time: idle BLAS threads spin, and imports set off collections.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or numpy's idle threads spin, and take a core from DuckDB
     try:
         app(prog_name="corpusdb", standalone_mode=False)
     except click.ClickException as error:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from corpusdb import CorpusdbError, Database
+from corpusdb import CorpusdbError, Database, store
 from corpusdb.cli.output import no_more_than_shown, show
 from corpusdb.progress import log
 
@@ -29,8 +29,6 @@ def run_prompt(database: Database, format: str, limit: int | None = None) -> Non
 
 def _statements(is_terminal: bool) -> Iterator[str]:
     """Each statement on standard input, once its closing semicolon is typed. Ctrl-C drops an unfinished one."""
-    from corpusdb.store.queries import is_complete
-
     text = ""
     while True:
         try:
@@ -44,7 +42,7 @@ def _statements(is_terminal: bool) -> Iterator[str]:
         if not text and line.strip().rstrip(";").lower() in (".quit", ".exit", "quit", "exit", r"\q"):
             break
         text = f"{text}\n{line}".lstrip()
-        if is_complete(text):
+        if store.is_complete(text):
             yield text
             text = ""
     if text.strip():

@@ -3,6 +3,6 @@ from .compaction import compact as compact
 from .directory import Store as Store
 from .labels import replace_labels as replace_labels
 from .manifest import Manifest as Manifest, check_name as check_name
-from .queries import AnalystSession as AnalystSession, is_one_select as is_one_select
+from .queries import AnalystSession as AnalystSession, is_complete as is_complete, is_one_select as is_one_select
 from .scope import Scope as Scope
 from .sql import SqlOptions as SqlOptions, parse_memory as parse_memory

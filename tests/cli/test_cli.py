@@ -72,7 +72,7 @@ def test_errors_are_plain(db, cli, tmp_path):
 
 
 def test_help_loads_no_heavy_library():
-    program = "import sys, corpusdb.cli; print({'duckdb', 'numpy', 'pyarrow', 'scipy'} & set(sys.modules))"
+    program = "import sys, corpusdb.cli; print({'duckdb', 'numpy', 'pyarrow.lib', 'scipy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
 
 

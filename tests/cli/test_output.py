@@ -1,8 +1,13 @@
 import csv
+import datetime
+import decimal
 import io
 import json
+import re
 
+import pyarrow as pa
 import pytest
+from hypothesis import given, settings, strategies as st
 
 from corpusdb import Table
 
@@ -32,3 +37,35 @@ def test_terminals_markdown_and_notebooks_get_no_markup(table):
     assert r"\[bold\]a\|b" in table.render("markdown")
     assert "<script>" not in table.render("markdown") + table._repr_html_()
     assert "&lt;b&gt;note" in table._repr_html_()
+
+
+@pytest.mark.parametrize("separator", [";", "\t"])
+def test_csv_quotes_what_another_separator_would_split(separator):
+    text = separator.join(["a", "=1+1", "b"])
+    printed = Table([{"text": text}]).render("csv")
+    assert printed == f'text\r\n"{text}"\r\n'
+    assert list(csv.reader(io.StringIO(printed), delimiter=separator)) == [["text"], [text]]
+
+
+TEXTS = st.text(" \t\r\n\v\x1c\x85\xa0\u3000=+-@,;'\"aé1", max_size=4)
+
+
+@settings(max_examples=200)
+@given(TEXTS, st.lists(st.tuples(st.none() | TEXTS, st.floats(allow_nan=False), st.integers(-9, 2**60)), min_size=1))
+def test_csv_reads_back_as_its_values(name, rows):
+    def guarded(text):
+        return "'" + text if re.match(r"\s*[=+\-@]\s*\S|=|[\t\r]", text) else text
+
+    types = pa.string(), pa.float64(), pa.int64()
+    columns = [pa.array(values, kind) for values, kind in zip(zip(*rows, strict=True), types, strict=True)]
+    header, *read = csv.reader(io.StringIO(Table(pa.table(columns, [name, "x", "n"])).render("csv"), newline=""))
+    assert header == [guarded(name), "x", "n"]
+    assert [(text, float(x), int(n)) for text, x, n in read] == [(guarded(text or ""), x, n) for text, x, n in rows]
+
+
+def test_csv_of_other_types_and_of_empty_cells():
+    row = {"a": True, "b": datetime.date(2020, 3, 1), "c": decimal.Decimal("-1.50"), "d": ["é", "=b"], "e": -2.0}
+    assert Table([row]).render("csv").splitlines()[1] == 'True,2020-03-01,-1.50,"[""é"", ""=b""]",-2.0'
+    assert Table([{"a": ""}, {"a": None}]).render("csv") == 'a\r\n""\r\n""\r\n'
+    for kind in pa.large_string(), pa.dictionary(pa.int32(), pa.string()):
+        assert Table(pa.table({"a": pa.array(["=1"], kind)})).render("csv") == "a\r\n'=1\r\n"

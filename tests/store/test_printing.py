@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from corpusdb.rendering import render
+from corpusdb import Table
 
 DATABASE = Path(__file__).parents[1] / "fixtures" / "format-2"
 
@@ -30,4 +30,4 @@ def test_escape_codes_do_not_reach_a_terminal():
 
 
 def test_half_floats_are_shown():
-    assert "1.50" in render(pa.table({"m": pa.array([1.5]).cast(pa.float16())}), "table")
+    assert "1.50" in Table(pa.table({"m": pa.array([1.5]).cast(pa.float16())})).render()
