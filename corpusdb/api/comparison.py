@@ -87,10 +87,7 @@ class Comparison(Base):
         with self._store.read() as session:
             if names:
                 options: dict[str, Any] = dict(corpus=corpus, where=where, sense=sense, forms=as_list(forms))
-                found = [
-                    search.Occurrences(session, name, **options, with_labelled=not ignore_senses).store()
-                    for name in names
-                ]
+                found = [search.Occurrences(session, name, **options, with_labelled=True).store() for name in names]
                 trends = explore.target_trends(found, by or (), by_sense=not ignore_senses)
                 table = trends.table()
                 table.notes[:0] = [each.note for each in found]

@@ -5,7 +5,6 @@ from typing import Annotated
 from corpusdb import ingest, store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base
-from corpusdb.errors import CorpusdbError
 from corpusdb.options import Option, command
 from corpusdb.table import Table
 
@@ -13,21 +12,25 @@ from corpusdb.table import Table
 class Storage(Base):
     @command(p.MAINTAIN, "info db")
     def info(self) -> Table:
-        """List the corpora with their sizes, languages, annotation and metadata. The notes list the spaces."""
+        """List the corpora with their sizes, languages, annotation and metadata.
+
+        The notes list the spaces.
+
+        Columns: `corpus`, `documents`, `sentences`, `tokens`, `words`, `instances`, `language`,
+        `annotation`, `metadata`.
+        """
         with self._store.read() as session:
             return store.summary.summary(session)
 
     @command(p.MAINTAIN, "check db")
     def check(self) -> Table:
-        """Verify every file against its checksum.
+        """Verify every file against its checksum, and that the tables agree as search assumes.
 
-        A file that is missing or changed is an error.
+        Any fault is an error.
+
+        Columns: `file`, `bytes`, `state`.
         """
-        with self._store.lease() as manifest:
-            states = self._store.verify(manifest)
-        if faults := [f"{self.path / str(row['file'])}: {row['state']}" for row in states if row["state"] != "ok"]:
-            raise CorpusdbError("\n".join(["The database is damaged. Restore these files from a backup:", *faults]))
-        return Table(states, [f"The manifest and all {len(states):,} files are intact."])
+        return store.check_database(self._store)
 
     @command(p.MAINTAIN, "remove db --space old")
     def remove(
@@ -41,7 +44,10 @@ class Storage(Base):
         target: Annotated[str | None, Option("A target's saved senses, in --corpus.", "WORD")] = None,
         experiment: Annotated[str | None, Option("An experiment's saved results.", "NAME")] = None,
     ) -> Table:
-        """Remove a corpus, a space, a target's saved senses, or an experiment's results."""
+        """Remove a corpus, a space, a target's saved senses, or an experiment's results.
+
+        Columns: `removed`, `name`.
+        """
         with self._store.write() as transaction:
             return Table(
                 store.removal.remove(transaction, corpus, space, target, experiment),
@@ -50,7 +56,10 @@ class Storage(Base):
 
     @command(p.MAINTAIN, "history db")
     def history(self) -> Table:
-        """List the commands that have changed the database, oldest first."""
+        """List the commands that have changed the database, oldest first.
+
+        Columns: `step`, `time`, `command`, `undoable`.
+        """
         with self._store.lease() as manifest:
             return store.history.listed(manifest)
 
@@ -63,15 +72,33 @@ class Storage(Base):
         """Take back the last command that changed the database.
 
         Repeat it to go further back. If the manifest is damaged, it restores the manifest and takes nothing back.
+
+        Columns: `step`, `time`, `command`.
         """
         if undone := self._store.undo(step):
-            return Table(store.history.as_rows([undone]).drop_columns("undoable"), [f"Step {undone.number} is undone."])
+            return Table(
+                store.history.as_rows([undone]).drop_columns("undoable"),
+                [f"Step {undone.number} is undone. `redo` brings it back."],
+            )
         return Table(store.history.as_rows([]), ["The manifest was damaged, and is restored. No step was undone."])
+
+    @command(p.MAINTAIN, "redo db")
+    def redo(self) -> Table:
+        """Bring back the command that `undo` took back last.
+
+        Repeat it to go further forward. Once another command has changed the database, nothing can be redone.
+
+        Columns: `step`, `time`, `command`.
+        """
+        step = self._store.redo()
+        return Table(store.history.as_rows([step]).drop_columns("undoable"), [f"Step {step.number} is redone."])
 
     @command(p.MAINTAIN, "compact db")
     def compact(self) -> Table:
         """Merge small files, and free the disk space that is kept for undo.
 
         No step up to this one can then be undone.
+
+        Columns: `when`, `files`, `bytes`.
         """
         return store.compact(self._store, ingest.write_table)

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from corpusdb.counts.window import require_unit
 from corpusdb.errors import CorpusdbError
-from corpusdb.search.lexicon import Coded
+from corpusdb.search.shards import Coded
 from corpusdb.search.text import Text
 from corpusdb.store.scope import Scope
 

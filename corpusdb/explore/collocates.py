@@ -1,7 +1,6 @@
 """The words that stand near a target, and how much more often than by chance."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -10,11 +9,11 @@ from corpusdb.arrays import ranges
 from corpusdb.counts.window import Window
 from corpusdb.explore.candidates import counted_as, type_frequencies
 from corpusdb.explore.windows import BATCH_TOKENS, window_types
-from corpusdb.search.lexicon import Coded
 from corpusdb.search.occurrences import Occurrences
-from corpusdb.search.shards import Shard
+from corpusdb.search.shards import Coded
 from corpusdb.search.spans import Spans, regrouped
 from corpusdb.search.text import Text
+from corpusdb.store.scope import Scope
 from corpusdb.threads import map_ahead
 
 Margins = tuple[np.ndarray, np.ndarray]
@@ -55,7 +54,7 @@ def collocates(
     observed = hits.scope.table("explore/collocates/observed")
 
     if hits.scope.where is None and not pos:
-        frequency, column_total = _corpus_margins(hits.text, window)
+        frequency, column_total = _corpus_margins(hits.scope, window)
     else:
         frequency, column_total = _margins(hits.text, hits.stretches, window, units, type_frequencies(hits.scope))
     seen = observed["unit"].to_numpy()
@@ -83,7 +82,7 @@ def _margins(text: Text, stretches: Spans, window: Window, units: Coded, frequen
     """
     segments: Iterable[Spans] = [stretches]
     if window.within_sentence:
-        segments = (own[stretches.reach(own.start) > own.start] for own in map(Shard.sentences, text.shards))
+        segments = (own[stretches.reach(own.start) > own.start] for own in map(text.sentences_of, text.shards))
     width = window.left + window.right
     windows = frequency * float(width)
     for spans in segments:
@@ -96,6 +95,9 @@ def _margins(text: Text, stretches: Spans, window: Window, units: Coded, frequen
     return np.bincount(units.codes, frequency).astype(np.int64), np.bincount(units.codes, windows).astype(np.int64)
 
 
-@lru_cache(maxsize=3)
-def _corpus_margins(text: Text, window: Window) -> Margins:
-    return _margins(text, text.documents, window, text.lexicon.units(window.unit), text.lexicon.frequency)
+def _corpus_margins(scope: Scope, window: Window) -> Margins:
+    """The margins of a whole corpus, which stay in memory for the next target."""
+    text = Text.of(scope)
+    key = text.lexicon.path, window
+    units, frequency = text.lexicon.units(window.unit), text.lexicon.frequency
+    return scope.cache.get("counts", key, lambda: _margins(text, text.documents, window, units, frequency))

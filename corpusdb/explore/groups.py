@@ -99,7 +99,7 @@ class Groups:
         """A sentence about the text that has no value, if there is any."""
         is_missing = self.values[0].is_null()
         missing = sum(self.sizes["documents"].filter(is_missing).to_pylist())
-        return [f"Documents with no value for {self.names[0]}: {missing:,}."] * bool(missing)
+        return [f"Documents with no value for {self.names[0]}: {missing:,}."] if missing else []
 
     def of(self, hits: pa.Table) -> pa.Table:
         """Hits that have `position` and `sentence`, in the order of the text, each with its `group_id`."""

@@ -10,6 +10,7 @@ from corpusdb.arrays import ranges
 from corpusdb.errors import CorpusdbError
 from corpusdb.search.spans import Spans
 from corpusdb.search.text import MULTIWORD, Text
+from corpusdb.search.windows import whole_sentences, windows
 from corpusdb.store.scope import Scope
 from corpusdb.store.session import Session
 
@@ -18,10 +19,7 @@ _ODD_SPACE = r"[\pZ\p{Cc}]{2,}|[^ \PZ]|\p{Cc}"  # any run of white space but a s
 
 def widened(text: Text, spans: Spans, window: int | None) -> Spans:
     """Each span with `window` more tokens on each side, as far as its document goes. None is for whole sentences."""
-    if window is None:
-        return Spans(text.sentences(spans.start).start, text.sentences(spans.stop - 1).stop)
-    documents = text.documents.around(spans.start)
-    return Spans(np.maximum(spans.start - window, documents.start), np.minimum(spans.stop + window, documents.stop))
+    return whole_sentences(text, spans) if window is None else windows(text, spans, window, window)
 
 
 def lines(text: Text, spans: Spans, contexts: Spans) -> pa.Table:

@@ -11,21 +11,16 @@ from corpusdb.counts.window import Window
 from corpusdb.explore.candidates import counted_as
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.search.spans import Spans, regrouped
+from corpusdb.search.windows import windows
 
 BATCH_TOKENS = 3_000_000
 
 
 def window_types(hits: Occurrences, spans: Spans, window: Window) -> tuple[np.ndarray, np.ndarray]:
     """The types in the spans' windows, end to end, and how many each span has. No window leaves the scope."""
-    if window.within_sentence:
-        first, last = hits.text.sentences(spans.start).start, hits.text.sentences(spans.stop - 1).stop
-    else:
-        stretches = hits.stretches.around(spans.start)
-        first, last = stretches.start, stretches.stop
-    before, after = np.minimum(spans.start - first, window.left), np.minimum(last - spans.stop, window.right)
-    positions = ranges(
-        np.column_stack([spans.start - before, spans.stop]).ravel(), np.column_stack([before, after]).ravel()
-    )
+    wide = windows(hits.text, spans, window.left, window.right, window.within_sentence, hits.stretches)
+    before, after = spans.start - wide.start, wide.stop - spans.stop
+    positions = ranges(np.column_stack([wide.start, spans.stop]).ravel(), np.column_stack([before, after]).ravel())
     return hits.text.types(positions), before + after
 
 
@@ -46,7 +41,7 @@ class NearFilter:
     @property
     def notes(self) -> list[str]:
         is_repeated = self.hits.is_counted and self.pairs > self.hits.count
-        return [f"Their windows hold {self.word} {self.pairs:,} times."] * is_repeated
+        return [f"Their windows hold {self.word} {self.pairs:,} times."] if is_repeated else []
 
     def _passes(self, spans: Spans) -> np.ndarray:
         counts = []

@@ -10,8 +10,8 @@ from corpusdb.arrays import ranges
 from corpusdb.errors import CorpusdbError
 from corpusdb.explore.candidates import counted_as
 from corpusdb.explore.lines import joined_runs
-from corpusdb.search.lexicon import Coded
 from corpusdb.search.occurrences import Occurrences
+from corpusdb.search.shards import Coded
 from corpusdb.search.spans import NOWHERE
 
 

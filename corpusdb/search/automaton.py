@@ -52,7 +52,7 @@ class Automaton:
                 return _Piece(first, last, any(piece.is_optional for piece in pieces))
             case Series(parts):
                 whole = _Piece()
-                for part in parts:
+                for part in _joined_repeats(parts):
                     whole = self._join(whole, self._build(part))
                 return whole
         return self._repeat(pattern)
@@ -74,6 +74,18 @@ class Automaton:
         first = left.first | right.first if left.is_optional else left.first
         last = left.last | right.last if right.is_optional else right.last
         return _Piece(first, last, left.is_optional and right.is_optional)
+
+
+def _joined_repeats(parts: tuple[Pattern, ...]) -> list[Pattern]:
+    """Write x? x? as x{0,2}, which has far fewer ways to match the same text."""
+    joined: list[Pattern] = []
+    for part in parts:
+        match joined[-1:], part:
+            case [Repeat(Token(label=None) as token, 0, int(most))], Repeat(other, 0, int(more)) if token == other:
+                joined[-1] = Repeat(token, 0, most + more)
+            case _:
+                joined.append(part)
+    return joined
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,8 @@ from corpusdb.arrays import ranges
 from corpusdb.errors import CorpusdbError, check_choice
 from corpusdb.ingest.patterns import unicode_aware
 from corpusdb.progress import log
-from corpusdb.search.lexicon import Coded
 from corpusdb.search.pattern import All, Attribute, Compare, Condition, Either, Not, Related, Same, nodes
-from corpusdb.search.shards import Shard, read_numbers
+from corpusdb.search.shards import Coded, Shard
 from corpusdb.search.spans import NOWHERE, Labels
 from corpusdb.search.text import Column, Text
 from corpusdb.store.scope import Scope
@@ -137,7 +136,7 @@ class Conditions:
         """The position of the token that an attribute belongs to, or NOWHERE."""
         at = labels[attribute.label] if attribute.label else positions
         for _ in range(attribute.heads):
-            offsets = read_numbers(shard.tokens_file, "head_offset")[np.maximum(at - shard.start, 0)]
+            offsets = self.text.head_offsets(shard, np.maximum(at, shard.start))
             at = np.where((offsets == 0) | (at == NOWHERE), NOWHERE, at + offsets)
         return at
 
@@ -174,7 +173,7 @@ class Conditions:
 
     def _are_heads(self, condition: Condition, shard: Shard, positions: np.ndarray) -> np.ndarray:
         """Whether each token has a dependent that meets the condition. Only their sentences are read."""
-        sentences = shard.sentences()
+        sentences = self.text.sentences_of(shard)
         sentences = sentences[np.unique(sentences.index_of(positions))]
         tokens = ranges(sentences.start, sentences.length)
         dependents = tokens[self.on_tokens(condition, shard, tokens, {})]

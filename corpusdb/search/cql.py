@@ -29,6 +29,7 @@ STRATEGIES = ("standard", "shortest", "longest", "traditional")
 MAX_OPERATORS = 30
 _QUANTIFIERS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 _NAME = r"[^\W\d][\w:.-]*"
+_QUOTED_NAME = rf"""["']{_NAME}["']"""  # as BlackLab may write a region
 _LABEL = r"(?:(\w+)\s*:|@\d?:?)\s*(?=[\[(\"'“<])"
 _A_TOKEN = 'a token such as "word" or [pos="NOUN"]'
 _SIGNS_OF_CQL = [
@@ -36,6 +37,7 @@ _SIGNS_OF_CQL = [
     r"""^[(\s]*\w+:\(\s*["'“\[]""",
     r"""^[(\s]*(?:MU\s*)?\(\s*(?:(?:meet|union)\b.*["'“\[<]|\?\s*\w+\s*\))""",
     rf"""</{_NAME}>|<{_NAME}\s*/>|<(?:s|p|doc|text)>|<{_NAME}>\s*(?:\w+:)?[<"'“\[(]""",  # but <unk> is a word
+    rf"</?{_QUOTED_NAME}[\s/>]",
     r"""\[\s*\]|\w\s*!?==?\s*["'“\[]|["\]]\s+!?(?:within|containing)\b|^/\w+\[.*\]\s*;?$""",
 ]
 
@@ -97,7 +99,7 @@ class _QueryParser(ConditionParser):
         return _any_of(self.separated(self.series, r"\|"))
 
     def series(self) -> Query:
-        parts = self.separated(self.repeat, rf"""(?=[\[("'“]|<[/<]?{_NAME}|MU\b|{_LABEL})""")
+        parts = self.separated(self.repeat, rf"""(?=[\[("'“]|<[/<]?["']?{_NAME}|MU\b|{_LABEL})""")
         return parts[0] if len(parts) == 1 else Series(tuple(map(self.as_pattern, parts)))
 
     def repeat(self) -> Query:
@@ -138,7 +140,7 @@ class _QueryParser(ConditionParser):
     def tag(self) -> Edge | Region:
         """`<s>`, `</s>`, or a whole region as `<s/>` or `<<s>>`. CWB's `<speech_who="A">` tests one attribute."""
         opening = self.need("<[</]?", "<")
-        name = self.need(_NAME, "the name of a region, such as s or doc").lower()
+        name = self.need(f"{_NAME}|{_QUOTED_NAME}", "the name of a region, such as s or doc").strip("\"'").lower()
         condition = None
         if self.take(r"(?=!?=)"):
             condition = self.compared(Attribute(name))

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -11,26 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from corpusdb.search.shards import read_column, reading
-
-
-@dataclass(frozen=True)
-class Coded:
-    """A column of text as `codes` into its `values`, so that a test runs once for each value."""
-
-    codes: np.ndarray
-    values: pa.Array
-
-    @classmethod
-    def of(cls, column: pa.Array) -> "Coded":
-        """The last value is null, for the rows that have none."""
-        encoded = column.dictionary_encode()
-        values = pa.concat_arrays([encoded.dictionary.cast(pa.string()), pa.nulls(1, pa.string())])
-        return cls(encoded.indices.fill_null(len(values) - 1).to_numpy(), values)
+from corpusdb.search.shards import Coded, read_column, reading
 
 
 class Lexicon:
-    """The table `types`. In search, a type is a row of this table."""
+    """The table `types`, whose columns are read when first used. In search, a type is known by its row here."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -48,7 +32,7 @@ class Lexicon:
         return self.remembered(name, lambda: read_column(self.path, name))
 
     def remembered(self, name: str, make: Callable[[], pa.Array]) -> pa.Array:
-        """A column that is made once."""
+        """The column of this name. `make` gives it the first time that it is asked for."""
         if name not in self._columns:
             self._columns[name] = make()
         return self._columns[name]
@@ -98,8 +82,10 @@ class Lexicon:
 
     @cached_property
     def _words(self) -> Coded:
-        # A word's id is the id of one of its types.
-        return Coded(self.types(self["word_id"].to_numpy()), self["word"])
+        """Each type's word, coded as the first row that has it."""
+        word_ids = self["word_id"].to_numpy()
+        firsts = np.flatnonzero(np.diff(word_ids, prepend=-1)).astype(np.int32)
+        return Coded(np.repeat(firsts, np.diff(firsts, append=len(word_ids))), self["word"])
 
     @cached_property
     def _rows(self) -> np.ndarray:

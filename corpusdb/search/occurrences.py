@@ -24,7 +24,7 @@ from corpusdb.store.scope import Scope
 from corpusdb.store.session import Session
 
 MAX_TARGET = 10_000
-# Once a search has what was asked for, it goes on counting until it has tried this many positions.
+# A search that has filled its page goes on counting hits, until it has tried this many positions in all.
 COUNTING_BUDGET = 100_000
 _BATCH_TOKENS = 1_000_000
 _FIRST_SECTIONS = (100_000, 300_000, 700_000, 1_500_000)
@@ -60,10 +60,7 @@ class Occurrences:
         with_labelled: bool = False,
         match_case: bool = False,
     ) -> None:
-        try:
-            self.scope = Scope(session, corpus, where)
-        except CorpusdbError as error:
-            raise CorpusdbError(f"{error}{_where_advice(session, where or '')}") from error
+        self.scope = Scope(session, corpus, where)
         self.name, self.sense = target_name(self.scope, target), sense
         self.conditions = Conditions(self.scope, match_case)
         self.text, self.stretches = self.conditions.text, scope_stretches(self.scope)
@@ -143,9 +140,9 @@ class Occurrences:
     def _sections(self, is_hurried: bool) -> Iterator[tuple[Shard, Spans]]:
         """Each shard with its documents. For a search that may end early, the first shard comes in growing parts."""
         for number, shard in enumerate(self.text.shards):
-            sizes = [size for size in _FIRST_SECTIONS if size < shard.size and is_hurried and not number]
-            for first, last in pairwise([0, *sizes, shard.size]):
-                if documents := self.text.documents.between(shard.start + first, shard.start + last):
+            sizes = _FIRST_SECTIONS if is_hurried and not number else ()
+            for first, last in pairwise([0, *sizes, shard.stop]):
+                if documents := shard.documents.between(shard.start + first, shard.start + last):
                     yield shard, documents
 
     def _read(self, target: str, forms: Sequence[str], with_labelled: bool) -> tuple[Query, str, str]:
@@ -202,13 +199,6 @@ def _is_regex(target: str) -> bool:
     return len(target) > 2 and target[0] == target[-1] == "/"
 
 
-def _where_advice(session: Session, where: str) -> str:
-    """`--where` chooses sentences, so it cannot test a column of the tokens."""
-    files = (file for corpus in session.manifest.corpora.values() for file in corpus.files.get("tokens", []))
-    names = {name.lower() for file in files for name in file.columns} & {*re.findall(r"\w+", where.lower())}
-    return "".join(f'\n{name} belongs to tokens. Test it in the query, as in [{name}="..."].' for name in sorted(names))
-
-
 def _advice(target: str) -> str:
     """What someone who found nothing may have meant."""
     if re.fullmatch(r'"[^"]+ [^"]+"', target):
@@ -217,4 +207,4 @@ def _advice(target: str) -> str:
         return ""
     if re.search(r'["<]| (?:within|containing) ', target):
         return 'In CQL, every token is in quotes or brackets, as in "big" [pos="NOUN"] within s.'
-    return "A regular expression goes between slashes, as in /colou?r.*/." * bool(re.search(r"[*+?|\\\[]", target))
+    return "A regular expression goes between slashes, as in /colou?r.*/." if re.search(r"[*+?|\\\[]", target) else ""

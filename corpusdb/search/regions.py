@@ -15,11 +15,10 @@ _ALIASES = {"p": "paragraph"}
 def region_spans(conditions: Conditions, region: Region, shard: Shard) -> Spans:
     """The regions in a shard whose attributes meet the region's condition."""
     text = conditions.text
-    documents = text.documents.between(shard.start, shard.stop)
     if columns := region_columns(text, region.name):
-        spans = _runs(text, columns, shard, documents)
+        spans = _runs(text, columns, shard)
     else:
-        spans = shard.sentences() if region.name.partition("_")[0] in SENTENCE_NAMES else documents
+        spans = text.sentences_of(shard) if region.name.partition("_")[0] in SENTENCE_NAMES else shard.documents
     spans = Spans(spans.start, spans.stop)
     return spans[conditions.on_tokens(region.condition, shard, spans.start, {})] if region.condition else spans
 
@@ -40,15 +39,16 @@ def region_columns(text: Text, name: str) -> list[Column]:
     raise CorpusdbError(f"There is no region {name!r}. Choose from: {', '.join(['s', 'doc', *names])}.")
 
 
-def _runs(text: Text, columns: list[Column], shard: Shard, documents: Spans) -> Spans:
+def _runs(text: Text, columns: list[Column], shard: Shard) -> Spans:
     """The runs of text in one document over which the columns keep their values, and are not all missing."""
     by_token = any(column.table == "tokens" for column in columns)
-    starts = np.arange(shard.start, shard.stop) if by_token else shard.sentences().start
+    starts = shard.positions(np.arange(shard.size)) if by_token else text.sentences_of(shard).start
     is_first, is_inside = np.zeros(len(starts), bool), np.zeros(len(starts), bool)
-    is_first[np.searchsorted(starts, documents.start)] = True
+    is_first[np.searchsorted(starts, shard.documents.start)] = True
     for column in columns:
         coded = text.values(shard, column, starts)
         is_first[1:] |= coded.codes[1:] != coded.codes[:-1]
         is_inside |= coded.values.is_valid().to_numpy(zero_copy_only=False)[coded.codes]
     firsts = starts[is_first]
-    return Spans(firsts, np.append(firsts[1:], shard.stop))[is_inside[is_first]]
+    stops = np.minimum(np.append(firsts[1:], shard.stop), shard.documents.reach(firsts))
+    return Spans(firsts, stops)[is_inside[is_first]]

@@ -1,92 +1,102 @@
-"""Reading a corpus's Parquet files directly, where a search needs a few scattered values in a hurry."""
+"""Read a corpus's files directly, where a search needs a few scattered values quickly.
 
-import mmap
-from collections.abc import Iterator
+This relies on the layout that docs/storage.md lists under "What search assumes", and that `check` verifies.
+"""
+
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from corpusdb.arrays import starts_of
 from corpusdb.errors import CorpusdbError
 from corpusdb.search.spans import Spans
 
-PAGE = 2048  # the rows in each page of a file of tokens
-_ID_BYTES = 4
-# Beyond this share of a shard, decoding all of it is quicker than picking values out.
+# Beyond this share of a shard, reading all of it is quicker than picking values out.
 SPARSE = 1 / 8
 
 
+@dataclass(frozen=True)
+class Coded:
+    """A column of text as `codes` into its `values`, so that a test runs once for each value."""
+
+    codes: np.ndarray
+    values: pa.Array
+
+    @classmethod
+    def of(cls, column: pa.Array) -> "Coded":
+        """The last value is null, for the rows that have none."""
+        encoded = column.dictionary_encode()
+        values = pa.concat_arrays([encoded.dictionary.cast(pa.string()), pa.nulls(1, pa.string())])
+        return cls(encoded.indices.fill_null(len(values) - 1).to_numpy(), values)
+
+
 class Shard:
-    """Whole documents, from position `start` up to `stop`, with their sentences and their index (`postings`)."""
+    """Some whole documents, which lie between the positions `start` and `stop`, and have `size` tokens.
 
-    def __init__(self, tokens: Path, postings: Path, sentences: Path) -> None:
-        self.tokens_file, self.postings_file, self.sentences_file = tokens, postings, sentences
-        with reading(tokens):
-            self._tokens = pq.read_metadata(tokens)
-            self.size = self._tokens.num_rows
-            self.start = _chunks(self._tokens, "position")[0].statistics.min if self.size else 0
-        self.stop = self.start + self.size
+    files: its file of `tokens`, `sentences`, `postings` and, if it has one, `type_ids`.
 
-    def type_ids(self, positions: np.ndarray) -> np.ndarray:
-        """The type id of the token at each position."""
-        rows = positions - self.start
-        with reading(self.tokens_file):
-            if self._page_offsets is None:
-                return read_numbers(self.tokens_file, "type_id").take(rows)
-            offsets = self._page_offsets[rows // PAGE] + _ID_BYTES * (rows % PAGE)
-            with self.tokens_file.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-                # An integer begins at every byte of this view, as pages are not aligned.
-                return np.ndarray(len(content) - _ID_BYTES, "<i4", content, strides=1)[offsets]
+    There may be gaps between the documents, so a token's row in the files is not simply its position less `start`.
+    """
+
+    def __init__(self, files: Mapping[str, Path], documents: Spans) -> None:
+        self.files, self.documents = files, documents
+        self.start, self.stop, self.size = int(documents.start[0]), int(documents.stop[-1]), int(documents.length.sum())
+        self._first_rows = starts_of(documents.length)
+        self._has_gaps = self.stop - self.start > self.size
+
+    def rows(self, positions: np.ndarray) -> np.ndarray:
+        """The row of the token at each position. A position in a gap gives the row of some other token."""
+        if not self._has_gaps:
+            return positions - self.start
+        own = self.documents.index_of(positions)
+        return np.minimum(self._first_rows[own] + positions - self.documents.start[own], self.size - 1)
+
+    def positions(self, rows: np.ndarray) -> np.ndarray:
+        """The position of the token in each row."""
+        if not self._has_gaps:
+            return rows + self.start
+        own = self._first_rows.searchsorted(rows, "right") - 1
+        return self.documents.start[own] + rows - self._first_rows[own]
+
+    def mapped_type_ids(self) -> np.ndarray:
+        """Each token's type id, in a memory map: only the values that are used are read from the disk."""
+        with reading(self.files["type_ids"]), pa.memory_map(str(self.files["type_ids"])) as file:
+            return pa.ipc.open_file(file).get_batch(0)[0].to_numpy()
+
+    def read_sentences(self) -> Spans:
+        """The shard's sentences. The label `sentence` is their id."""
+        path = self.files["sentences"]
+        with reading(path), pq.ParquetFile(path) as file:
+            starts, ids = (column.to_numpy() for column in file.read(["start", "sentence"]))
+        last_rows = np.append(self.rows(starts[1:]), self.size) - 1
+        return Spans(starts, self.positions(last_rows) + 1, {"sentence": ids})
 
     def postings(self, word_ids: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
         """`type_id` and `position` in the parts of the index that hold these words. None if that is most of it."""
-        with reading(self.postings_file):
+        with reading(self.files["postings"]):
             metadata, lowest, highest = self._word_ranges
             groups = np.flatnonzero(np.searchsorted(word_ids, lowest) < np.searchsorted(word_ids, highest, "right"))
             if not len(groups):
                 return Spans().start, Spans().start
             if len(groups) > 1 + 2 * SPARSE * len(lowest):
                 return None
-            with pq.ParquetFile(self.postings_file, metadata=metadata, pre_buffer=False) as file:
+            with pq.ParquetFile(self.files["postings"], metadata=metadata, pre_buffer=False) as file:
                 rows = file.read_row_groups(groups.tolist(), ["type_id", "position"], use_threads=False)
         return rows[0].to_numpy(), rows[1].to_numpy()
 
-    def sentences(self) -> Spans:
-        starts = read_numbers(self.sentences_file, "start")
-        return Spans(starts, np.append(starts[1:], self.stop))
-
     @cached_property
     def _word_ranges(self) -> tuple[pq.FileMetaData, np.ndarray, np.ndarray]:
-        metadata = pq.read_metadata(self.postings_file)
-        ranges = [(chunk.statistics.min, chunk.statistics.max) for chunk in _chunks(metadata, "word_id")]
-        return metadata, *np.array(ranges, np.int64).T
-
-    @cached_property
-    def _page_offsets(self) -> np.ndarray | None:
-        """Where each page's type ids begin in the file, if they are stored as plain integers in pages of PAGE rows.
-
-        Such a page is a header and then its values. Full pages have equal headers, and the last page's may be shorter.
-        """
-        chunks = _chunks(self._tokens, "type_id")
-        first = chunks[0]
-        if len(chunks) < 2 or first.compression != "UNCOMPRESSED" or first.has_dictionary_page:
-            return None
-        stride = first.total_compressed_size * PAGE // first.num_values
-        header = stride - _ID_BYTES * PAGE
-        with self.tokens_file.open("rb") as file:
-            file.seek(first.data_page_offset)
-            pages = file.read(2 * stride)
-        if header <= 0 or pages[:header] != pages[stride : stride + header] or first.num_values % PAGE:
-            return None
-        offsets = []
-        for chunk in chunks:
-            last, last_rows = divmod(chunk.num_values - 1, PAGE)
-            offsets.append(chunk.data_page_offset + header + stride * np.arange(last))
-            offsets.append([chunk.data_page_offset + chunk.total_compressed_size - _ID_BYTES * (last_rows + 1)])
-        return np.concatenate(offsets).astype(np.int64)
+        """The index's metadata, and the lowest and highest word id in each of its row groups."""
+        metadata = pq.read_metadata(self.files["postings"])
+        column = metadata.schema.names.index("word_id")
+        groups = (metadata.row_group(group).column(column).statistics for group in range(metadata.num_row_groups))
+        return metadata, *np.array([(group.min, group.max) for group in groups], np.int64).T
 
 
 def read_column(path: Path, name: str, as_dictionary: bool = False) -> pa.Array:
@@ -94,15 +104,8 @@ def read_column(path: Path, name: str, as_dictionary: bool = False) -> pa.Array:
     with reading(path):
         metadata = pq.read_metadata(path)
         names = [column for column in metadata.schema.names if column.lower() == name]
-        with pq.ParquetFile(path, metadata=metadata, read_dictionary=names * as_dictionary) as file:
+        with pq.ParquetFile(path, metadata=metadata, read_dictionary=names if as_dictionary else None) as file:
             return file.read(names)[0].combine_chunks() if names else pa.nulls(metadata.num_rows, pa.string())
-
-
-@lru_cache(maxsize=4)
-def read_numbers(path: Path, name: str) -> np.ndarray:
-    """A column of integers, with 0 for a missing value. The last few stay in memory, as no file ever changes."""
-    column = read_column(path, name)
-    return (column.cast(pa.int32()).fill_null(0) if column.null_count else column).to_numpy()
 
 
 @contextmanager
@@ -112,8 +115,3 @@ def reading(path: Path) -> Iterator[None]:
         yield
     except (OSError, pa.ArrowInvalid, IndexError) as error:
         raise CorpusdbError(f"{path}: {error}\nA file may be damaged: run `corpusdb check`.") from error
-
-
-def _chunks(metadata: pq.FileMetaData, name: str) -> list[pq.ColumnChunkMetaData]:
-    column = metadata.schema.names.index(name)
-    return [metadata.row_group(group).column(column) for group in range(metadata.num_row_groups)]

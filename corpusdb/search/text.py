@@ -1,21 +1,22 @@
 """A corpus as search sees it: a type at each position, with documents and sentences as spans."""
 
+import weakref
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from corpusdb.errors import CorpusdbError
-from corpusdb.search.lexicon import Coded, Lexicon
-from corpusdb.search.shards import SPARSE, Shard, read_column, read_numbers
+from corpusdb.search.lexicon import Lexicon
+from corpusdb.search.shards import Coded, Shard, read_column, reading
 from corpusdb.search.spans import Spans
+from corpusdb.store.cache import Cache
 from corpusdb.store.scope import Scope
-
-_TABLES = ("types", "documents", "tokens", "postings", "sentences")
+from corpusdb.store.shards import SHARDED_TABLES
 
 
 @dataclass(frozen=True)
@@ -30,60 +31,66 @@ MULTIWORD = Column("tokens", "multiword")  # du on the first of the tokens de an
 
 
 class Text:
-    """The files of one state of a corpus, with what has been read from them. Positions may come in any order."""
+    """The files of one state of a corpus, with what has been read from them. Positions may come in any order.
 
-    def __init__(self, files: dict[str, list[Path]], columns: tuple[Column, ...]) -> None:
-        self.columns = columns
-        self.lexicon = Lexicon(files["types"][0])
-        self._document_files = files["documents"]
-        shards = map(Shard, files["tokens"], files["postings"], files["sentences"])
-        self.shards = [shard for shard in shards if shard.size]
+    documents: those that have text. The label `document` is their id.
+    columns:   the columns that came with the user's data.
+    """
+
+    def __init__(self, scope: Scope) -> None:
+        corpus = scope.manifest.corpora[scope.corpus]
+        self.lexicon = Lexicon(scope.paths(corpus, "types")[0])
+        self._cache: Cache = weakref.proxy(scope.cache)  # the cache holds this object, and is freed with its database
+        tables = ("tokens", "sentences", "documents")
+        names = ((table, name.lower()) for table in tables for file in corpus.files[table] for name in file.columns)
+        self.columns = tuple(Column(table, name) for table, name in dict.fromkeys(names) if name != "head_offset")
+        self.shards = []
+        for number, tokens in enumerate(corpus.files["tokens"]):
+            files = {table: scope.root / corpus.files[table][number].path for table in SHARDED_TABLES}
+            if copy := scope.manifest.indexes.get(tokens.path):
+                files["type_ids"] = scope.paths(copy, "type_ids")[0]
+            if documents := _documents(files["documents"]):
+                self.shards.append(Shard(files, documents))
+        if not self.shards:
+            raise CorpusdbError(f"The corpus {scope.corpus!r} has no text.")
+        self.documents = Spans.joined([shard.documents for shard in self.shards])
         self._starts = np.array([shard.start for shard in self.shards], np.int64)
-        self._decoded: tuple[Shard | None, np.ndarray] = None, Spans().start
-        self._metadata: dict[str, Coded] = {}
 
     @staticmethod
     def of(scope: Scope) -> "Text":
         """The scope's corpus. It stays in memory for the next search."""
         files = scope.manifest.corpora[scope.corpus].files
-        if not files.get("types"):
-            raise CorpusdbError(f"The corpus {scope.corpus!r} has no text.")
-        tables = ("tokens", "sentences", "documents")
-        names = dict.fromkeys((table, name.lower()) for table in tables for f in files[table] for name in f.columns)
-        paths = tuple(tuple(file.path for file in files[table]) for table in _TABLES)
-        return _opened(scope.root.absolute(), paths, tuple(names))
-
-    @cached_property
-    def documents(self) -> Spans:
-        """The documents that have text. The label `document` is their id."""
-        start, tokens, ids = (self._of_documents(name).to_numpy() for name in ("start", "tokens", "document"))
-        return Spans(start, start + tokens, {"document": ids, "row": np.arange(len(ids))})[tokens > 0]
+        tables = [*files.values(), *(index.files["type_ids"] for index in scope.manifest.indexes.values())]
+        return scope.cache.get("text", tuple(file.path for table in tables for file in table), lambda: Text(scope))
 
     def types(self, positions: np.ndarray) -> np.ndarray:
         """The row in the lexicon of the token at each position."""
 
         def look_up(shard: Shard, at: np.ndarray) -> np.ndarray:
-            if len(at) > SPARSE * shard.size or self._decoded[0] is shard:
-                return self.all_types(shard).take(at - shard.start)
-            return self.lexicon.types(shard.type_ids(at))
+            if len(at) > shard.size:
+                return self.all_types(shard).take(shard.rows(at))
+            return self.lexicon.types(self._type_ids(shard).take(shard.rows(at)))
 
         return self._gathered(positions, look_up)
 
     def all_types(self, shard: Shard) -> np.ndarray:
-        """The types of a whole shard. The last shard's stay in memory."""
-        decoded = self._decoded
-        if decoded[0] is not shard:
-            decoded = self._decoded = shard, self.lexicon.types(read_column(shard.tokens_file, "type_id").to_numpy())
-        return decoded[1]
+        """The row in the lexicon of each token of a shard."""
+        return self.lexicon.types(self._type_ids(shard))
+
+    def head_offsets(self, shard: Shard, positions: np.ndarray) -> np.ndarray:
+        """How far after each position its token's head stands. It is 0 for a root."""
+        return self._numbers(shard, "head_offset")[shard.rows(positions)]
+
+    def sentences_of(self, shard: Shard) -> Spans:
+        """A shard's sentences. The label `sentence` is their id."""
+        return self._cache.get("column", shard.files["sentences"], shard.read_sentences)
 
     def sentences(self, positions: np.ndarray) -> Spans:
         """The sentence around each position. The label `sentence` is its id."""
 
         def look_up(shard: Shard, at: np.ndarray) -> np.ndarray:
-            sentences = shard.sentences()
-            rows = sentences.index_of(at)
-            ids = read_numbers(shard.sentences_file, "sentence")
-            return np.stack([sentences.start[rows], sentences.stop[rows], ids[rows]], axis=1)
+            found = self.sentences_of(shard).around(at)
+            return np.stack([found.start, found.stop, found.labels["sentence"]], axis=1)
 
         start, stop, ids = self._gathered(positions, look_up).reshape(-1, 3).T
         return Spans(start, stop, {"sentence": ids})
@@ -91,13 +98,13 @@ class Text:
     def values(self, shard: Shard, column: Column, positions: np.ndarray) -> Coded:
         """A user's column at some positions of a shard."""
         if column.table == "documents":
-            if column.name not in self._metadata:
-                self._metadata[column.name] = Coded.of(self._of_documents(column.name, pa.string()))
-            coded, rows = self._metadata[column.name], self.documents.labels["row"][self.documents.index_of(positions)]
+            rows = shard.documents.labels["row"][shard.documents.index_of(positions)]
         elif column.table == "sentences":
-            coded, rows = _coded(shard.sentences_file, column.name), shard.sentences().index_of(positions)
+            rows = self.sentences_of(shard).index_of(positions)
         else:
-            coded, rows = _coded(shard.tokens_file, column.name), positions - shard.start
+            rows = shard.rows(positions)
+        key = shard.files[column.table], column.name
+        coded = self._cache.get("column", key, lambda: Coded.of(read_column(*key, as_dictionary=True)))
         return Coded(coded.codes[rows], coded.values)
 
     def by_shard(self, positions: np.ndarray) -> Iterator[tuple[Shard, np.ndarray | slice]]:
@@ -124,24 +131,24 @@ class Text:
             gathered[chosen] = part
         return gathered
 
-    def _of_documents(self, name: str, kind: pa.DataType | None = None) -> pa.Array:
-        return pa.concat_arrays([read_column(path, name).cast(kind or pa.int64()) for path in self._document_files])
+    def _type_ids(self, shard: Shard) -> np.ndarray:
+        if "type_ids" in shard.files:
+            return self._cache.get("memory map", shard.files["type_ids"], shard.mapped_type_ids)
+        return self._numbers(shard, "type_id")
+
+    def _numbers(self, shard: Shard, name: str) -> np.ndarray:
+        """A column of integers in a shard's tokens, with 0 for a missing value."""
+        key = shard.files["tokens"], name
+        return self._cache.get("column", key, lambda: read_column(*key).cast(pa.int32()).fill_null(0).to_numpy())
 
 
 def scope_stretches(scope: Scope) -> Spans:
     """The unbroken stretches of a scope's text: its documents, or the runs of sentences that `where` keeps."""
-    if scope.where is None:
-        return Text.of(scope).documents
-    is_cut = scope.rows("search/cuts_documents")[0][0]
-    return Spans.of(scope.table("search/sentence_runs" if is_cut else "search/whole_documents"))
+    return Text.of(scope).documents if scope.where is None else Spans.of(scope.stretches())
 
 
-@lru_cache(maxsize=2)
-def _opened(root: Path, paths: tuple[tuple[str, ...], ...], columns: tuple[tuple[str, str], ...]) -> Text:
-    files = {table: [root / path for path in own] for table, own in zip(_TABLES, paths, strict=True)}
-    return Text(files, tuple(Column(*column) for column in columns if column[1] != "head_offset"))
-
-
-@lru_cache(maxsize=4)
-def _coded(path: Path, name: str) -> Coded:
-    return Coded.of(read_column(path, name, as_dictionary=True))
+def _documents(path: Path) -> Spans:
+    """The documents in a file that have text, with their ids (`document`) and their `row` in the file."""
+    with reading(path), pq.ParquetFile(path) as file:
+        start, tokens, ids = (column.to_numpy() for column in file.read(["start", "tokens", "document"]))
+    return Spans(start, start + tokens, {"document": ids, "row": np.arange(len(ids))})[tokens > 0]

@@ -12,11 +12,13 @@ from corpusdb.search.automaton import START, Automaton, rarest_anchors
 from corpusdb.search.conditions import Conditions
 from corpusdb.search.pattern import Condition, Edge, Pattern, Region, Token, labels_set
 from corpusdb.search.regions import region_spans
-from corpusdb.search.shards import SPARSE, Shard
+from corpusdb.search.shards import Shard
 from corpusdb.search.spans import NOWHERE, Spans
 
 BATCH_STARTS = 50_000
 MAX_WALKS = 5_000_000
+MAX_WALKS_PER_START = 1_000
+_TOO_MANY_WAYS = "The query can match in too many ways. Use fewer labels or optional tokens, or shorter gaps."
 # How far a match that starts at each position may run.
 Reach = Callable[[np.ndarray], np.ndarray]
 # For each state, an array with a column for each walk. Row 0 numbers its start, and the others hold its labels.
@@ -72,8 +74,6 @@ class Walker:
             slice(*np.searchsorted(self._shard_starts, [documents.start[0], documents.stop[-1]]))
         ]
         self.tried += len(starts)
-        if not self.is_lookup and len(starts) * self.automaton.longest > SPARSE * shard.size:
-            self.text.all_types(shard)
         parts = []
         for first in range(0, len(starts), BATCH_STARTS):
             batch = starts[first : first + BATCH_STARTS]
@@ -94,7 +94,7 @@ class Walker:
         if indexed := shard.postings(self._anchor_words):
             anchors = np.sort(indexed[1].compress(self._anchor_ids.take(indexed[0], mode="clip")), kind="stable")
         else:
-            anchors = shard.start + np.flatnonzero(self.anchor_types.take(self.text.all_types(shard)))
+            anchors = shard.positions(np.flatnonzero(self.anchor_types.take(self.text.all_types(shard))))
         self._anchors_left -= len(anchors)
         if not self.furthest:
             return anchors
@@ -114,6 +114,8 @@ class Walker:
                 for state in self.follows[source]:
                     if isinstance(self.automaton.steps[state], kind):
                         sources[state].append(own)
+            if sum(each.shape[1] for own in sources.values() for each in own) > MAX_WALKS_PER_START * len(starts):
+                raise CorpusdbError(_TOO_MANY_WAYS)
             moved = {
                 state: self._step(state, _merged(own), shard, starts, length, limits) for state, own in sources.items()
             }
@@ -140,7 +142,7 @@ class Walker:
             if not (live := advanced(live, Token)):
                 break
             if sum(own.shape[1] for own in live.values()) > MAX_WALKS:
-                raise CorpusdbError("The query can match in too many ways. Use fewer labels, or shorter gaps.")
+                raise CorpusdbError(_TOO_MANY_WAYS)
         labels = dict(zip(self.labels, best[1:], strict=False))
         return Spans(starts, starts + lengths, labels)[lengths > 0]
 

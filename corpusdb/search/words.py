@@ -17,6 +17,7 @@ from corpusdb.search.pattern import (
     Compare,
     Either,
     Listed,
+    Not,
     Pattern,
     Query,
     Repeat,
@@ -48,11 +49,13 @@ class SimpleQuery:
     def target(self, typed: str, labelled: Spans) -> tuple[Query, str]:
         """A word or phrase, and its `labelled` instances however they are written."""
         name = self._fold(typed)
-        words = [name] * self._is_known(_WORD, name)
+        words = [name] if self._is_known(_WORD, name) else []
         is_lemma = self._is_known(_LEMMA, name)
         query: Pattern
         if is_lemma and " " not in name and name not in self._contractions():
-            query, matched = Token(Compare(_LEMMA, name)), f"the lemma {name}"
+            query = Token(Either((Compare(_WORD, name), Compare(_LEMMA, name))))
+            has_other_lemma = self.conditions.on_types(All((Compare(_WORD, name), Not(Compare(_LEMMA, name)))))[0].any()
+            matched = f"the {'word or lemma' if has_other_lemma else 'lemma'} {name}"
         else:
             query = self._phrase(name, by_lemma=is_lemma or " " in name)
             is_phrase = len(name.split()) > 1 or (isinstance(query, Series) and name not in self._contractions())

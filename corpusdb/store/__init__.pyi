@@ -1,8 +1,9 @@
 from . import history, removal, summary, views
+from .checking import check_database as check_database
 from .compaction import compact as compact
 from .directory import Store as Store
 from .labels import replace_labels as replace_labels
 from .manifest import Manifest as Manifest, check_name as check_name
-from .queries import AnalystSession as AnalystSession, is_complete as is_complete, is_one_select as is_one_select
+from .queries import is_complete as is_complete, only_reads as only_reads
 from .scope import Scope as Scope
 from .sql import SqlOptions as SqlOptions, parse_memory as parse_memory

@@ -14,8 +14,10 @@ LIMITS = {
     "duckdb": 2,  # with its views made; each may fill the memory limit
     "text": 2,  # a corpus's types and documents
     "column": 8,  # of one shard
+    "memory map": 1,  # the pages that were read count as memory for as long as it is open
     "counts": 4,  # a few numbers for each word of a corpus
-    "space": 2,
+    "contexts": 2,  # what was counted around some hits, so that tagging them again is quick
+    "space": 4,
     "model": 2,  # pretrained
     "ranker": 1,
 }

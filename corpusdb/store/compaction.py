@@ -6,22 +6,16 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from corpusdb.store import history
 from corpusdb.store.directory import Store, Transaction
 from corpusdb.store.entries import File
 from corpusdb.store.manifest import Manifest
+from corpusdb.store.shards import SHARDED_TABLES
 from corpusdb.store.views import column_types, selections
 from corpusdb.table import Table
 
 MAX_SHARD_TOKENS = 3_000_000
 MAX_SHARD_BYTES = 32_000_000
-# The tables that have one file for each shard, with the order of their rows.
-_SHARDED = {
-    "documents": "document",
-    "sentences": "sentence",
-    "tokens": "position",
-    "postings": "word_id, type_id, position",
-}
+
 Writer = Callable[[Path, str, pa.Table], dict[str, str]]
 
 
@@ -30,7 +24,7 @@ def compact(store: Store, write_table: Writer) -> Table:
     with store.write(is_final=True) as transaction:
         manifest = transaction.manifest
         before = _size(manifest)
-        given_up = [step for step in history.steps(manifest) if step.before is not None]
+        given_up = [step for step in manifest.history if step.before is not None]
         for name, corpus in manifest.corpora.items():
             _merge_shards(transaction, name, write_table)
             _merge_all(transaction, corpus.files, "sources")
@@ -56,7 +50,7 @@ def _merge_shards(transaction: Transaction, name: str, write_table: Writer) -> N
     spaces = [space.info for space in transaction.manifest.spaces.values() if space.info.get("corpus") == name]
     # `count --update` goes on from the shard at which a space stopped, so that must stay a boundary.
     groups = list(_groups(transaction, corpus.files, {info["shards"] for info in spaces}))
-    for table, order in _SHARDED.items():
+    for table, order in SHARDED_TABLES.items():
         files, types = corpus.files[table], column_types(corpus.files[table])
         corpus.files[table] = [files[group.start] for group in groups]
         for at, group in enumerate(groups):
@@ -76,7 +70,7 @@ def _groups(transaction: Transaction, files: dict[str, list[File]], boundaries: 
     first = tokens = size = 0
     for at, file in enumerate(files["tokens"]):
         more_tokens = pq.read_metadata(transaction.root / file.path).num_rows
-        more_size = sum(files[table][at].size for table in _SHARDED)
+        more_size = sum(files[table][at].size for table in SHARDED_TABLES)
         if at and (at in boundaries or tokens + more_tokens > MAX_SHARD_TOKENS or size + more_size > MAX_SHARD_BYTES):
             yield slice(first, at)
             first, tokens, size = at, 0, 0

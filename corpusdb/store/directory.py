@@ -2,53 +2,24 @@
 
 import copy
 import os
-import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
-
-import pyarrow as pa
 
 from corpusdb.errors import CorpusdbError
-from corpusdb.files import MANIFEST, sync
-from corpusdb.progress import watcher
-from corpusdb.store import history
-from corpusdb.store.entries import File, Step
-from corpusdb.store.folder import DATA, NEW_FILE_MARK, SCRATCH, Folder, sha256_of
+from corpusdb.files import MANIFEST
+from corpusdb.progress import log, watcher
+from corpusdb.store import history, shards
+from corpusdb.store.entries import Step
+from corpusdb.store.folder import DATA, SCRATCH, Folder, sha256_of
 from corpusdb.store.locks import LOCK_FILE, exclusive_lock, shared_lock
 from corpusdb.store.manifest import DamagedManifestError, Manifest
 from corpusdb.store.session import Kind, Session
-from corpusdb.store.sql import Sql, SqlOptions
+from corpusdb.store.sql import SqlOptions
+from corpusdb.store.transaction import Transaction
 
 # Seconds to wait for another writer: enough for a quick one, or long if someone is watching and can cancel.
 WAIT, WATCHED_WAIT = 2, 600
-
-
-class Transaction(Session):
-    """A session that also adds files. Changes to `manifest` are published when its `with` block ends."""
-
-    def new_path(self, table: str) -> Path:
-        """A name for a new file of `table`. The file is deleted unless it enters the manifest."""
-        name = f"{table}-{uuid.uuid4().hex[:16]}.parquet"
-        (self.scratch / (name + NEW_FILE_MARK)).touch()
-        return self.root / DATA / name
-
-    def register_file(self, path: Path, columns: dict[str, str] | None = None) -> File:
-        """Put a finished file safely on disk, and describe it for the manifest."""
-        sync(path)
-        return File(path.relative_to(self.root).as_posix(), path.stat().st_size, sha256_of(path), columns or {})
-
-    def save(self, table: str, rows: pa.Table) -> File:
-        """Write Arrow rows to a new file of `table`."""
-        self.put("saved_rows", rows)
-        return self.save_query(table, "store/saved_rows")
-
-    def save_query(self, table: str, step: str, sql: Sql | None = None, **values: object) -> File:
-        """Write the result of a step in sql/ to a new file of `table`. It runs on `sql`, such as a Scope, if given."""
-        path = self.new_path(table)
-        (sql or self).copy(step, path, **values)
-        return self.register_file(path)
 
 
 @dataclass(frozen=True)
@@ -63,6 +34,7 @@ class Store(Folder):
     def lease(self) -> Iterator[Manifest]:
         """The present state, whose files no writer deletes until the block ends."""
         self._require_database()
+        self._repair()
         with shared_lock(self.root / DATA):
             yield self.manifest()
 
@@ -87,50 +59,82 @@ class Store(Folder):
                 yield session
 
     @contextmanager
-    def write(self, *, create: bool = False, is_final: bool = False) -> Iterator[Transaction]:
-        """All of the block's changes are published, or none. No step up to one that `is_final` can be undone."""
-        with self._as_only_writer(create):
-            before = self.manifest()
-            self.check_sizes(before)
-            after = copy.deepcopy(before)
-            with Transaction(self.root, after, self.options, self.root / SCRATCH, self.cache) as transaction:
-                yield transaction
-            if after != before or is_final:
-                history.record(before, after)
-                if is_final:
-                    after.history[-1].is_cache = False
-                    history.forget(after.history)
-                self.publish(before, after)
+    def write(self, *, create: bool = False, is_final: bool = False, wait: bool = True) -> Iterator[Transaction]:
+        """Publish all of the block's changes, or none.
+
+        create:   make the database if there is none.
+        is_final: neither this step nor an earlier one can be undone afterwards.
+        wait:     wait a while for another writer to finish.
+        """
+        if self.exists():
+            self._repair()
+        with self._as_only_writer(create, wait), self._changing(is_final=is_final) as transaction:
+            yield transaction
 
     def undo(self, expected: int | None = None) -> Step | None:
         """Take back the last step, and return it. If the manifest is damaged, only restore that, and return None."""
-        with self._as_only_writer(create=False):
-            try:
-                now = self.manifest()
-            except DamagedManifestError:
+        try:
+            return self._travel(lambda now: history.undo(now, expected, self.earlier))
+        except DamagedManifestError:
+            with self._as_only_writer():
                 self.save(self.latest_copy(), self.root / MANIFEST)
-                return None
-            step = history.step_to_undo(now, expected)
-            restored = history.without(step, now, self.earlier(step.before or 0))
-            self.check_sizes(restored)
-            self.publish(now, restored)
-            return step
+            return None
+
+    def redo(self) -> Step:
+        """Bring back the step that was undone last, and return it."""
+        return self._travel(lambda now: history.redo(now, self.earlier))
+
+    def _travel(self, move: Callable[[Manifest], tuple[Step, Manifest]]) -> Step:
+        """Make another state in the history the present one."""
+        with self._as_only_writer():
+            now = self.manifest()
+            step, then = move(now)
+            self.check_sizes(then)
+            self.publish(now, then)
+        return step
+
+    @contextmanager
+    def _changing(self, *, is_final: bool = False, is_repair: bool = False) -> Iterator[Transaction]:
+        before = self.manifest()
+        self.check_sizes(before)
+        after = copy.deepcopy(before)
+        with Transaction(self.root, after, self.options, self.root / SCRATCH, self.cache) as transaction:
+            yield transaction
+            if after == before and not is_final:
+                return
+            shards.copy_type_ids(transaction)
+        after.unverified = []
+        history.record(before, after, is_final=is_final, is_repair=is_repair)
+        self.publish(before, after)
+
+    def _repair(self) -> None:
+        """Mend the positions that a parse in format 2 got wrong, if there are any."""
+        manifest = self.manifest()
+        if not manifest.unverified:
+            return
+        key = tuple(file.path for name in manifest.unverified for file in manifest.corpora[name].files["tokens"])
+        self.check_sizes(manifest)
+        if self.cache.get("manifest", key, lambda: shards.misnumbered(self.root, manifest)):
+            log.warning("An earlier corpusdb gave some tokens wrong positions when it parsed them. Repairing those.")
+            with self._as_only_writer(), self._changing(is_repair=True) as transaction:
+                shards.renumber(transaction)
 
     def _require_database(self) -> None:
         if not self.exists():
             raise CorpusdbError(f"There is no database at {self.root}. Make one with `corpusdb ingest`.")
 
     @contextmanager
-    def _as_only_writer(self, create: bool) -> Iterator[None]:
+    def _as_only_writer(self, create: bool = False, wait: bool = True) -> Iterator[None]:
         """Hold the lock and a scratch folder, and clear up before and after."""
         made_folder = create and self.prepare()
         if not create:
             self._require_database()
         if not os.access(self.root, os.W_OK):
             raise CorpusdbError(f"The database {self.root} is read-only. Copy it to a folder that you can write to.")
-        self.cache.clear("duckdb")
+        self.cache.clear("duckdb", "memory map")
+        seconds = (WATCHED_WAIT if watcher.get() else WAIT) if wait else 0
         try:
-            with exclusive_lock(self.root, WATCHED_WAIT if watcher.get() else WAIT) as is_only_writer:
+            with exclusive_lock(self.root, seconds) as is_only_writer:
                 if not is_only_writer:
                     raise CorpusdbError(f"Another process is writing to {self.root}. Try again when it has finished.")
                 with self._workspace():

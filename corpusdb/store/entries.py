@@ -37,10 +37,10 @@ class Entry(Generic[Info]):
 class Step:
     """One command that changed the database.
 
-    run:      tells this run of the command from others. All the commits of one run are one step.
-    before:   the version of the manifest that `undo` goes back to, or None if that is no longer kept.
-    dropped:  the files that are kept only so that the step can be undone.
-    is_cache: the command has saved only what can be built again, so the user does not see it as a step.
+    run:     tells this run of the command from others. All the commits of one run are one step.
+    before:  the version of the manifest that `undo` goes back to, or None if that is no longer kept.
+    after:   for a step that is undone, the version that `redo` goes forward to.
+    dropped: the files that are kept only so that the step can be undone or, once it is, redone.
     """
 
     number: int
@@ -48,6 +48,6 @@ class Step:
     command: str
     run: str
     before: int | None
+    after: int | None = None
     dropped: list[File] = field(default_factory=list)
-    is_cache: bool = True
     unknown: dict[str, Any] = field(default_factory=dict)

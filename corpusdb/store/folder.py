@@ -13,8 +13,8 @@ from corpusdb.store.entries import File
 from corpusdb.store.locks import LOCK_FILE, exclusive_lock
 from corpusdb.store.manifest import DamagedManifestError, Manifest
 
-DATA = "data"  # Parquet files; readers share a lock on this folder
-HISTORY = "history"  # copies of the present manifest and of those that undo can go back to
+DATA = "data"  # the tables' files; readers share a lock on this folder
+HISTORY = "history"  # copies of the present manifest and of those that undo and redo can go to
 SCRATCH = ".scratch"  # one writer's temporary files
 RESUME = "resume"  # the finished parts of interrupted work, in folders whose names begin with a corpus's id
 NEW_FILE_MARK = ".new"  # an empty file in SCRATCH whose name says that the writer made a file in DATA
@@ -144,6 +144,6 @@ def sha256_of(path: Path) -> str:
 
 
 def _needed_copies(manifest: Manifest) -> set[int]:
-    """The versions that undo can go back to, and the present one if this release has written it."""
-    earlier = {step.before for step in manifest.history if step.before is not None}
-    return earlier | {manifest.version} if manifest.version else earlier
+    """The versions that undo and redo can go to, and the present one. Format 1, which is version 0, kept no copy."""
+    versions = [*(step.before for step in manifest.history), *(step.after for step in manifest.undone)]
+    return {version for version in (*versions, manifest.version or None) if version is not None}

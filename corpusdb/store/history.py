@@ -1,6 +1,7 @@
-"""The steps that made a database, and what it takes to undo them. These functions change only manifests."""
+"""The steps that made a database, and what it takes to undo and redo them. These functions change only manifests."""
 
 import uuid
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -9,7 +10,7 @@ import pyarrow as pa
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.options import running_command, running_id
-from corpusdb.store.entries import Step
+from corpusdb.store.entries import Entry, File, Step
 from corpusdb.store.manifest import Manifest
 from corpusdb.table import Table
 
@@ -18,20 +19,19 @@ MAX_LISTED = 500
 MAX_COMMAND_LENGTH = 300  # a shell can expand a pattern to thousands of files
 
 
-def steps(manifest: Manifest) -> list[Step]:
-    """The steps that a user sees, oldest first."""
-    return [step for step in manifest.history if not step.is_cache]
-
-
 def listed(manifest: Manifest) -> Table:
-    """The steps as a table, with a note on how many can be undone."""
-    undoable = [step for step in steps(manifest) if step.before is not None]
-    size = sum(file.size for step in undoable for file in step.dropped)
-    note = (
+    """The steps as a table, with notes on what can be undone and redone."""
+    undoable = [step for step in manifest.history if step.before is not None]
+    size = sum({file.path: file.size for step in (*undoable, *manifest.undone) for file in step.dropped}.values())
+    notes = [
         f"Steps that `undo` can take back, last first: {len(undoable)} (the limit is {MAX_UNDOABLE}). "
         f"They keep {size / 1e6:,.1f} MB, which `compact` frees."
-    )
-    return Table(as_rows(steps(manifest)), [note if undoable else "There is no step that `undo` can take back."])
+        if undoable
+        else "There is no step that `undo` can take back."
+    ]
+    if manifest.undone:
+        notes.append(f"`redo` brings back step {manifest.undone[-1].number}: {manifest.undone[-1].command}")
+    return Table(as_rows(manifest.history), notes)
 
 
 def as_rows(shown: list[Step]) -> pa.Table:
@@ -40,36 +40,34 @@ def as_rows(shown: list[Step]) -> pa.Table:
     return pa.Table.from_pylist([dict(zip(columns, row, strict=True)) for row in rows], pa.schema(columns))
 
 
-def record(before: Manifest, after: Manifest) -> None:
-    """Add a commit to the history of `after`: as a new step, or to the step that the running command has begun."""
+def record(before: Manifest, after: Manifest, *, is_final: bool = False, is_repair: bool = False) -> None:
+    """Add a commit to the history of `after`: as a new step, or to the step that the running command has begun.
+
+    A repair is no step, and nor is a commit of nothing but what can be built again.
+    """
     history, run = after.history, running_id.get() or uuid.uuid4().hex
-    if not history or history[-1].run != run:
-        if history and history[-1].is_cache:  # it was never a step, so the one before answers for its files
-            dropped = history.pop().dropped
-            if history and history[-1].before is not None:
-                history[-1].dropped += dropped
-        command = running_command.get()
-        shown = command if len(command) <= MAX_COMMAND_LENGTH else command[:MAX_COMMAND_LENGTH] + " ..."
-        time = datetime.now().astimezone().isoformat(timespec="seconds")
-        history.append(Step(history[-1].number + 1 if history else 1, time, shown, run, before.version))
-    present = {file.path for file in after.files()}
-    history[-1].dropped += [file for file in before.files() if file.path not in present]
-    history[-1].is_cache &= _own_work(before) == _own_work(after)
-    forget(steps(after)[:-MAX_UNDOABLE])
+    is_step = is_final or (not is_repair and _own_work(before) != _own_work(after))
+    if is_step:
+        after.undone = []
+        if not history or history[-1].run != run:
+            command = running_command.get()
+            shown = command if len(command) <= MAX_COMMAND_LENGTH else command[:MAX_COMMAND_LENGTH] + " ..."
+            time = datetime.now().astimezone().isoformat(timespec="seconds")
+            history.append(Step(1 + after.take_ids("step", 1), time, shown, run, before.version))
+    if is_step or is_repair:
+        for step in (*history[-1:], *after.undone[-1:]):
+            step.dropped += _only_in(before, after)
+    for age, step in enumerate(reversed(history)):
+        if is_final or step.before is None or age >= MAX_UNDOABLE:
+            step.before, step.dropped = None, []
     del history[:-MAX_LISTED]
 
 
-def forget(old_steps: list[Step]) -> None:
-    """Give up undoing these steps, which frees the files that they kept."""
-    for step in old_steps:
-        step.before, step.dropped = None, []
-
-
-def step_to_undo(manifest: Manifest, expected: int | None) -> Step:
-    """The last step, if it can be undone and has the number that the caller expects."""
-    if not steps(manifest):
+def undo(now: Manifest, expected: int | None, load: Callable[[int], Manifest]) -> tuple[Step, Manifest]:
+    """The last step, and the state without it. `load` gives the manifest of a version."""
+    if not now.history:
         raise CorpusdbError("There is nothing to undo: the history has no step.")
-    last = steps(manifest)[-1]
+    *earlier, last = now.history
     if expected not in (None, last.number):
         raise CorpusdbError(f"Only the last step can be undone, and that is now step {last.number}: {last.command}")
     if last.before is None:
@@ -77,19 +75,46 @@ def step_to_undo(manifest: Manifest, expected: int | None) -> Step:
             f"Step {last.number} ({last.command}) cannot be undone. "
             f"Only the last {MAX_UNDOABLE} steps can, and none up to a `compact`."
         )
-    return last
+    then = _restored(load(last.before), now)
+    undone = replace(last, after=now.version, dropped=_only_in(now, then))
+    return last, replace(then, history=earlier, undone=[*now.undone, undone])
 
 
-def without(step: Step, now: Manifest, earlier: Manifest) -> Manifest:
-    """The state `earlier`, from before `step`, as the successor of `now`. It gains the caches that still hold."""
-    corpus_ids = {corpus.info["id"] for corpus in earlier.corpora.values()}
+def redo(now: Manifest, load: Callable[[int], Manifest]) -> tuple[Step, Manifest]:
+    """The step that was undone last, and the state with it. `load` gives the manifest of a version."""
+    if not now.undone:
+        raise CorpusdbError("There is nothing to redo: no step has been undone since the database was last changed.")
+    *later, step = now.undone
+    then = _restored(load(step.after or 0), now)
+    step = replace(step, before=now.version, after=None, dropped=_only_in(now, then))
+    return step, replace(then, history=[*now.history, step], undone=later)
+
+
+def _restored(then: Manifest, now: Manifest) -> Manifest:
+    """The state `then` as the successor of `now`: with today's caches and next ids, and without what has been freed."""
+    kept, corpus_ids = now.kept_files(), {corpus.info["id"] for corpus in then.corpora.values()}
+
+    def intact(section: dict[str, Entry[Any]]) -> dict[str, Entry[Any]]:
+        files = {name: (file for table in entry.files.values() for file in table) for name, entry in section.items()}
+        return {name: entry for name, entry in section.items() if all(file.path in kept for file in files[name])}
+
     caches = {key: cache for key, cache in now.caches.items() if cache.info["corpus_id"] in corpus_ids}
-    history = now.history[: now.history.index(step)]
-    # A cache only ever gains files, so the later one of a key holds all that the earlier one did.
-    return replace(earlier, caches=earlier.caches | caches, history=history, next_id=now.next_id)
+    return replace(
+        then,
+        spaces=intact(then.spaces),
+        indexes=intact(then.indexes),
+        caches=intact(then.caches) | caches,
+        next_id=now.next_id,
+    )
+
+
+def _only_in(one: Manifest, other: Manifest) -> list[File]:
+    """The files that one state has and the other lacks."""
+    shared = {file.path for file in other.files()}
+    return [file for file in one.files() if file.path not in shared]
 
 
 def _own_work(manifest: Manifest) -> dict[str, Any]:
-    """All entries but those that commands build for their own use."""
+    """All entries but those that commands build to be quicker next time."""
     spaces = {name: space for name, space in manifest.spaces.items() if "built_from" not in space.info}
-    return manifest.sections | {"spaces": spaces, "caches": {}}
+    return manifest.sections | {"spaces": spaces, "caches": {}, "indexes": {}}

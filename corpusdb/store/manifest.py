@@ -13,7 +13,7 @@ from corpusdb.store.schema.corpora import CorpusInfo
 from corpusdb.store.schema.senses import LabelsInfo, SensesInfo
 from corpusdb.store.schema.spaces import SpaceInfo
 
-_SECTIONS = ("corpora", "spaces", "labels", "senses", "results", "caches")
+_SECTIONS = ("corpora", "spaces", "labels", "senses", "results", "caches", "indexes")
 
 
 class DamagedManifestError(CorpusdbError):
@@ -29,12 +29,15 @@ class Manifest:
     senses: dict[str, Entry[SensesInfo]] = field(default_factory=dict)
     results: dict[str, Entry[dict[str, Any]]] = field(default_factory=dict)
     caches: dict[str, Entry[CacheInfo]] = field(default_factory=dict)
+    indexes: dict[str, Entry[dict[str, Any]]] = field(default_factory=dict)  # by the path of a file of tokens
     # Ids are unique across corpora and never reused, so a join needs no `corpus`.
     next_id: dict[str, int] = field(
-        default_factory=lambda: dict.fromkeys(("document", "sentence", "position", "type"), 0)
+        default_factory=lambda: dict.fromkeys(("document", "sentence", "position", "type", "step"), 0)
     )
     version: int = 0  # rises with every commit
     history: list[Step] = field(default_factory=list)
+    undone: list[Step] = field(default_factory=list)  # the steps that `redo` can bring back, the next one last
+    unverified: list[str] = field(default_factory=list)  # the corpora that were parsed in format 2: see shards.py
     retired: list[str] = field(default_factory=list)  # files to delete once no reader is left
     unknown: dict[str, Any] = field(default_factory=dict)  # what a later release has added
 
@@ -53,8 +56,9 @@ class Manifest:
                     yield from files
 
     def kept_files(self) -> dict[str, File]:
-        """The files of this state and of those that `undo` can go back to, by path."""
-        return {file.path: file for file in [*self.files(), *(each for step in self.history for each in step.dropped)]}
+        """The files of this state and of those that `undo` and `redo` can go to, by path."""
+        dropped = (file for step in (*self.history, *self.undone) for file in step.dropped)
+        return {file.path: file for file in (*self.files(), *dropped)}
 
     def take_ids(self, kind: str, count: int) -> int:
         """Reserve `count` ids, and return the first."""
@@ -126,8 +130,9 @@ class Manifest:
         for name, section in fields.items():
             if _holds(section, dict) and all({"info", "files"} <= entry.keys() for entry in section.values()):
                 fields[name] = {key: _entry(entry) for key, entry in section.items()}
-        steps = [_build(Step, step, dropped=_files(step["dropped"])) for step in fields["history"]]
-        return _build(cls, fields, history=steps)
+        for name in ("history", "undone"):
+            fields[name] = [_build(Step, step, dropped=_files(step["dropped"])) for step in fields[name]]
+        return _build(cls, fields)
 
 
 def check_name(name: str, kind: str) -> None:

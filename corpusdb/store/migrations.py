@@ -13,8 +13,22 @@ def _from_format_1(fields: Fields) -> Fields:
 
 
 def _from_format_2(fields: Fields) -> Fields:
-    """Format 3 adds a table of senses."""
-    return fields | {"senses": {}}
+    """Format 3 adds a table of senses, copies of type ids, and redo. Saving to a cache is no longer in the history."""
+    steps, retired = [], list(fields["retired"])
+    for step in fields["history"]:
+        if step.pop("is_cache"):
+            retired += [file["path"] for file in step["dropped"]]
+        else:
+            steps.append(step)
+    return fields | {
+        "senses": {},
+        "indexes": {},
+        "history": steps,
+        "undone": [],
+        "retired": retired,
+        "next_id": fields["next_id"] | {"step": steps[-1]["number"] if steps else 0},
+        "unverified": [name for name, corpus in fields["corpora"].items() if "parser" in corpus["info"]],
+    }
 
 
 _MIGRATIONS: dict[int, Callable[[Fields], Fields]] = {1: _from_format_1, 2: _from_format_2}

@@ -1,6 +1,7 @@
 """Run a user's own SQL."""
 
 import itertools
+import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,7 @@ from corpusdb.table import Table
 BATCH_ROWS = 65_536
 MAX_CONFINED_SECONDS = 30
 MAX_CONFINED_ROWS = 1_000_000
+_EXPLAIN = re.compile(r"(?i)EXPLAIN\b\s*(?:ANALY[SZ]E\b|\((?:ANALY[SZ]E|FORMAT\s+\w+|[\s,])+\))?")
 
 
 class AnalystSession(Session):
@@ -26,12 +28,19 @@ class AnalystSession(Session):
     def definitions(self) -> list[str]:
         return views.definitions(self.root, self.manifest, last=views.ANALYST_MACROS)
 
+    def put_frame(self, name: str, frame: object) -> None:
+        """Let queries read a data frame under `name`."""
+        try:
+            self.put(name, pa.table(frame))
+        except (TypeError, ValueError, pa.ArrowException) as error:
+            raise CorpusdbError(f"The table {name!r} is not a data frame that Arrow can read: {error}") from error
+
     def answer(self, query: str, parameters: Mapping[str, Any] | None = None, limit: int | None = None) -> Table:
         """Run each statement of `query`, and return the last one's rows. `limit` bounds the work too."""
         is_confined = self.options.confined
-        if not is_one_select(query):
+        if not only_reads(query):
             if is_confined:
-                raise CorpusdbError("Only one query that reads is allowed here: a SELECT, DESCRIBE or SHOW.")
+                raise CorpusdbError("Only one query that reads is allowed here: a SELECT, PIVOT, DESCRIBE or EXPLAIN.")
             for path in _written_paths(query, parameters or {}):
                 check_not_stored(path)
         is_capped = is_confined and (limit is None or limit > MAX_CONFINED_ROWS)
@@ -52,12 +61,27 @@ class AnalystSession(Session):
             raise (duckdb.InterruptException if "INTERRUPT" in str(error) else duckdb.Error)(str(error)) from error
 
 
-def is_one_select(query: str) -> bool:
+def only_reads(query: str) -> bool:
     """Whether the text is one statement that only reads. One that cannot be parsed counts, as it does nothing."""
     try:
-        return [statement.type for statement in duckdb.extract_statements(query)] == [duckdb.StatementType.SELECT]
+        kinds = [statement.type for statement in duckdb.extract_statements(query)]
     except duckdb.Error:
         return True
+    query = " ".join(_tokens(query))
+    if len(kinds) == 1 and (explain := _EXPLAIN.match(query)):  # EXPLAIN ANALYZE runs what follows
+        return _parses(query[explain.end() :]) and only_reads(query[explain.end() :])
+    if re.search(r"(?i)\b(?:AS|MATERIALIZED) \( COPY\b", query):  # a SELECT can write from its WITH
+        return False
+    if kinds == [duckdb.StatementType.MULTI]:  # it has a PIVOT, and is a query if it can stand in brackets
+        return _parses(f"FROM ({query.rstrip(';')})")
+    return kinds == [duckdb.StatementType.SELECT]
+
+
+def _parses(query: str) -> bool:
+    try:
+        return len(duckdb.extract_statements(query)) == 1
+    except duckdb.Error:
+        return False
 
 
 def is_complete(text: str) -> bool:
@@ -66,9 +90,10 @@ def is_complete(text: str) -> bool:
 
 
 def _tokens(text: str) -> list[str]:
-    """The tokens of SQL, each with any comment that follows it."""
+    """The tokens of SQL, without its comments."""
     encoded, starts = text.encode(), [start for start, _ in duckdb.tokenize(text)]
-    return [encoded[start:end].decode().strip() for start, end in itertools.pairwise([*starts, len(encoded)])]
+    tokens = (encoded[start:end].decode().strip() for start, end in itertools.pairwise([*starts, len(encoded)]))
+    return [token for token in tokens if not token.startswith(("--", "/*"))]
 
 
 def _written_paths(query: str, parameters: Mapping[str, Any]) -> Iterator[Path]:

@@ -4,8 +4,10 @@ import re
 from functools import cached_property
 
 import duckdb
+import pyarrow as pa
 
 from corpusdb.errors import CorpusdbError
+from corpusdb.store.conditions import checked_condition, refusal
 from corpusdb.store.session import Session
 from corpusdb.store.views import own_metadata
 
@@ -22,7 +24,7 @@ class Scope(Session):
     def __init__(self, session: Session, corpus: str | None, where: str | None = None) -> None:
         super().__init__(session.root, session.manifest, session.options, session.scratch, session.cache, session)
         self.corpus, self.where = self.manifest.corpus_name(corpus), where
-        self.run("store/scope/choose", corpus=self.corpus)
+        self.execute("SET VARIABLE chosen_corpus = $corpus", {"corpus": self.corpus})
         if len(self.manifest.corpora) > 1:
             self.execute(own_metadata(self.root, self.manifest, self.corpus))
         if where is not None:
@@ -36,26 +38,27 @@ class Scope(Session):
         """The number of tokens, punctuation included."""
         if self.where is None:
             return self.manifest.corpora[self.corpus].info["tokens"]
-        return self.rows("store/scope/size")[0][0]
+        return self.query("SELECT coalesce(sum(tokens), 0)::BIGINT FROM scope_documents")[0][0].as_py()
 
     @property
     def language(self) -> str | None:
         """The corpus's ISO 639 code, if it has one."""
         return self.manifest.corpora[self.corpus].info.get("language")
 
+    def stretches(self) -> pa.Table:
+        """The `start` and `tokens` of each unbroken run of the subcorpus's text. None spans two documents."""
+        return self.table(f"store/scope/{self._unit}_runs")
+
     def _narrow(self, where: str) -> None:
+        condition = checked_condition(self, where, self.manifest.corpora[self.corpus])
+        self._unit, rows = ("document", _DOCUMENTS) if self._is_about_documents(condition) else ("sentence", "regions")
         try:
-            with self.running():
-                condition = str(duckdb.SQLExpression(where))
-            unit, rows = ("document", _DOCUMENTS) if self._is_about_documents(condition) else ("sentence", "regions")
-            self.execute(f"CREATE TEMP TABLE chosen_{unit}s AS\nSELECT {unit} FROM {rows} WHERE {condition}")
+            self.execute(
+                f"CREATE TEMP TABLE chosen_{self._unit}s AS\nSELECT {self._unit} FROM {rows} WHERE {condition}"
+            )
         except CorpusdbError as error:
-            columns = ", ".join(self.connection.table("regions").columns)
-            raise CorpusdbError(
-                f"--where {where!r} failed: {str(error).splitlines()[0]}\n"
-                f"Write an SQL condition, with text in single quotes. The columns are: {columns}."
-            ) from error
-        self.run(f"store/scope/some_{unit}s")
+            raise refusal(self, where, str(error).splitlines()[0]) from error
+        self.run(f"store/scope/some_{self._unit}s")
         self.run("store/scope/some_types")
 
     def _is_about_documents(self, condition: str) -> bool:

@@ -206,6 +206,8 @@ def sql_text(step: str) -> str:
 def explain(error: duckdb.Error) -> CorpusdbError:
     """DuckDB's message, with what to do about it."""
     message = str(error)
+    if own := re.search(r"the UDF: CorpusdbError: (.*?)\s*(?:\nAt:|\Z)", message, re.DOTALL):  # a search inside SQL
+        return CorpusdbError(own[1])
     if isinstance(error, duckdb.OutOfMemoryException):
         return CorpusdbError(f"{message.splitlines()[0]}. Allow more with --memory.")
     if re.search(r"No space left|File too large|quota exceeded", message):

@@ -7,26 +7,40 @@ CREATE OR REPLACE MACRO document_extents() AS TABLE
         tokens
     FROM documents;
 
--- A table of hits: the tokens of a lemma or, in a corpus that has no such lemma, of a word. By default in every corpus.
+-- The matches of a target that is not one word of the corpus. corpusdb replaces this macro by its own search.
+CREATE OR REPLACE MACRO searched(target, corpus) AS if(
+    regexp_full_match(target, '[\pL\pN\pM]+'),
+    []::STRUCT(position BIGINT, length INTEGER)[],
+    error('Outside corpusdb, a target must be one word of the corpus. Look for phrases and CQL with `corpusdb sql`.')
+);
+
+-- A table of the hits of a target, by default in every corpus. A word finds the tokens with that word or lemma.
 CREATE OR REPLACE MACRO occurrences(target, in_corpus := NULL) AS TABLE
-    WITH alike AS (
+    WITH target_types AS MATERIALIZED (
         SELECT
             corpus,
             word_id,
-            type_id,
-            lemma IS NOT NULL AND lemma_word = as_word(target, corpus) AS is_lemma
+            type_id
         FROM stored_types
         WHERE
-            corpus = coalesce(in_corpus, corpus)
+            corpus = coalesce(in_corpus, corpus) AND NOT contains(target, ' ')
             AND (word = as_word(target, corpus) OR lemma_word = as_word(target, corpus))
     ),
 
-    target_types AS MATERIALIZED (
+    other_corpora AS MATERIALIZED (
+        SELECT DISTINCT corpus FROM document_extents()
+        WHERE corpus = coalesce(in_corpus, corpus)
+        EXCEPT
+        SELECT corpus FROM target_types
+    ),
+
+    found AS (
         SELECT
-            word_id,
-            type_id
-        FROM alike
-        QUALIFY is_lemma = bool_or(is_lemma) OVER (PARTITION BY corpus)
+            position,
+            1 AS length
+        FROM positions_of('target_types')
+        UNION ALL
+        SELECT unnest(searched(target, corpus), recursive := TRUE) FROM other_corpora
     ),
 
     texts AS (
@@ -37,10 +51,10 @@ CREATE OR REPLACE MACRO occurrences(target, in_corpus := NULL) AS TABLE
     SELECT
         row_number() OVER (ORDER BY found.position) - 1 AS hit,
         found.position,
-        1 AS length,
+        found.length,
         texts.document,
         texts.corpus
-    FROM positions_of('target_types') AS found
+    FROM found
     ASOF INNER JOIN texts ON found.position >= texts.start;
 
 -- Each occurrence of a word, with `size` tokens on each side.

@@ -99,7 +99,7 @@ def test_matching_strategies_give_the_results_in_the_cqp_manual(tagged, strategy
 
 def test_match_case_tells_words_and_lemmas_apart(tagged, make_db):
     assert tagged.kwic("Weg")["match"] == ["Weg", "weg", "Wege", "Weg"]
-    assert tagged.kwic("Weg", match_case=True)["match"] == ["Weg", "Wege"]
+    assert tagged.kwic("Weg", match_case=True)["match"] == ["Weg", "Wege", "Weg"]  # the last is weg, as a first word
     assert tagged.kwic("weg", match_case=True)["match"] == ["weg", "Weg"]
     assert tagged.kwic('"Weg"', match_case=True)["match"] == ["Weg", "Weg"]
     assert tagged.kwic('[lemma="W.*"] "weg"', match_case=True)["match"] == ["Weg weg"]

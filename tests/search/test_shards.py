@@ -1,39 +1,9 @@
-"""Reading type ids in place must give what a Parquet reader gives, however the file was written."""
+"""Searching a shard that is large enough for its index and its memory map to be used."""
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
 from corpusdb.search import occurrences
-from corpusdb.search.shards import PAGE, Shard
-from corpusdb.search.text import Text
-from corpusdb.store.scope import Scope
-
-PLAIN = dict(compression="none", use_dictionary=False, max_rows_per_page=PAGE, write_page_index=True)
-
-
-@pytest.mark.parametrize(
-    ("size", "options", "is_in_place"),
-    [
-        (6 * PAGE, PLAIN, True),
-        (6 * PAGE + 1, PLAIN, True),
-        (8 * PAGE - 5, PLAIN, True),
-        (7 * PAGE, PLAIN | {"compression": "lz4"}, False),
-        (7 * PAGE, PLAIN | {"use_dictionary": True}, False),
-        (7 * PAGE, PLAIN | {"max_rows_per_page": PAGE // 2}, False),
-        (7 * PAGE, PLAIN | {"max_rows_per_page": None}, False),
-        (7 * PAGE, PLAIN | {"write_page_index": False}, False),
-    ],
-)
-def test_type_ids_in_every_layout(tmp_path, size, options, is_in_place):
-    ids, positions = np.random.default_rng(size).integers(2**31, size=size, dtype=np.int32), 500 + np.arange(size)
-    schema = pa.schema([pa.field("position", pa.int64(), False), pa.field("type_id", pa.int32(), False)])
-    path = tmp_path / "tokens.parquet"
-    pq.write_table(pa.table([positions, ids], schema=schema), path, row_group_size=3 * PAGE, **options)
-    shard = Shard(path, path, path)
-    assert np.array_equal(shard.type_ids(positions[::-1]), ids[::-1])
-    assert (shard._page_offsets is not None) == is_in_place
 
 
 @pytest.fixture(scope="module")
@@ -42,10 +12,9 @@ def large(make_db):
     return make_db([" ".join(f"w{word}" for word in document) for document in words]), words
 
 
-def test_ingest_writes_what_search_reads_in_place_and_finds_by_the_index(large):
+def test_the_index_and_the_memory_map_give_each_word_its_positions(large):
     db, words = large
-    with db._store.read() as session:
-        assert Text.of(Scope(session, None)).shards[0]._page_offsets is not None
+    assert len(list(db.path.glob("data/type_ids-*.arrow"))) == 1
     for word in (1, 40, 4000):
         found = db.kwic(f"w{word}", window=0)
         assert found["position"] == np.flatnonzero(words == word).tolist()

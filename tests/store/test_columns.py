@@ -49,7 +49,7 @@ def test_a_column_that_a_release_stored_under_one_of_our_names_is_renamed(make_d
     with db._store.write() as transaction:
         rows = transaction.query("SELECT * EXCLUDE (corpus, x), x AS Sentence, x AS folder FROM documents")
         transaction.put("saved_rows", rows)
-        transaction.copy("store/saved_rows", path := transaction.new_path("documents"))
+        transaction.execute(f"COPY saved_rows TO '{(path := transaction.new_path('documents'))}'")
         file = transaction.register_file(path, dict.fromkeys(["year", "Sentence", "folder"], "BIGINT"))
         transaction.manifest.replace_files("main", {"documents": [file]})
     assert db.kwic("bank", by="year")["hits"] == [1, 0, 1]

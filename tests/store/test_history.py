@@ -52,8 +52,23 @@ def test_undo_goes_back_step_by_step_and_never_reuses_an_id(db, make_db):
     assert [db.undo()["step"] for _ in range(3)] == [[3], [2], [1]]
     with pytest.raises(CorpusdbError, match="nothing to undo"):
         db.undo()
-    assert not list(db.path.rglob("*.parquet"))
     assert make_db(["owl"], db).kwic("owl")["position"] == [6]
+    assert len(list(db.path.glob("data/tokens-*"))) == 1
+
+
+def test_redo_goes_forward_until_another_step_is_made_and_no_number_is_used_twice(db):
+    assert [db.undo()["step"] for _ in range(2)] == [[3], [2]]
+    cache(db, [0, 2])
+    assert [db.redo()["step"] for _ in range(2)] == [[2], [3]]
+    assert (senses(db), db.sql("FROM spaces")["space"], len(cached(db))) == (["bird", "person"], ["s"], 2)
+    db.undo()
+    db.remove(space="s")
+    assert db.history()["step"] == [1, 2, 4]
+    with pytest.raises(CorpusdbError, match="nothing to redo"):
+        db.redo()
+    with pytest.raises(CorpusdbError, match="now step 4"):
+        db.undo(step=3)
+    db.check()
 
 
 def test_all_the_commits_of_a_command_are_one_step(db):
@@ -66,7 +81,7 @@ def test_all_the_commits_of_a_command_are_one_step(db):
     db.remove(space="s")
     running_id.reset(outer)
     assert db.undo()["step"] == [4]
-    assert (senses(db), db.sql("FROM spaces")["space"]) == (["bird", "person"], ["s"])
+    assert (senses(db), db.sql("FROM spaces")["space"]) == (["bird", "person"], ["s", "helper"])
 
 
 def test_a_cache_is_no_step_and_lasts_until_its_text_is_replaced(db, make_db):

@@ -4,6 +4,8 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import duckdb
+import pandas
 import pytest
 
 import corpusdb
@@ -26,6 +28,37 @@ def test_a_limit_bounds_the_work(db):
 def test_an_error_late_in_a_result_gets_its_message(db):
     with pytest.raises(CorpusdbError, match="too far"):
         db.sql("SELECT if(range = 3_000_000, error('too far'), true) FROM range(4_000_000)")
+
+
+def test_a_query_reads_data_frames_by_name(db):
+    frames = {"birds": pandas.DataFrame({"word": ["owl", "lark"]}), "lines": db.kwic("saw")}
+    query = (
+        "SELECT count(*) AS n FROM tokens JOIN birds USING (word) JOIN lines ON lines.position = tokens.position + 1"
+    )
+    assert db.sql(query, tables=frames)["n"] == [2]
+    with pytest.raises(CorpusdbError, match="birds does not exist"):
+        db.sql("FROM birds")
+    with pytest.raises(CorpusdbError, match="not a data frame"):
+        db.sql("FROM birds", tables={"birds": 3})
+
+
+@pytest.mark.parametrize(
+    ("target", "matches"),
+    [("owl", [(0, 1), (2, 1)]), ("Lark saw", [(4, 2)]), ('[] "saw"', [(0, 2), (4, 2)]), ("la*", [(4, 1)]), ("fox", [])],
+)
+def test_the_macros_take_any_target(db, target, matches):
+    found = db.sql("FROM occurrences($target) ORDER BY hit", {"target": target})
+    assert list(zip(found["position"], found["length"], strict=True)) == matches
+
+
+def test_a_macro_explains_a_target_that_it_cannot_look_for(db):
+    with pytest.raises(CorpusdbError, match=r"^The query needs a value"):
+        db.sql("FROM concordance('[word=')")
+    with duckdb.connect() as plain:
+        plain.execute(db.init_sql())
+        assert [len(plain.sql(f"FROM occurrences('{word}')").fetchall()) for word in ("owl", "fox")] == [2, 0]
+        with pytest.raises(duckdb.Error, match="must be one word"):
+            plain.sql("FROM occurrences('lark saw')").fetchall()
 
 
 def test_a_call_leaves_nothing_for_the_next(db):
@@ -61,14 +94,26 @@ def test_no_extension_is_installed_unasked(db):
 def test_a_confined_database_only_reads_itself(db, tmp_path, monkeypatch):
     confined, outside = corpusdb.connect(db.path, confined=True), tmp_path / "outside.txt"
     outside.write_text("private")
-    for query in (f"COPY tokens TO '{db.path}/new.csv'", "SET threads = 1", "SELECT 1; SELECT 2", "EXPLAIN SELECT 1"):
+    copy = f"COPY tokens TO '{db.path}/new.csv'"
+    writes = (
+        copy,
+        f"EXPLAIN ANALYZE {copy}",
+        f"WITH t AS ( /* */ {copy}) SELECT 1",
+        "CREATE TABLE t AS PIVOT tokens ON word",
+    )
+    for query in (*writes, "SET threads = 1", "SELECT 1; SELECT 2"):
         with pytest.raises(CorpusdbError, match="Only one query that reads"):
             confined.sql(query)
     with pytest.raises(CorpusdbError, match="Permission Error"):
         confined.sql(f"FROM read_text('{outside}')")
     with pytest.raises(CorpusdbError, match="Permission Error"):
         confined.kwic("owl", where=f"EXISTS (FROM read_text('{outside}'))")
+    with pytest.raises(CorpusdbError, match="--where"):
+        confined.kwic("owl", where=f"EXISTS (WITH t AS ({copy}) SELECT 1)")
+    assert not (db.path / "new.csv").exists()
     assert len(confined.kwic("saw", where="year = 2")) == 1
+    assert confined.sql("PIVOT tokens ON word USING count(*) GROUP BY corpus;")["owl"] == [2]
+    assert "Projection" in confined.sql("EXPLAIN SELECT 1")["explain_value"][0]
     monkeypatch.setattr(queries, "MAX_CONFINED_ROWS", 4)
     assert len(confined.sql("FROM tokens")) == 4
     monkeypatch.setattr(queries, "MAX_CONFINED_SECONDS", 0.05)

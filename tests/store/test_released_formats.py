@@ -8,6 +8,7 @@ import pyarrow as pa
 import pytest
 
 import corpusdb
+from corpusdb.store import shards
 from corpusdb.store.migrations import FORMAT
 from corpusdb.store.saved_vectors import load_cached
 
@@ -96,3 +97,39 @@ def test_format_2_keeps_its_history_and_caches(tmp_path):
     assert "bank" in db.space("removed").words
     with db._store.read() as session:
         assert load_cached(session, "news", "encoder", pa.array([1]))["vector"].to_pylist() == [[0.5, 1]]
+
+
+@pytest.fixture
+def compacted(tmp_path):
+    """Each corpus is one shard with gaps in it. `main` was parsed before `compact`, and `other` after it."""
+    return corpusdb.connect(shutil.copytree(FIXTURES / "format-2-compacted", tmp_path / "db"))
+
+
+def test_what_format_2_parsed_and_compacted_gives_right_answers(compacted):
+    db = compacted
+    banks = db.kwic("bank", corpus="main", window=1)
+    assert banks["position"] == [2, 10, 17, 25, 30, 36, 63]
+    assert banks["left"] == ["river", "muddy", "its", "One", "The", "Two", "The"]
+    assert banks["sense"] == ["river", "river", "2", "money", "money", "money", "money"]
+    assert db.kwic("bank", corpus="main", near="river")["position"] == [2, 10, 17]
+    assert {row["word"]: row["observed"] for row in db.collocates("bank", corpus="main")}["money"] == 4
+    assert db.kwic("being", corpus="main")["match"] == ["being", "beings"]
+    assert [(row["position"], row["right"], row["sense"]) for row in db.kwic("owl", corpus="other", window=1)] == [
+        (47, "sat", None),
+        (79, "saw", "bird"),
+    ]
+    assert rows(db, "SELECT position, form FROM tokens WHERE word = 'fox' ORDER BY ALL") == [(72, "fox"), (82, "fox")]
+
+
+def test_a_repair_is_no_step_and_survives_undo_and_redo(compacted):
+    for move in (compacted.history, compacted.undo, compacted.undo, compacted.redo, compacted.redo):
+        move()
+        assert compacted.kwic("fox", corpus="other")["position"] == [72, 82]
+        compacted.check()
+    assert compacted.history()["step"] == list(range(1, 16))
+
+
+def test_check_finds_tables_that_disagree(compacted, monkeypatch):
+    monkeypatch.setattr(shards, "misnumbered", lambda *_: [])
+    with pytest.raises(corpusdb.CorpusdbError, match="other: the tokens of a shard are not those of its documents"):
+        compacted.check()

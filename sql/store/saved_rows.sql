@@ -1,2 +1,0 @@
--- Rows that Python made, on their way to a file.
-SELECT * FROM saved_rows

@@ -1,2 +1,0 @@
--- The corpus that the scope_* views show.
-SET VARIABLE chosen_corpus = $corpus

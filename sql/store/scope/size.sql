@@ -1,1 +1,0 @@
-SELECT coalesce(sum(tokens), 0)::BIGINT AS tokens FROM scope_documents
