@@ -1,10 +1,11 @@
-"""Build the command line from the commands that the Python API declares."""
+"""Build the typer application from the commands that the Python API declares."""
 
-import os
+import inspect
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
-import click
+import typer
+from typer.core import TyperGroup
 
 import corpusdb
 from corpusdb.api import Database
@@ -12,113 +13,101 @@ from corpusdb.api.parameters import TASKS
 from corpusdb.cli.running import run_command
 from corpusdb.options import COMMANDS, Command, Declared
 
-_FORMATS = click.Choice(["table", "json", "csv", "markdown", "parquet"], case_sensitive=False)
-_PRINTING = [
-    click.Option(["--format"], type=_FORMATS, default="table", help="How to print. Default: table."),
-    click.Option(["--limit"], type=click.IntRange(0), metavar="N", help="Print only the first N rows."),
-]
-_DATABASE = [
-    click.Argument(["db"], type=click.Path(path_type=Path)),
-    click.Option(["--memory"], default="2GB", metavar="SIZE", help="Spill to disk beyond this. Default: 2GB."),
-    click.Option(["--show-sql"], is_flag=True, help="Print each step's SQL and time to stderr."),
-]
-_INIT = click.Option(["--init"], is_flag=True, help="Print an init file for the stock DuckDB shell.")
-# Each shell's start-up file, and the line there that makes Tab complete commands and options.
-_COMPLETION = {
-    "bash": ("~/.bashrc", 'eval "$(_CORPUSDB_COMPLETE=bash_source corpusdb)"'),
-    "zsh": (
-        "~/.zshrc",
-        'autoload -Uz compinit; compinit\neval "$(_CORPUSDB_COMPLETE=zsh_source corpusdb)"',
-    ),
-    "fish": ("~/.config/fish/completions/corpusdb.fish", "_CORPUSDB_COMPLETE=fish_source corpusdb | source"),
+_Format = Literal["table", "json", "csv", "markdown", "parquet"]
+_REQUIRED = inspect.Parameter.empty
+# The parameters that only the command line has, each with its annotation and default.
+_DATABASE = {"db": (Annotated[Path, typer.Argument(metavar="DB", help="The database folder.")], _REQUIRED)}
+_PRINTING = {
+    "format": (Annotated[_Format, typer.Option(case_sensitive=False, help="How to print.")], "table"),
+    "limit": (Annotated[int | None, typer.Option(min=0, metavar="N", help="Print only the first N rows.")], None),
+}
+_CONNECTION = {
+    "memory": (Annotated[str, typer.Option(metavar="SIZE", help="Memory to use before spilling to disk.")], "2GB"),
+    "show_sql": (Annotated[bool, typer.Option("--show-sql", help="Print each step's SQL and time to stderr.")], False),
+}
+_SQL = {
+    "query": (Annotated[str | None, typer.Argument(metavar="QUERY", help="Without one, a prompt opens.")], None),
+    "init": (Annotated[bool, typer.Option("--init", help="Print an init file for the stock DuckDB shell.")], False),
 }
 
 
-class _Subcommand(click.Command):
-    """One command of the API, as click parses it and shows its help."""
+class _Program(TyperGroup):
+    """Builds only the command that is asked for, and lists the commands in --help under their tasks."""
 
-    def __init__(self, command: Command) -> None:
-        self.command = command
-        parameters = [_for_click(each) for each in command.parameters.values() if each.name != "limit"]
-        if command.name == "sql":
-            parameters[0] = click.Argument(["query"], required=False)  # without a query, a prompt opens
-            parameters.append(_INIT)
-        if command.returns_table:
-            parameters += _PRINTING
-        if command.takes_database:
-            parameters = [_DATABASE[0], *parameters, *_DATABASE[1:]]
-        help = f"{command.description}\n\n\b\nExample: corpusdb {command.example}"  # \b keeps it on one line
-        super().__init__(command.name, params=parameters, help=help)
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
 
-    def invoke(self, ctx: click.Context) -> None:
-        # What was not typed is left out, so that the method's own default applies.
-        typed = {name: value for name, value in ctx.params.items() if value not in (None, ()) and value is not False}
-        database = None
-        if self.command.takes_database:
-            database = Database(typed.pop("db"), memory=typed.pop("memory"), show_sql=typed.pop("show_sql", False))
-        run_command(self.command, database, typed, typed.pop("format", "table"), typed.pop("limit", None))
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        # After a misspelt name, typer looks among all the commands for one to suggest.
+        for name in [cmd_name] if cmd_name in COMMANDS else COMMANDS:
+            self.add_command(_built(COMMANDS[name]))
+        return super().get_command(ctx, cmd_name)
 
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        arguments = [("DB", "The database folder.")] if self.command.takes_database else []
-        for each in self.command.parameters.values():
-            if each.is_argument:
-                arguments.append((each.option.metavar or each.name.upper(), each.help))
-        with formatter.section("Arguments"):
-            formatter.write_dl(arguments)
-        super().format_options(ctx, formatter)
-
-
-class _ByTask(click.Group):
-    """The program, whose help lists the commands under their tasks."""
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
         for task in TASKS:
             with formatter.section(task):
                 chosen = [each for each in COMMANDS.values() if each.task == task]
                 formatter.write_dl([(each.name.ljust(14), each.description.splitlines()[0]) for each in chosen])
 
 
-def _for_click(declared: Declared) -> click.Parameter:
-    """A parameter of the API as an argument or an option. Numbers and choices are parsed, and the rest stays text."""
-    option = declared.option
-    kind = declared.members[0] if declared.members in ([int], [float]) else str
-    if declared.choices and len(declared.members) == 1:
-        kind = click.Choice(declared.choices, case_sensitive=False)
-    settings: dict[str, Any] = {"type": kind, "required": declared.is_required}
-    if declared.is_argument:
-        name = (option.metavar or declared.name.upper()).strip("[]")
-        shown = (name if declared.is_required else f"[{name}]") + ("..." if declared.is_variadic else "")
-        return click.Argument([declared.name], nargs=-1 if declared.is_variadic else 1, metavar=shown, **settings)
-    names = [declared.name, declared.flag, *filter(None, [option.short])]
-    if declared.members == [bool]:
-        return click.Option(names, is_flag=True, help=declared.help)
-    return click.Option(names, multiple=option.repeats, metavar=option.metavar, help=declared.help, **settings)
+# Plain help loads in half the time of rich help, and shows brackets as they are.
+app = typer.Typer(cls=_Program, rich_markup_mode=None, pretty_exceptions_enable=False, no_args_is_help=True)
 
 
-def _install_completion(ctx: click.Context, _: click.Parameter, is_wanted: bool) -> None:
-    if not is_wanted or ctx.resilient_parsing:
-        return
-    shell = Path(os.environ.get("SHELL", "")).name
-    if shell not in _COMPLETION:
-        raise corpusdb.CorpusdbError(f"Completion is for {', '.join(_COMPLETION)}, and $SHELL names none of them.")
-    name, line = _COMPLETION[shell]
-    file = Path(name).expanduser()
-    file.parent.mkdir(parents=True, exist_ok=True)
-    if not file.exists() or line.encode() not in file.read_bytes():
-        with file.open("a", encoding="utf-8") as lines:
-            lines.write(f"\n{line}\n")
-    click.echo(f"Completion is set up in {file}. It works in the next terminal that you open.")
-    ctx.exit()
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        print(f"corpusdb {corpusdb.__version__}")
+        raise typer.Exit
 
 
-@click.group(cls=_ByTask, commands=[_Subcommand(each) for each in COMMANDS.values()])
-@click.version_option(corpusdb.__version__, message="corpusdb %(version)s", help="Print the version.")
-@click.option(
-    "--install-completion",
-    is_flag=True,
-    expose_value=False,
-    callback=_install_completion,
-    help="Make Tab complete commands and options.",
-)
-def app() -> None:
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
     """A corpus database for people who study word meaning."""
+
+
+def _for_typer(declared: Declared) -> tuple[Any, Any]:
+    """A parameter's annotation and default, as typer takes them. Numbers and choices are parsed. The rest is text."""
+    option, kind = declared.option, declared.members[0]
+    if declared.is_variadic or option.repeats:
+        kind = list[str]
+    elif len(declared.members) > 1 or not (declared.choices or kind in (bool, int, float)):
+        kind = str
+    metavar = option.metavar and option.metavar.strip("[]")  # typer adds the brackets
+    settings: dict[str, Any] = {"metavar": metavar, "help": declared.help, "case_sensitive": False}
+    flags = filter(None, [declared.flag, option.short])
+    info = typer.Argument(**settings) if declared.is_argument else typer.Option(*flags, **settings)
+    return (Annotated[kind, info], _REQUIRED) if declared.is_required else (Annotated[kind | None, info], None)
+
+
+def _built(command: Command) -> Any:
+    """A command of the API as a command of typer's."""
+
+    def run(format: str = "table", limit: int | None = None, **values: Any) -> None:
+        database = None
+        if command.takes_database:
+            database = Database(values.pop("db"), memory=values.pop("memory"), show_sql=values.pop("show_sql"))
+        # What was not typed is left out, so that the method's own default applies.
+        typed = {name: value for name, value in values.items() if value is not False and value not in (None, [], ())}
+        run_command(command, database, typed, format, limit)
+
+    every = {name: _for_typer(each) for name, each in command.parameters.items() if name != "limit"}
+    if command.name == "sql":
+        every |= _SQL
+    if command.returns_table:
+        every |= _PRINTING
+    if command.takes_database:
+        every = _DATABASE | every | _CONNECTION
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    parameters = [
+        inspect.Parameter(name, keyword, annotation=kind, default=value) for name, (kind, value) in every.items()
+    ]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    alone = typer.Typer(rich_markup_mode=None, add_completion=False)
+    # \b keeps the example on one line, so that it can be copied.
+    alone.command(command.name, help=f"{command.description}\n\n\b\nExample: corpusdb {command.example}")(run)
+    return typer.main.get_command(alone)

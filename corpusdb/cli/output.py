@@ -35,16 +35,3 @@ def no_more_than_shown(make: Callable[..., Table], format: str, limit: int | Non
         return table
     table.notes.insert(0, f"The first {PREVIEW_ROWS} rows. See more with --limit or --format csv.")
     return table.head(PREVIEW_ROWS)
-
-
-def keep_pandas_unloaded() -> None:
-    import pyarrow as pa
-
-    class NoPandas:
-        def find_spec(self, name: str, *_: object) -> None:
-            if name == "pandas":
-                raise ModuleNotFoundError(name)
-
-    sys.meta_path.insert(0, NoPandas())
-    pa.array([0])  # Arrow looks once, and remembers that it found none
-    del sys.meta_path[0]

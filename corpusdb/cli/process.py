@@ -10,8 +10,6 @@ import socket
 import sys
 import threading
 
-import click
-
 import corpusdb
 from corpusdb.cli.app import app
 from corpusdb.progress import log
@@ -79,13 +77,12 @@ def main() -> None:
     _set_up_signals()
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or numpy's idle threads spin, and take a core from DuckDB
     try:
-        app(prog_name="corpusdb", standalone_mode=False)
-    except click.ClickException as error:
-        error.show()
-        sys.exit(error.exit_code)
+        app(prog_name="corpusdb")
     except (corpusdb.CorpusdbError, OSError, MemoryError, UnicodeError) as error:
         log.error("Error: %s", str(error) or "out of memory.")
         sys.exit(1)
-    except (KeyboardInterrupt, click.Abort):
+    except (KeyboardInterrupt, SystemExit) as ending:
+        if getattr(ending, "code", INTERRUPTED) != INTERRUPTED:  # typer turns Ctrl-C into this exit code
+            raise
         log.error("Interrupted.")
         sys.exit(INTERRUPTED)

@@ -24,7 +24,7 @@ def render(batches: Iterable[pa.Table], format: str) -> Iterator[str]:
         return
     as_text = rendering.as_csv if format == "csv" else as_table if format == "table" else as_markdown
     for number, batch in enumerate(batches):
-        if batch.column_names:
+        if batch.column_names and (len(batch) or number == 0):
             yield as_text(batch, header=number == 0)
 
 

@@ -13,23 +13,24 @@ _NEEDS_QUOTES = r'[",;\t\r\n]'
 
 def as_csv(rows: pa.Table, header: bool = True) -> str:
     """Rows as CSV. Text that a spreadsheet would run as a formula gains a leading apostrophe."""
-    columns = [pc.fill_null(_cells(column), "") for column in rows.columns]
+    columns = [pc.fill_null(_cells(column.combine_chunks()), "") for column in rows.columns]
     lines = pc.binary_join_element_wise(*columns, ",")
+    if header:
+        lines = pa.concat_arrays([pa.array([",".join(_escaped(pa.array(rows.column_names)).to_pylist())]), lines])
     lines = pc.if_else(pc.equal(lines, ""), '""', lines)  # readers skip an empty line
-    names = [",".join(_escaped(pa.array(rows.column_names)).to_pylist()) or '""'] if header else []
-    return "\r\n".join([*names, *lines.to_pylist(), ""])
+    return pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\r\n")[0].as_py() + "\r\n"
 
 
-def _cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
+def _cells(column: pa.Array) -> pa.Array:
     """A column of any type as the text of its CSV fields."""
     if pa.types.is_integer(column.type) or pa.types.is_decimal(column.type):
         return column.cast(pa.string())
     if pa.types.is_floating(column.type):
         texts = column.cast(pa.float64()).cast(pa.string())
         is_whole = pc.ascii_is_decimal(pc.ascii_ltrim(texts, "-"))
-        return pc.if_else(is_whole, pc.binary_join_element_wise(texts, ".0", ""), texts)  # so it reads back as a float
+        return pc.if_else(is_whole, _between("", texts, ".0"), texts)  # so it reads back as a float
     if column.type != pa.string():
-        column = pa.chunked_array([[_text(value) for value in python_values(column)]], pa.string())
+        column = pa.array([_text(value) for value in python_values(column)], pa.string())
     return _escaped(column)
 
 
@@ -39,7 +40,14 @@ def _text(value: object) -> str | None:
     return None if value is None else str(value)
 
 
-def _escaped(texts: pa.ChunkedArray) -> pa.ChunkedArray:
-    texts = pc.if_else(pc.match_substring_regex(texts, _FORMULA), pc.binary_join_element_wise("'", texts, ""), texts)
-    quoted = pc.binary_join_element_wise('"', pc.replace_substring(texts, '"', '""'), '"', "")
-    return pc.if_else(pc.match_substring_regex(texts, _NEEDS_QUOTES), quoted, texts)
+def _escaped(texts: pa.Array) -> pa.Array:
+    """Texts with an apostrophe before each formula, and in quotes where they need them."""
+    is_formula = pc.match_substring_regex(texts, _FORMULA)
+    texts = pc.replace_with_mask(texts, is_formula, _between("'", texts.filter(is_formula), ""))
+    needs_quotes = pc.match_substring_regex(texts, _NEEDS_QUOTES)
+    doubled = pc.replace_substring(texts.filter(needs_quotes), '"', '""')
+    return pc.replace_with_mask(texts, needs_quotes, _between('"', doubled, '"'))
+
+
+def _between(before: str, texts: pa.Array, after: str) -> pa.Array:
+    return pc.binary_join_element_wise(before, texts, after, "")

@@ -11,7 +11,7 @@ import pyarrow as pa
 _JSON = json.JSONEncoder(ensure_ascii=False)
 
 
-def python_values(column: pa.ChunkedArray) -> list[Any]:
+def python_values(column: pa.Array | pa.ChunkedArray) -> list[Any]:
     """A column as a list. Values that Python cannot hold, such as nanoseconds and the year 12,000, come as text."""
     try:
         return column.to_pylist()

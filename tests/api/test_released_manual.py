@@ -7,7 +7,8 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
+import typer
+from typer.testing import CliRunner
 
 import corpusdb
 import corpusdb.languages
@@ -24,6 +25,10 @@ UPGRADES: dict[str, str] = {}
 # These pages make their own databases. The others assume one called `db`.
 FROM_NOTHING = {"README", "cookbook", "metadata", "python", "tutorial", "tutorial-change"}
 OTHER_WORDS = "Liberty and freedom need energy, and welfare needs money. A bright boy is clever, and has fun."
+
+
+def command(name):
+    return typer.main.get_command(app).get_command(None, name)
 
 
 def words(line):
@@ -75,7 +80,7 @@ def test_a_pages_examples_run(page, folder):
         assert result.exit_code == 0, f"{line}\n{result.output}"
     for line in lines(page, "parse"):
         name, *arguments = words(line)
-        app.commands[name].make_context(name, arguments)
+        command(name).make_context(name, arguments)
     db = corpusdb.connect("db")
     exec(MANUAL["pages"][page].get("python", ""), {"corpusdb": corpusdb, "db": db, "query": "FROM tokens"})
     for query in MANUAL["pages"][page].get("sql", "").split(";\n")[:-1]:
@@ -84,7 +89,7 @@ def test_a_pages_examples_run(page, folder):
 
 @pytest.mark.parametrize("name", MANUAL["options"])
 def test_a_command_keeps_the_options_that_the_manual_names(name):
-    flags = {flag for each in app.commands[name].params for flag in each.opts}
+    flags = {flag for each in command(name).params for flag in each.opts}
     shared = {"fetch": "--format", "serve": ""}.get(name, "--format --limit --memory --show-sql")
     for option in f"{MANUAL['options'][name]} {shared}".split():
         flag, _, choices = option.partition("=")

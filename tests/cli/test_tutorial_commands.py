@@ -1,7 +1,7 @@
 import re
 import shlex
 
-from click.testing import CliRunner
+from typer.testing import CliRunner
 
 import corpusdb
 from corpusdb.cli.app import app

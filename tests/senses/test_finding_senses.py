@@ -2,7 +2,7 @@ import json
 from collections import Counter
 
 import pytest
-from click.testing import CliRunner
+from typer.testing import CliRunner
 
 import corpusdb
 from corpusdb import CorpusdbError

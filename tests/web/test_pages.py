@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from browsing import SCRIPT
-from click.testing import CliRunner
 from lxml import html
+from typer.testing import CliRunner
 
 from corpusdb.cli.app import app
 from corpusdb.web.views import VIEWS
