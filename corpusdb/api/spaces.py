@@ -1,15 +1,12 @@
 """Count spaces, look into them and write them out."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from corpusdb import counts, spaces
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base
-from corpusdb.errors import CorpusdbError
-from corpusdb.languages import load_stop_words
-from corpusdb.options import COMMANDS, Option, command
-from corpusdb.progress import log
+from corpusdb.options import Option, command
 from corpusdb.table import Table
 
 
@@ -21,14 +18,19 @@ class Spaces(Base):
         *,
         corpus: p.Corpus = None,
         where: p.Where = None,
-        context: Annotated[Literal["window", "dependency"], Option("What a word co-occurs with.")] = "window",
-        window: p.WindowSize = 10,
+        context: Annotated[
+            Literal["window", "dependency"] | None, Option("What a word co-occurs with. Default: window.")
+        ] = None,
+        window: Annotated[int | None, Option("Tokens on each side. Default: 10.", "N")] = None,
         left: p.Left = None,
         right: p.Right = None,
         within_sentence: p.WithinSentence = False,
-        decay: p.Decay = "none",
-        unit: p.Unit = "word",
-        features: Annotated[int, Option("Columns: the N most frequent words.", "N")] = 20000,
+        decay: Annotated[
+            Literal["none", "linear", "harmonic"] | None,
+            Option("How a token's weight falls with distance. Default: none."),
+        ] = None,
+        unit: Annotated[Literal["word", "lemma", "lemma-pos"] | None, Option("What to count. Default: word.")] = None,
+        features: Annotated[int | None, Option("Columns: the N most frequent words. Default: 20,000.", "N")] = None,
         rows: Annotated[
             int | None, Option("Rows: the N most frequent words. Default: the same words as the columns.", "N")
         ] = None,
@@ -45,42 +47,22 @@ class Spaces(Base):
                 "In a dependency space, a feature needs N arcs to have a column. Default: 1 to 3, by corpus size.", "N"
             ),
         ] = None,
-        update: Annotated[
-            bool, Option("Add the texts that are new since the space was counted, with its own settings.")
-        ] = False,
+        update: Annotated[bool, Option("Bring the space up to date with its corpus, keeping its settings.")] = False,
         cluster: p.Cluster = None,
-        memory: str | None = None,
     ) -> Table:
-        """Count co-occurrences and save them as a space."""
-        given = _given_options(locals())
-        span = counts.Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
-        if update and given:
-            log.warning("--update keeps the space's own settings, so it ignores %s.", ", ".join(given))
-        elif "--window" in given and None not in (left, right):
-            log.warning("--left and --right set both sides, so --window is ignored.")
-        if context == "window" and (min_frequency, min_feature_frequency) != (None, None):
-            raise CorpusdbError("The frequency thresholds are for --context dependency. Use --features and --rows.")
-        is_plain = span in (counts.Window(), counts.Window(unit="lemma-pos")) and (
-            features,
-            rows,
-            cluster,
-        ) == (20_000, None, None)
-        if context == "dependency" and not is_plain:
-            raise CorpusdbError(
-                "A dependency space counts lemmas with their tags, on this machine, and takes no window options. "
-                "Set its size with --min-frequency and --min-feature-frequency."
-            )
-        with self._store_with(self._memory(memory)).write() as transaction:
-            if update:
-                counts.update_windows(transaction, name, cluster)
-            elif context == "dependency":
-                stopped = [] if stop_words is None else load_stop_words(stop_words)
-                thresholds = counts.DependencySettings(min_frequency, min_feature_frequency, stopped, where)
-                counts.count_dependencies(transaction, name, corpus, thresholds)
-            else:
-                height = features if rows is None else rows
-                settings = counts.WindowSettings(span, height, features, stop_words, where)
-                counts.count_windows(transaction, name, corpus, settings, cluster)
+        """Count co-occurrences and save them as a space: a matrix of words by features.
+
+        Columns: `space`, `kind`, `corpus`, the numbers of `words` and `features`, and `stored_cells`, the number of
+        cells that are not 0. A symmetric space stores only one triangle of them.
+        """
+        # The options default to None, so that one that was set can be told from one that was not.
+        given = {
+            option: value
+            for option, value in locals().items()
+            if option not in ("self", "name", "update", "cluster") and value is not None and value is not False
+        }
+        with self._store.write() as transaction:
+            (counts.update if update else counts.count)(transaction, name, given, cluster)
             transaction.refresh()
             return Table(transaction.table("spaces/summary", space=name))
 
@@ -115,11 +97,3 @@ class Spaces(Base):
         with self._store.read() as session:
             written = spaces.export_space(session, space, Path(file).expanduser())
         return Table([{"file": str(path), "bytes": path.stat().st_size} for path in written])
-
-
-def _given_options(values: dict[str, Any]) -> list[str]:
-    """The flags of `count` that set what is counted, and are not at their defaults."""
-    settings = (
-        each for each in COMMANDS["count"].parameters.values() if each.name not in ("name", "update", "cluster")
-    )
-    return [each.flag for each in settings if values[each.name] != each.parameter.default]

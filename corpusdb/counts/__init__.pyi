@@ -1,3 +1,2 @@
-from .dependencies import DependencySettings as DependencySettings, count_dependencies as count_dependencies
-from .pairs import WindowSettings as WindowSettings, count_windows as count_windows, update_windows as update_windows
+from .options import count as count, update as update
 from .window import Window as Window

@@ -5,6 +5,7 @@ from typing import Any
 
 from corpusdb.counts.schemes import schemes_of
 from corpusdb.errors import CorpusdbError, check_at_least
+from corpusdb.languages import StopWords, load_stop_words
 from corpusdb.progress import log, progress
 from corpusdb.store.directory import Transaction
 from corpusdb.store.entries import Entry
@@ -23,9 +24,9 @@ HIGHEST_MIN_FEATURE_FREQUENCY = 3
 class DependencySettings:
     """A row needs `min_frequency` tokens, and a column `min_feature_frequency` arcs."""
 
-    min_frequency: int | None
-    min_feature_frequency: int | None
-    stop_words: list[str]
+    min_frequency: int | None = None
+    min_feature_frequency: int | None = None
+    stop_words: StopWords = "none"
     where: str | None = None
 
     def __post_init__(self) -> None:
@@ -46,6 +47,7 @@ def count_dependencies(transaction: Transaction, name: str, corpus: str | None, 
     check_name(name, "space")
     scope = Scope(transaction, corpus, settings.where)
     corpus = scope.corpus
+    settings = replace(settings, stop_words=load_stop_words(settings.stop_words, scope.language))
     size = min(MAX_TOKENS_AT_ONCE, transaction.options.memory // MEMORY_PER_TOKEN)
     stretches = scope.rows("counts/dependencies/stretches", size=size)
     if not stretches:

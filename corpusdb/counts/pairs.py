@@ -1,11 +1,14 @@
 """Count a window space: rank the features, make each shard's pairs, and sum them by range of rows."""
 
 import hashlib
-import json
 import shutil
 import uuid
 from dataclasses import asdict, dataclass, replace
+from itertools import accumulate
+from pathlib import Path
 from typing import Any
+
+import pyarrow.parquet as pq
 
 from corpusdb.counts.tasks import Plan, make_pairs, release_sql, sum_part
 from corpusdb.counts.window import Window, require_unit
@@ -20,6 +23,7 @@ from corpusdb.store.scope import Scope
 from corpusdb.threads import cores, map_ahead
 from corpusdb.workers import executor, run_all
 
+DEFAULT_FEATURES = 20_000
 MAX_FEATURES = 2_000_000
 MAX_PARTS = 64
 TOKENS_PER_PART = 500_000
@@ -49,8 +53,10 @@ class WindowSettings:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "WindowSettings":
-        window = Window(**{name: fields[name] for name in Window().values})
-        return cls(window, fields["rows"], fields["features"], fields["stop_words"], fields["where"])
+        """The inverse of `as_json`. A missing field takes its default, and the rows default to the features."""
+        window = Window(**{name: fields[name] for name in Window().values if name in fields})
+        features = fields.get("features", DEFAULT_FEATURES)
+        return cls(window, fields.get("rows", features), features, fields.get("stop_words"), fields.get("where"))
 
 
 def count_windows(
@@ -66,19 +72,8 @@ def count_windows(
 
 
 def update_windows(transaction: Transaction, name: str, cluster: str | None = None) -> None:
-    """Add to a space the shards that its corpus has gained."""
-    manifest = transaction.manifest
-    earlier = manifest.spaces[manifest.space_name(name)]
-    if earlier.info["kind"] != "window":
-        raise CorpusdbError(f"Only a window space can be updated. Make {name!r} again, without --update.")
-    corpus = manifest.corpora.get(earlier.info["corpus"])
-    if corpus is None or corpus.info["id"] != earlier.info["corpus_id"]:
-        raise CorpusdbError(f"The corpus of {name!r} was removed or replaced. Count it again, without --update.")
-    if earlier.info.get("is_outdated"):
-        raise CorpusdbError(f"The annotation or metadata behind {name!r} changed. Count it again, without --update.")
-    if not manifest.is_stale(name):
-        log.info("The space %r is up to date.", name)
-        return
+    """Add to a space the texts that were appended to its corpus. The corpus must not have changed in any other way."""
+    earlier = transaction.manifest.spaces[name]
     settings = WindowSettings.from_json(earlier.info["settings"])
     scope = Scope(transaction, earlier.info["corpus"], settings.where)
     _make_candidates(scope, settings)
@@ -99,8 +94,8 @@ def _count(
     earlier: Entry | None,
     cluster: str | None,
 ) -> None:
-    """Count the labels in the scope's table `ranked`, in the shards that the `earlier` space has not seen."""
-    shards = scope.paths(scope.manifest.corpora[scope.corpus], "tokens")[earlier.info["shards"] if earlier else 0 :]
+    """Count the words of the scope's table `ranked`, in the text that the `earlier` space has not seen."""
+    shards = _shards_after(scope, earlier.info["tokens"] if earlier else 0)
     threads = 1 if cluster else max(1, min(cores(), transaction.options.memory // MEMORY_PER_THREAD))
     plan = _plan(scope, name, settings, earlier)
     files = {
@@ -124,6 +119,13 @@ def _count(
     shutil.rmtree(plan.folder)
 
 
+def _shards_after(scope: Scope, counted: int) -> list[Path]:
+    """The files that hold the corpus's tokens, apart from its first `counted`."""
+    shards = scope.paths(scope.manifest.corpora[scope.corpus], "tokens")
+    ends = accumulate(pq.read_metadata(shard).num_rows for shard in shards)
+    return [shard for shard, end in zip(shards, ends, strict=True) if end > counted]
+
+
 def _plan(scope: Scope, name: str, settings: WindowSettings, earlier: Entry | None) -> Plan:
     """Cut the rows into parts, and write the files that the tasks read."""
     ((labels, labels_digest),) = scope.rows("counts/labels")
@@ -134,9 +136,12 @@ def _plan(scope: Scope, name: str, settings: WindowSettings, earlier: Entry | No
     is_triangle = rows == features and settings.window.left == settings.window.right
     parts = min(MAX_PARTS, 1 + state["tokens"] // TOKENS_PER_PART)
     edges = [*(first for (first,) in scope.rows("counts/parts", parts=parts, rows=rows, is_triangle=is_triangle)), rows]
+    first_position = scope.rows("counts/update/first_position", counted=earlier.info["tokens"])[0][0] if earlier else 0
 
+    # An interrupted count resumes only if all that its pairs depend on is the same.
+    inputs = scope.manifest.corpora[scope.corpus].files, settings.as_json(), labels_digest, edges, first_position
     root = scope.root.absolute()
-    folder = root / RESUME / f"{state['corpus_id']}-{_digest(name)}-{_digest(settings.as_json(), labels_digest, edges)}"
+    folder = root / RESUME / f"{state['corpus_id']}-{_digest(name)}-{_digest(inputs)}"
     for other_attempt in set(folder.parent.glob(f"*-{_digest(name)}-*")) - {folder}:
         shutil.rmtree(other_attempt)
     folder.mkdir(parents=True, exist_ok=True)
@@ -146,7 +151,16 @@ def _plan(scope: Scope, name: str, settings: WindowSettings, earlier: Entry | No
     earlier_cells = scope.paths(earlier, "cells") if earlier else []
     is_subcorpus = settings.where is not None
     plan = Plan(
-        settings.window, features, edges, is_triangle, is_subcorpus, earlier_cells, folder, scratch, scope.options
+        settings.window,
+        features,
+        edges,
+        is_triangle,
+        is_subcorpus,
+        first_position,
+        earlier_cells,
+        folder,
+        scratch,
+        scope.options,
     )
     scope.execute(f"CREATE TEMP TYPE key_type AS {'INTEGER' if rows << plan.row_shift < 2**31 else 'BIGINT'}")
     scope.copy("counts/coding", plan.coding, **plan.values)
@@ -155,5 +169,5 @@ def _plan(scope: Scope, name: str, settings: WindowSettings, earlier: Entry | No
     return plan
 
 
-def _digest(*facts: object) -> str:
-    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
+def _digest(facts: object) -> str:
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]

@@ -38,6 +38,7 @@ class Plan:
     edges: list[int]
     is_triangle: bool
     is_subcorpus: bool
+    first_position: int
     earlier_cells: list[Path]
     folder: Path
     scratch: Path
@@ -66,7 +67,7 @@ class Plan:
 
     @property
     def values(self) -> dict[str, object]:
-        names = ("rows", "features", "is_triangle", "row_shift", "column_shift")
+        names = ("rows", "features", "is_triangle", "first_position", "row_shift", "column_shift")
         return {**self.window.values, "reach": self.window.reach, **{name: getattr(self, name) for name in names}}
 
     def pairs_of(self, shard: Path) -> Path:

@@ -16,8 +16,7 @@ def use_space(session: Session, name: str | None) -> str:
     name = session.manifest.space_name(name)
     if session.manifest.is_stale(name):
         info = session.manifest.spaces[name].info
-        can_update = info["kind"] == "window" and not info.get("is_outdated")
-        remedy = "Bring it up to date with `count --update`" if can_update else "Make it again"
+        remedy = "Make it again" if info["kind"] == "dense" else "Bring it up to date with `count --update`"
         log.warning("The space %r is older than its corpus %r. %s.", name, info["corpus"], remedy)
     return name
 

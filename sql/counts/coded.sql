@@ -8,6 +8,7 @@ WITH tokens AS (
         position,
         type_id
     FROM read_parquet($shard, hive_partitioning = false)
+    WHERE position >= $first_position
 )
 
 SELECT

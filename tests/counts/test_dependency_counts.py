@@ -167,7 +167,7 @@ def test_where_and_stop_words_narrow_the_count(clauses_db):
         ({"min_feature_frequency": 0}, "1 or more"),
         ({"where": "false"}, "no sentence is left"),
         ({"window": 3}, "no window options"),
-        ({"context": "window", "min_frequency": 2}, "for --context dependency"),
+        ({"context": "window", "min_frequency": 2}, "only go with --context dependency"),
     ],
 )
 def test_a_count_that_cannot_be_made_says_why(clauses, options, message):

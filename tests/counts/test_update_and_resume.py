@@ -63,11 +63,48 @@ def test_an_interrupted_count_resumes_if_its_settings_are_the_same(make_db, pair
     assert not {"resume", "scratch"} & {path.name for path in db.path.iterdir()}
 
 
-def test_update_says_which_options_it_ignores(make_db, caplog):
+def test_update_refuses_other_settings_and_accepts_its_own(make_db):
     db = make_db(["p q r"])
     db.count("s", window=1, stop_words="none")
-    db.count("s", update=True)
-    assert "ignores" not in caplog.text
-    make_db(["p r q"], db).count("s", update=True, window=2, features=2)
-    assert "ignores --window, --features" in caplog.text
+    make_db(["p r q"], db)
+    with pytest.raises(CorpusdbError, match=r"cannot change --features, --stop-words, --window\."):
+        db.count("s", update=True, window=10, features=2, stop_words="english")
+    db.count("s", update=True, window=1, stop_words="none", corpus="main")
     assert naive.triples(db, "s") == naive.pairs([[*"pqr"], [*"prq"]], {*"pqr"}, {*"pqr"}, 1, 1)
+
+
+@pytest.mark.parametrize("within_sentence", [False, True])
+def test_counts_are_right_on_a_shard_with_gaps_between_its_documents(make_db, within_sentence):
+    options = {"corpus": "main", "window": 3, "within_sentence": within_sentence, "stop_words": "none"}
+    db = make_db([" ".join(FIRST)])
+    make_db(["q q q q"], db).undo()
+    make_db([" ".join(SECOND)], db).count("early", **options)
+    make_db(["p p"], db, corpus="other")
+    make_db(["", " ".join(THIRD)], db, corpus="main").compact()
+    db.count("early", update=True)
+    db.count("late", **options)
+    words = naive.ranked([FIRST, SECOND, THIRD])
+    expected = naive.pairs([FIRST, SECOND, THIRD], words, words, 3, 3)
+    assert naive.triples(db, "early") == naive.triples(db, "late") == expected
+
+
+def test_update_counts_again_after_metadata_has_changed(make_db):
+    db = make_db([{"text": "p q", "year": 1}, {"text": "q r", "year": 2}])
+    db.count("s", where="year = 1", stop_words="none")
+    db.metadata(set={"year": "3 - year"})
+    db.count("s", update=True)
+    assert naive.triples(db, "s") == {("q", "r"): 1, ("r", "q"): 1}
+    assert db.sql("SELECT is_stale FROM spaces")["is_stale"] == [False]
+
+
+def test_a_count_does_not_resume_from_a_subcorpus_that_has_since_changed(make_db, paired):
+    db = None
+    for year, text in enumerate(["p q r", "q p r", "r q p"]):
+        db = make_db([{"text": text, "year": year}], db)
+    paired.append(KeyboardInterrupt())
+    with pytest.raises(KeyboardInterrupt):
+        db.count("s", window=1, where="year = 0", stop_words="none")
+    paired.clear()
+    db.metadata(set={"year": "year - 1"})
+    db.count("s", window=1, where="year = 0", stop_words="none")
+    assert naive.triples(db, "s") == naive.pairs([[*"qpr"]], {*"pqr"}, {*"pqr"}, 1, 1)

@@ -97,7 +97,7 @@ def test_cell_numbers_past_32_bits(make_db):
 def test_more_pairs_than_fit_in_memory(make_db):
     repeats = 700_000
     db = make_db(["p q " * repeats])
-    db.count("s", stop_words="none", memory="100MB")
+    corpusdb.connect(db.path, memory="100MB").count("s", stop_words="none")
     tokens = 2 * repeats
     odd, even = (sum(tokens - distance for distance in range(first, 11, 2)) for first in (1, 2))
     assert naive.triples(db, "s") == {("p", "q"): odd, ("q", "p"): odd, ("p", "p"): even, ("q", "q"): even}
@@ -132,7 +132,9 @@ def test_a_stop_list_as_people_save_it(make_db, tmp_path):
         ({"corpus": "other"}, "Choose from: main"),
         ({"where": "year = 1"}, "The columns are"),
         ({"where": "false"}, "nothing to count"),
-        ({"memory": "lots"}, "such as 2GB"),
+        ({"window": 10, "left": 1, "right": 2}, "Leave out --window"),
+        ({"min_frequency": 2}, "--min-frequency can only go with"),
+        ({"context": "dependency", "window": 10, "unit": "word"}, "Leave out --unit, --window"),
     ],
 )
 def test_bad_settings_are_refused(make_db, options, message):
