@@ -49,6 +49,10 @@ class Plan:
         return self.edges[-1]
 
     @property
+    def pairs_at_once(self) -> int:
+        return min(MAX_PAIRS_AT_ONCE, self.options.memory // MEMORY_PER_PAIR)
+
+    @property
     def coding(self) -> Path:
         return self.scratch / "coding.parquet"
 
@@ -119,7 +123,8 @@ def sum_part(plan: Plan, pair_files: list[Path], part: int) -> Path | None:
     files = []
     with _connect(plan) as sql:
         for keys in _sorted_batches(plan, map(read, pair_files)):
-            sql.put("sorted_pairs", pa.table({"key": to_arrow(keys)}))
+            ended = pa.chunked_array([to_arrow(keys), to_arrow(np.array([-1], keys.dtype))])  # -1 ends the last run
+            sql.put("sorted_pairs", _side_by_side(pa.table({"key": ended}), 1))
             files.append(_write_cells(sql, plan, "cells" if plan.window.decay == "none" else "cells_with_decay"))
         if plan.earlier_cells or len(files) > 1:
             span = {"first_row": plan.edges[part], "end_row": plan.edges[part + 1]}
@@ -136,16 +141,21 @@ def _pair_keys(sql: Sql, plan: Plan, shard: Path) -> Iterator[pa.Table]:
     places = to_numpy(coded["place"])
     if (places[1:] < places[:-1]).any():  # a join on one thread keeps its order, but SQL does not promise it
         coded = coded.sort_by("place")
-    names = [*coded.column_names, *(f"next_{name}" for name in coded.column_names)]
-    for step in range(1, min(plan.window.reach + 1, len(coded))):
-        # Slices copy nothing, where `lead` would copy every column for each step.
-        sql.put("side_by_side", pa.table([*coded[:-step].columns, *coded[step:].columns], names))
+    distances = range(1, min(plan.window.reach + 1, len(coded)))
+    at_once = max(1, plan.pairs_at_once // max(1, len(coded)))
+    for first in range(0, len(distances), at_once):
+        sql.put("side_by_side", pa.concat_tables(_side_by_side(coded, rows) for rows in distances[first:][:at_once]))
         yield sql.table("counts/triangle_pairs" if plan.is_triangle else "counts/directed_pairs", **plan.values)
+
+
+def _side_by_side(table: pa.Table, rows: int) -> pa.Table:
+    """Each row beside the one so many rows later, whose columns begin `next_`. Unlike `lead`, it copies nothing."""
+    names = [*table.column_names, *(f"next_{name}" for name in table.column_names)]
+    return pa.table([*table[:-rows].columns, *table[rows:].columns], names)
 
 
 def _sorted_batches(plan: Plan, tables: Iterable[pa.Table]) -> Iterator[np.ndarray]:
     """The tables' keys, in as few sorted arrays as memory allows."""
-    limit = min(MAX_PAIRS_AT_ONCE, plan.options.memory // MEMORY_PER_PAIR)
     held: list[pa.Table] = []
 
     def sorted_keys() -> np.ndarray:
@@ -156,7 +166,7 @@ def _sorted_batches(plan: Plan, tables: Iterable[pa.Table]) -> Iterator[np.ndarr
 
     for table in filter(len, tables):
         held.append(table)
-        if sum(map(len, held)) >= limit:
+        if sum(map(len, held)) >= plan.pairs_at_once:
             yield sorted_keys()
     if held:
         yield sorted_keys()

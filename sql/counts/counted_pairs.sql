@@ -1,11 +1,11 @@
--- How often each key occurs in the table `sorted`, whose keys are in order. The result is in order too.
+-- How often each key occurs in the table `sorted` (key, next_key), whose keys are in order. So is the result.
 -- A count is the length of a run of equal keys. That gives what GROUP BY and ORDER BY give, in a quarter of the time:
 -- with an empty OVER, a window function streams.
 CREATE OR REPLACE MACRO counted_pairs(sorted, row_shift, column_shift, is_triangle) AS TABLE
     WITH numbered AS (
         SELECT
             key,
-            lead(key, 1, -1) OVER () AS next_key,
+            next_key,
             row_number() OVER () AS pairs_so_far
         FROM query_table(sorted)
     ),

@@ -1,5 +1,5 @@
 -- A lopsided window or a rectangular space: the key of each pair, seen from its first token and from its second.
--- Reads `side_by_side`: each token of `coded` beside the one that is a fixed number of rows later.
+-- Reads `side_by_side`: each token of `coded` beside the next, then beside the next but one, and so on.
 SELECT as_row | next_as_column | if($decay = 'none', 0, (next_place - place + $reach)::INTEGER) AS key
 FROM side_by_side
 WHERE next_place - place <= $right AND as_row IS NOT NULL AND next_as_column IS NOT NULL
