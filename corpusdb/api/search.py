@@ -1,6 +1,6 @@
 """Concordances, frequency lists and collocates."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Annotated, Literal
 
@@ -9,11 +9,10 @@ from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list
 from corpusdb.errors import CorpusdbError
 from corpusdb.languages import is_english, load_stop_words
-from corpusdb.options import Option, Unset, command
+from corpusdb.options import Option, command
 from corpusdb.table import Table
 
 LINE_WINDOW, COLLOCATE_WINDOW = 6, 5
-_NONE_UNLESS_LANGUAGE = Unset("none")
 MatchCase = Annotated[bool, Option("Tell capitals from small letters in the target's words and lemmas.")]
 
 
@@ -160,7 +159,10 @@ class Search(Base):
         min_count: p.MinCount = 1,
         min_documents: p.MinDocuments = 1,
         pos: p.Pos = None,
-        stop_words: p.StopList = _NONE_UNLESS_LANGUAGE,
+        stop_words: Annotated[
+            p.File | Iterable[str] | None,
+            Option("Words to leave out. Default: none in English, else the language's list.", "FILE|LANGUAGE|none"),
+        ] = None,
         match_case: MatchCase = False,
         limit: p.Limit = None,
     ) -> Table:
@@ -170,8 +172,8 @@ class Search(Base):
         """
         span = counts.Window.of(window, left, right, within_sentence=within_sentence, unit=unit)
         with self._occurrences(target, corpus, where, sense, forms, match_case) as hits:
-            is_automatic = isinstance(stop_words, Unset) and not is_english(hits.scope.language)
-            stopped = load_stop_words("auto" if is_automatic else stop_words, hits.scope.language)
+            language = hits.scope.language
+            stopped = [] if stop_words is None and is_english(language) else load_stop_words(stop_words, language)
             rows = explore.collocates.collocates(
                 hits,
                 span,
@@ -185,7 +187,7 @@ class Search(Base):
             notes = {
                 hits.note: True,
                 explore.SENSE_NOTE: sense is not None,
-                explore.STOP_NOTE: is_automatic and stopped,
+                explore.STOP_NOTE: stop_words is None and stopped,
             }
             return Table(rows, [note for note, applies in notes.items() if applies])
 

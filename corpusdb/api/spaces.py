@@ -63,8 +63,7 @@ class Spaces(Base):
         }
         with self._store.write() as transaction:
             (counts.update if update else counts.count)(transaction, name, given, cluster)
-            transaction.refresh()
-            return Table(transaction.table("spaces/summary", space=name))
+            return Table([counts.summary(transaction, name)])
 
     def space(self, name: str | None = None) -> "spaces.Space":
         """A saved space, with its scipy matrix and its labels."""

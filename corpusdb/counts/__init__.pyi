@@ -1,2 +1,2 @@
-from .options import count as count, update as update
+from .options import count as count, summary as summary, update as update
 from .window import Window as Window

@@ -33,35 +33,38 @@ class DependencySettings:
         check_at_least("min-frequency", self.min_frequency, 1)
         check_at_least("min-feature-frequency", self.min_feature_frequency, 1)
 
-    def for_size(self, tokens: int) -> "DependencySettings":
-        steps = 1 + tokens // TOKENS_PER_THRESHOLD_STEP
+    def for_scope(self, scope: Scope) -> "DependencySettings":
+        """These settings, with the stop words listed and the thresholds that were not given set by the text's size."""
+        steps = 1 + scope.tokens // TOKENS_PER_THRESHOLD_STEP
         return replace(
             self,
+            stop_words=load_stop_words(self.stop_words, scope.language),
             min_frequency=self.min_frequency or min(steps, HIGHEST_MIN_FREQUENCY),
             min_feature_frequency=self.min_feature_frequency or min(steps, HIGHEST_MIN_FEATURE_FREQUENCY),
         )
 
 
 def count_dependencies(transaction: Transaction, name: str, corpus: str | None, settings: DependencySettings) -> None:
-    """Save the space `name`, in place of any of that name."""
+    """Count a parsed corpus and save it as the space `name`, in place of any of that name."""
     check_name(name, "space")
     scope = Scope(transaction, corpus, settings.where)
-    corpus = scope.corpus
-    settings = replace(settings, stop_words=load_stop_words(settings.stop_words, scope.language))
-    size = min(MAX_TOKENS_AT_ONCE, transaction.options.memory // MEMORY_PER_TOKEN)
-    stretches = scope.rows("counts/dependencies/stretches", size=size)
-    if not stretches:
+    if not scope.tokens:
         raise CorpusdbError("There is nothing to count: no sentence is left. Check --where.")
-    if not scope.rows("counts/dependencies/is_parsed")[0][0]:
+    if not scope.query("FROM scope_tokens WHERE head_offset IS NOT NULL AND relation IS NOT NULL LIMIT 1"):
         raise CorpusdbError(
-            f"--context dependency needs heads and relations, and {corpus!r} has none. "
-            "Ingest CoNLL-U, or ingest the text with --parse MODEL."
+            f"--context dependency needs heads and relations, and {scope.corpus!r} has none. "
+            "Ingest CoNLL-U, or parse the corpus with `corpusdb annotate --parse MODEL`."
         )
-    settings = settings.for_size(sum(tokens for *_, tokens in stretches))
-    _count_arcs(scope, stretches, settings)
+    settings = settings.for_scope(scope)
+    scope.make("counts/candidates", unit="lemma-pos", stop_words=settings.stop_words)
+    scope.run("counts/dependencies/lexicon", min_frequency=settings.min_frequency)
+    size = min(MAX_TOKENS_AT_ONCE, transaction.options.memory // MEMORY_PER_TOKEN)
+    with progress("Counting arcs", scope.tokens) as advance:
+        for first, last, tokens in scope.rows("counts/dependencies/stretches", size=size):
+            scope.run("counts/dependencies/add_stretch", first_position=first, last_position=last)
+            advance(tokens)
 
-    scope.make("counts/dependencies/features", min_feature_frequency=settings.min_feature_frequency)
-    ((words, features, relations),) = scope.rows("counts/dependencies/shape")
+    ((words, features, relations),) = scope.rows("counts/dependencies/features", **asdict(settings))
     if not features:
         raise CorpusdbError(
             f"No triple is left with --min-frequency {settings.min_frequency} and --min-feature-frequency "
@@ -69,33 +72,13 @@ def count_dependencies(transaction: Transaction, name: str, corpus: str | None, 
         )
     schemes = schemes_of(relations)
     if len(schemes) > 1:
-        log.warning(
-            "The corpus %r mixes two schemes of relation labels, such as obj and dobj. They count apart.", corpus
-        )
-    scope.make("counts/dependencies/cell_counts")
-    scope.execute("DROP TABLE arc_counts")
+        log.warning("%r mixes two schemes of relation labels, such as obj and dobj. They count apart.", scope.corpus)
     files = {
         table: [transaction.save_query(table, f"counts/dependencies/{table}", scope)]
         for table in ("rows", "columns", "cells")
     }
-    scope.execute("DROP TABLE cell_counts")
-
+    state = scope.manifest.corpus_state(scope.corpus)
     recorded = {"unit": "lemma-pos", "weighting": "ppmi", "scheme": schemes[0] if schemes else None} | asdict(settings)
-    info: Any = {"kind": "dependency", **scope.manifest.corpus_state(corpus), "words": words, "features": features}
-    transaction.manifest.spaces[name] = Entry(info | {"settings": recorded}, files)
-
-
-def _count_arcs(scope: Scope, stretches: list[tuple[int, ...]], settings: DependencySettings) -> None:
-    """Make the tables `lexicon` and `arc_counts`."""
-    scope.make("counts/candidates", unit="lemma-pos", stop_words=settings.stop_words)
-    scope.make("counts/dependencies/lexicon", min_frequency=settings.min_frequency)
-    scope.make("counts/dependencies/type_rows")
-    scope.run("counts/dependencies/begin")
-    with progress("Counting arcs", sum(tokens for *_, tokens in stretches)) as advance:
-        for first, last, tokens in stretches:
-            scope.make("counts/dependencies/stretch", first_position=first, last_position=last)
-            scope.run("counts/dependencies/add_stretch")
-            advance(tokens)
-    scope.execute("DROP TABLE stretch; DROP TABLE type_rows; DROP TABLE candidates")
-    scope.make("counts/dependencies/arc_counts")
-    scope.execute("DROP TABLE partial_counts")
+    info: Any = {"kind": "dependency", **state, "words": words, "features": features, "settings": recorded}
+    transaction.manifest.spaces[name] = Entry(info, files)
+    scope.close()  # frees its tables

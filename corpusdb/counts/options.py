@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+import pyarrow.parquet as pq
+
 from corpusdb.counts.dependencies import DependencySettings, count_dependencies
 from corpusdb.counts.pairs import WindowSettings, count_windows, update_windows
 from corpusdb.errors import CorpusdbError
@@ -66,6 +68,14 @@ def update(transaction: Transaction, name: str, given: dict[str, Any], cluster: 
     else:
         log.info("Counting the space %r again from the start, with its own settings.", name)
         count(transaction, name, own, cluster)
+
+
+def summary(transaction: Transaction, name: str) -> dict[str, Any]:
+    """The kind and size of a counted space."""
+    space = transaction.manifest.spaces[name]
+    facts = {key: space.info.get(key) for key in ("kind", "corpus", "words", "features")}
+    cells = sum(pq.read_metadata(path).num_rows for path in transaction.paths(space, "cells"))
+    return {"space": name, **facts, "stored_cells": cells}
 
 
 def _with_sides(given: dict[str, Any]) -> dict[str, Any]:

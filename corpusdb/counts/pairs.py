@@ -1,8 +1,8 @@
 """Count a window space: rank the features, make each shard's pairs, and sum them by range of rows."""
 
-import hashlib
 import shutil
 import uuid
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, replace
 from itertools import accumulate
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any
 
 import pyarrow.parquet as pq
 
-from corpusdb.counts.tasks import Plan, make_pairs, release_sql, sum_part
+from corpusdb.counts.tasks import CODING, SENTENCES, Plan, make_pairs, new_duckdb, sum_part
 from corpusdb.counts.window import Window, require_unit
 from corpusdb.errors import CorpusdbError
 from corpusdb.languages import StopWords, load_stop_words
@@ -19,6 +19,7 @@ from corpusdb.store.directory import Transaction
 from corpusdb.store.entries import Entry
 from corpusdb.store.folder import RESUME, SCRATCH
 from corpusdb.store.manifest import check_name
+from corpusdb.store.saved_tables import digest
 from corpusdb.store.scope import Scope
 from corpusdb.threads import cores, map_ahead
 from corpusdb.workers import executor, run_all
@@ -62,11 +63,12 @@ class WindowSettings:
 def count_windows(
     transaction: Transaction, name: str, corpus: str | None, settings: WindowSettings, cluster: str | None = None
 ) -> None:
-    """Save the space `name`, in place of any of that name."""
+    """Count a corpus and save it as the space `name`, in place of any of that name."""
     check_name(name, "space")
     scope = Scope(transaction, corpus, settings.where)
+    require_unit(scope, settings.window.unit)
     settings = replace(settings, stop_words=load_stop_words(settings.stop_words, scope.language))
-    _make_candidates(scope, settings)
+    scope.make("counts/candidates", unit=settings.window.unit, stop_words=settings.stop_words)
     scope.make("counts/ranked", size=max(settings.rows, settings.features))
     _count(transaction, scope, name, settings, None, cluster)
 
@@ -76,14 +78,9 @@ def update_windows(transaction: Transaction, name: str, cluster: str | None = No
     earlier = transaction.manifest.spaces[name]
     settings = WindowSettings.from_json(earlier.info["settings"])
     scope = Scope(transaction, earlier.info["corpus"], settings.where)
-    _make_candidates(scope, settings)
+    scope.make("counts/candidates", unit=settings.window.unit, stop_words=settings.stop_words)
     scope.make("counts/update/ranked", space=name)
     _count(transaction, scope, name, settings, earlier, cluster)
-
-
-def _make_candidates(scope: Scope, settings: WindowSettings) -> None:
-    require_unit(scope, settings.window.unit)
-    scope.make("counts/candidates", unit=settings.window.unit, stop_words=settings.stop_words)
 
 
 def _count(
@@ -97,7 +94,7 @@ def _count(
     """Count the words of the scope's table `ranked`, in the text that the `earlier` space has not seen."""
     shards = _shards_after(scope, earlier.info["tokens"] if earlier else 0)
     threads = 1 if cluster else max(1, min(cores(), transaction.options.memory // MEMORY_PER_THREAD))
-    plan = _plan(scope, name, settings, earlier)
+    plan = _plan(scope, name, settings, earlier, is_local=cluster is None)
     files = {
         table: [transaction.save_query(table, f"counts/{table}", scope, **plan.values)] for table in ("rows", "columns")
     }
@@ -106,14 +103,14 @@ def _count(
     unpaired = [shard for shard in shards if not plan.pairs_of(shard).is_dir()]
     if len(unpaired) < len(shards):
         log.info("Resuming: %d of %d shards were finished before.", len(shards) - len(unpaired), len(shards))
-    with executor(threads, cluster, plan.scratch, release_sql) as pool:
+    with plan.duckdb or nullcontext(), executor(threads, cluster, plan.scratch) as pool:
         run_all(pool, "Pairing", make_pairs, [(plan, shard) for shard in unpaired])
         pair_files = [file for shard in shards for file in plan.pairs_of(shard).iterdir()]
         written = run_all(pool, "Summing", sum_part, [(plan, pair_files, part) for part in range(len(plan.edges) - 1)])
 
     cells = (path.rename(transaction.new_path("cells")) for path in written if path)
     files["cells"] = list(map_ahead(transaction.register_file, cells, cores()))
-    shape = {"words": plan.rows, "features": plan.features, "is_triangle": plan.is_triangle}
+    shape = {"words": plan.edges[-1], "features": plan.features, "is_triangle": plan.is_triangle}
     info: Any = {"kind": "window", **scope.manifest.corpus_state(scope.corpus), **shape, "settings": settings.as_json()}
     transaction.manifest.spaces[name] = Entry(info, files)
     shutil.rmtree(plan.folder)
@@ -126,48 +123,43 @@ def _shards_after(scope: Scope, counted: int) -> list[Path]:
     return [shard for shard, end in zip(shards, ends, strict=True) if end > counted]
 
 
-def _plan(scope: Scope, name: str, settings: WindowSettings, earlier: Entry | None) -> Plan:
+def _plan(scope: Scope, name: str, settings: WindowSettings, earlier: Entry | None, is_local: bool) -> Plan:
     """Cut the rows into parts, and write the files that the tasks read."""
-    ((labels, labels_digest),) = scope.rows("counts/labels")
-    if not labels:
+    words = len(scope.connection.table("ranked"))
+    if not words:
         raise CorpusdbError("There is nothing to count: no word is left. Check --where and --stop-words.")
-    state = scope.manifest.corpus_state(scope.corpus)
-    rows, features = min(settings.rows, labels), min(settings.features, labels)
+    corpus = scope.manifest.corpora[scope.corpus]
+    rows, features = min(settings.rows, words), min(settings.features, words)
     is_triangle = rows == features and settings.window.left == settings.window.right
-    parts = min(MAX_PARTS, 1 + state["tokens"] // TOKENS_PER_PART)
+    parts = min(MAX_PARTS, 1 + corpus.info["tokens"] // TOKENS_PER_PART)
     edges = [*(first for (first,) in scope.rows("counts/parts", parts=parts, rows=rows, is_triangle=is_triangle)), rows]
     first_position = scope.rows("counts/update/first_position", counted=earlier.info["tokens"])[0][0] if earlier else 0
 
     # An interrupted count resumes only if all that its pairs depend on is the same.
-    inputs = scope.manifest.corpora[scope.corpus].files, settings.as_json(), labels_digest, edges, first_position
+    inputs = corpus.files, settings, earlier and earlier.files, edges
     root = scope.root.absolute()
-    folder = root / RESUME / f"{state['corpus_id']}-{_digest(name)}-{_digest(inputs)}"
-    for other_attempt in set(folder.parent.glob(f"*-{_digest(name)}-*")) - {folder}:
+    folder = root / RESUME / f"{corpus.info['id']}-{digest(name)}-{digest(inputs)}"
+    for other_attempt in set(folder.parent.glob(f"*-{digest(name)}-*")) - {folder}:
         shutil.rmtree(other_attempt)
     folder.mkdir(parents=True, exist_ok=True)
     scratch = root / SCRATCH / uuid.uuid4().hex
     scratch.mkdir()
 
-    earlier_cells = scope.paths(earlier, "cells") if earlier else []
-    is_subcorpus = settings.where is not None
     plan = Plan(
-        settings.window,
-        features,
-        edges,
-        is_triangle,
-        is_subcorpus,
-        first_position,
-        earlier_cells,
-        folder,
-        scratch,
-        scope.options,
+        window=settings.window,
+        features=features,
+        edges=edges,
+        is_triangle=is_triangle,
+        is_subcorpus=settings.where is not None,
+        first_position=first_position,
+        earlier_cells=scope.paths(earlier, "cells") if earlier else [],
+        folder=folder,
+        scratch=scratch,
+        options=scope.options,
+        duckdb=new_duckdb(scope.options, scratch) if is_local else None,
     )
     scope.execute(f"CREATE TEMP TYPE key_type AS {'INTEGER' if rows << plan.row_shift < 2**31 else 'BIGINT'}")
-    scope.copy("counts/coding", plan.coding, **plan.values)
-    if is_subcorpus:
-        scope.copy("counts/chosen_sentences", plan.sentences)
+    scope.copy("counts/coding", scratch / CODING, **plan.values)
+    if plan.is_subcorpus:
+        scope.execute("COPY (SELECT sentence FROM scope_sentences) TO $file", {"file": str(scratch / SENTENCES)})
     return plan
-
-
-def _digest(facts: object) -> str:
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]

@@ -1,4 +1,4 @@
-"""Telling one scheme of relation labels from another."""
+"""Recognise and translate the schemes of dependency labels: Universal Dependencies, spaCy's English and others."""
 
 from collections.abc import Iterable
 
@@ -39,7 +39,7 @@ _COMMON = {"nsubj", "det", "amod", "advmod", "conj", "compound", "nmod"}
 
 
 def schemes_of(relations: Iterable[str]) -> list[str]:
-    """The schemes that these labels show, the likeliest first. Labels that fit both of ours show neither."""
+    """The schemes that these labels belong to, the likeliest first. It is empty if they fit `ud` and `spacy` alike."""
     labels = {relation.lower() for relation in relations}
     shown = sorted(
         (name for name in _DISTINCTIVE if labels & _DISTINCTIVE[name]),
@@ -57,4 +57,5 @@ def translation(source: str, target: str) -> dict[str, str]:
 
 
 def inverse(relation: str) -> str:
+    """The relation as seen from its other end: `obj` and `obj^-1` are each other's inverse."""
     return relation.removesuffix(INVERSE) if relation.endswith(INVERSE) else relation + INVERSE

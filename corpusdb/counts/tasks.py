@@ -1,14 +1,12 @@
-"""The two kinds of task in a window count. They need only files, so they run on threads or on a cluster alike.
+"""The two kinds of task in a window count: `make_pairs` and `sum_part`. They run on threads or on a cluster alike.
 
 SQL makes the pairs and counts them. In between, numpy sorts their keys, several times as fast as DuckDB does.
 A task writes under a name of its own and then renames, so one that is killed or run twice does no harm.
 """
 
-import threading
 import uuid
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -22,15 +20,17 @@ from corpusdb.store.sql import Sql, SqlOptions, exact_paths, sql_text
 
 MAX_PAIRS_AT_ONCE = 20_000_000
 MEMORY_PER_PAIR = 100
-_CONNECTING = threading.Lock()
+CODING, SENTENCES = "coding.parquet", "sentences.parquet"  # in a plan's scratch folder
 
 
 @dataclass(frozen=True)
 class Plan:
     """What every task of one count shares.
 
-    edges:   the first row of each part, and then the number of rows.
-    folder:  holds the pairs of finished shards, and outlives an interruption. `scratch` does not.
+    edges:          the first row of each part, and then the number of rows. A part is summed by one task.
+    first_position: an update skips the tokens before it, and adds its counts to `earlier_cells`.
+    folder:         holds the pairs of finished shards, and outlives an interruption. `scratch` does not.
+    duckdb:         what the threads of this process share. On a cluster it is None, and each task starts its own.
     """
 
     window: Window
@@ -43,22 +43,11 @@ class Plan:
     folder: Path
     scratch: Path
     options: SqlOptions
-
-    @property
-    def rows(self) -> int:
-        return self.edges[-1]
+    duckdb: Sql | None
 
     @property
     def pairs_at_once(self) -> int:
         return min(MAX_PAIRS_AT_ONCE, self.options.memory // MEMORY_PER_PAIR)
-
-    @property
-    def coding(self) -> Path:
-        return self.scratch / "coding.parquet"
-
-    @property
-    def sentences(self) -> Path:
-        return self.scratch / "sentences.parquet"
 
     @property
     def column_shift(self) -> int:
@@ -71,8 +60,13 @@ class Plan:
 
     @property
     def values(self) -> dict[str, object]:
-        names = ("rows", "features", "is_triangle", "first_position", "row_shift", "column_shift")
-        return {**self.window.values, "reach": self.window.reach, **{name: getattr(self, name) for name in names}}
+        """The $values that the steps in sql/counts/ take."""
+        names = ("features", "is_triangle", "first_position", "row_shift", "column_shift")
+        sizes = {"rows": self.edges[-1], "reach": self.window.reach}
+        return self.window.values | sizes | {name: getattr(self, name) for name in names}
+
+    def connect(self) -> Sql:
+        return self.duckdb.branch() if self.duckdb else new_duckdb(self.options, self.scratch)
 
     def pairs_of(self, shard: Path) -> Path:
         return self.folder / shard.stem
@@ -81,29 +75,19 @@ class Plan:
         return self.scratch / uuid.uuid4().hex
 
 
-@lru_cache(maxsize=1)
-def _shared_sql(options: SqlOptions, scratch: Path) -> Sql:
-    """The one DuckDB of a process's tasks. Closing one after each task would hand back memory that the next needs."""
-    sql = Sql(options, scratch, threads=1)  # each task runs on its caller's thread
-    for step in ("counts/settings", "counts/counted_pairs", "macros/decay"):
+def new_duckdb(options: SqlOptions, scratch: Path) -> Sql:
+    """A DuckDB for tasks. It has no threads of its own, so each task runs on its caller's."""
+    sql = Sql(options, scratch, threads=1)
+    for step in ("counts/set_up", "macros/decay"):
         sql.run(step)
     return sql
-
-
-def _connect(plan: Plan) -> Sql:
-    with _CONNECTING:
-        return _shared_sql(plan.options, plan.scratch).branch()
-
-
-def release_sql() -> None:
-    _shared_sql.cache_clear()
 
 
 def make_pairs(plan: Plan, shard: Path) -> None:
     """Write the keys of a shard's pairs to Arrow files, each with one record batch for each part."""
     draft = plan.temporary()
     draft.mkdir()
-    with _connect(plan) as sql:
+    with plan.connect() as sql:
         for number, keys in enumerate(_sorted_batches(plan, _pair_keys(sql, plan, shard))):
             cuts = keys.searchsorted(np.array(plan.edges, keys.dtype) << plan.row_shift)
             with pa.ipc.new_file(draft / f"{number}.arrow", pa.schema({"key": to_arrow(keys).type})) as file:
@@ -121,7 +105,7 @@ def sum_part(plan: Plan, pair_files: list[Path], part: int) -> Path | None:
             return pa.Table.from_batches([pa.ipc.open_file(file).get_batch(part)])
 
     files = []
-    with _connect(plan) as sql:
+    with plan.connect() as sql:
         for keys in _sorted_batches(plan, map(read, pair_files)):
             ended = pa.chunked_array([to_arrow(keys), to_arrow(np.array([-1], keys.dtype))])  # -1 ends the last run
             sql.put("sorted_pairs", _side_by_side(pa.table({"key": ended}), 1))
@@ -133,11 +117,12 @@ def sum_part(plan: Plan, pair_files: list[Path], part: int) -> Path | None:
 
 
 def _pair_keys(sql: Sql, plan: Plan, shard: Path) -> Iterator[pa.Table]:
-    """The pairs of each counted token with the next, then with the next but one, and so on."""
+    """The keys of a shard's pairs: each counted token with the next, then with the next but one, and so on."""
+    coding, sentences = exact_paths([plan.scratch / CODING, plan.scratch / SENTENCES])
     if plan.is_subcorpus:
         whole, shard = shard, plan.temporary()
-        sql.copy("counts/part_of_shard", shard, shard=exact_paths([whole]), sentences=exact_paths([plan.sentences]))
-    coded = sql.table("counts/coded", shard=exact_paths([shard]), coding=exact_paths([plan.coding]), **plan.values)
+        sql.copy("counts/part_of_shard", shard, shard=exact_paths([whole]), sentences=sentences)
+    coded = sql.table("counts/coded", shard=exact_paths([shard]), coding=coding, **plan.values)
     places = to_numpy(coded["place"])
     if (places[1:] < places[:-1]).any():  # a join on one thread keeps its order, but SQL does not promise it
         coded = coded.sort_by("place")
@@ -173,6 +158,7 @@ def _sorted_batches(plan: Plan, tables: Iterable[pa.Table]) -> Iterator[np.ndarr
 
 
 def _write_cells(sql: Sql, plan: Plan, step: str, **values: object) -> Path:
+    """Write the result of a step to a new file. Cells are in order, so delta encoding makes them small and quick."""
     path = plan.temporary()
     options = "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0, PARQUET_VERSION v2"
     query = sql_text(f"counts/{step}")

@@ -1,4 +1,18 @@
--- Count the arcs of one stretch whose two ends have rows. Reads `stretch`.
+-- The tokens of one stretch, as `dependency_arcs` takes them. Reads `scope_tokens` and `type_rows`.
+CREATE OR REPLACE TEMP TABLE stretch AS
+SELECT
+    token.position,
+    token.position + token.head_offset AS head,
+    token.relation,
+    type_rows.word,
+    type_rows.lemma_word,
+    type_rows.pos,
+    type_rows.row_id
+FROM scope_tokens AS token
+INNER JOIN type_rows ON token.type_id = type_rows.type_id
+WHERE token.position BETWEEN $first_position AND $last_position;
+
+-- Count its arcs whose two ends have rows.
 INSERT INTO partial_counts
 SELECT
     heads.row_id AS head,

@@ -1,3 +1,12 @@
+-- Prepare the DuckDB in which a count's tasks run.
+
+-- In `coded`, the coding table is often the larger, but the tokens must be the side that streams.
+SET disabled_optimizers = 'join_order,build_side_probe_side,join_filter_pushdown';
+
+-- Each file is read only once, so caches would waste memory.
+SET enable_external_file_cache = false;
+SET parquet_metadata_cache = false;
+
 -- How often each key occurs in the table `sorted` (key, next_key), whose keys are in order. So is the result.
 -- A count is the length of a run of equal keys. That gives what GROUP BY and ORDER BY give, in a quarter of the time:
 -- with an empty OVER, a window function streams.
