@@ -10,7 +10,7 @@ class CorpusdbError(Exception):
 
 
 class InputError(CorpusdbError):
-    """A fault in a file that the user gave."""
+    """A fault in an input file. `source` names the file, `line` is a line number or None, and `cause` explains."""
 
     def __init__(self, source: object, line: int | None, cause: str) -> None:
         super().__init__(source, line, cause)
@@ -22,6 +22,7 @@ class InputError(CorpusdbError):
 
 
 def check_choice(option: str, value: str, choices: Collection[str]) -> None:
+    """Refuse a value that is not one of the choices, and list them."""
     if value not in choices:
         raise CorpusdbError(f"There is no {option} {value!r}. Choose from: {', '.join(choices)}.")
 

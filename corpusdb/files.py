@@ -16,7 +16,7 @@ MANIFEST = "manifest.json"
 
 @contextmanager
 def whole_file(path: str | Path) -> Iterator[Path]:
-    """A temporary path to write to, with the same ending. It becomes `path` if the block ends well, and else goes."""
+    """Give a temporary file to write to. It replaces `path` when the block ends, or is deleted after an error."""
     path = Path(path).expanduser()
     if path.is_fifo() or path.is_char_device():  # such as /dev/stdout
         yield path
@@ -36,7 +36,7 @@ def whole_file(path: str | Path) -> Iterator[Path]:
 
 
 def check_not_stored(path: Path) -> None:
-    """Refuse to write over a part of a database."""
+    """Refuse a path that is one of a database's own files, so that an export cannot overwrite it."""
     path = path.expanduser().resolve()
     for root in (path, path.parent, path.parent.parent):
         if path.exists() and (root / MANIFEST).is_file() and (root / "data").is_dir():
@@ -55,7 +55,7 @@ def replace_file(draft: Path, path: Path) -> None:
 
 
 def when_free(action: Callable[[], Result]) -> Result:
-    """Try for a second. Windows refuses a file while another process is reading or replacing it."""
+    """Run an action on a file. On Windows, which refuses a file that another process has open, retry for a second."""
     for _ in range(50 if os.name == "nt" else 0):
         with suppress(PermissionError):
             return action()

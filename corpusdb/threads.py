@@ -14,11 +14,12 @@ Result = TypeVar("Result")
 
 
 def cores() -> int:
+    """How many cores this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def map_ahead(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
-    """Like `map`, with up to `workers` results in the making, so that memory stays bounded."""
+    """Like `map`, on threads. It works at most `workers` items ahead, so that memory stays bounded."""
     with ThreadPoolExecutor(workers) as pool:
         yield from submit_ahead(pool, function, ((item,) for item in items), workers)
 
@@ -26,11 +27,11 @@ def map_ahead(function: Callable[[Item], Result], items: Iterable[Item], workers
 def submit_ahead(
     pool: Executor, task: Callable[..., Result], arguments: Iterable[tuple[Any, ...]], ahead: int
 ) -> Iterator[Result]:
-    """The results of `task` on each tuple of arguments, in order, with up to `ahead` more in the making."""
+    """Yield the result of `task` on each tuple of arguments, in order, while up to `ahead` later ones run."""
     pending: deque[Future[Result]] = deque()
     for each in arguments:
         pending.append(pool.submit(task, *each))
-        del each
+        del each  # the arguments may be large, and the task now holds them
         if len(pending) > ahead:
             yield _result(pending.popleft())
     while pending:

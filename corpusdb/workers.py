@@ -17,7 +17,7 @@ TASKS_AHEAD_ON_CLUSTER = 16  # each holds its input in memory until it ends
 
 @dataclass(frozen=True)
 class Workers:
-    """So many threads, or the workers of the Dask scheduler at `cluster`, who must all see `folder`."""
+    """Where to run tasks: on local threads, or with `cluster` on Dask workers, which must all see `folder`."""
 
     threads: int
     cluster: str | None
@@ -35,7 +35,7 @@ class Workers:
 def executor(
     threads: int, cluster: str | None, shared_folder: Path, release: Callable[[], None] = lambda: None
 ) -> Iterator[Executor]:
-    """A pool of threads, or with `cluster` Dask's workers. Each process calls `release` when the work is over."""
+    """A pool of threads, or of Dask workers if `cluster` is given. At the end, each process calls `release`."""
     if cluster is None:
         pool = ThreadPoolExecutor(threads)
         try:
@@ -67,7 +67,7 @@ def executor(
 
 @contextmanager
 def processes(count: int) -> Iterator[Executor]:
-    """A pool of processes, for tasks that hold Python's lock. They stay a while, with what they have loaded."""
+    """A pool of processes, for pure Python tasks. An idle one lives for 30 s, so a loaded model can be used again."""
     loky = import_extra("joblib.externals.loky", "parse")
     pool = loky.get_reusable_executor(count, timeout=30, env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
     try:
@@ -82,7 +82,7 @@ def processes(count: int) -> Iterator[Executor]:
 def run_all(
     pool: Executor, description: str, task: Callable[..., Result], arguments: Sequence[tuple[Any, ...]]
 ) -> list[Result]:
-    """The results of `task` on each tuple of arguments, in order."""
+    """Run `task` on each tuple of arguments at once, with a progress bar, and return the results in order."""
     futures = [pool.submit(task, *each) for each in arguments]
     with progress(description, len(futures)) as advance:
         for future in as_completed(futures):

@@ -10,6 +10,8 @@ from corpusdb import search, store
 
 
 class Base:
+    """The path and the store, which each group of `Database` methods uses."""
+
     def __init__(
         self, path: str | Path, *, memory: str = "2GB", show_sql: bool = False, confined: bool = False
     ) -> None:
@@ -28,13 +30,14 @@ class Base:
 
     @property
     def state(self) -> str | None:
-        """A token that changes with every write, or None if there is no database yet."""
+        """A value that changes with every write, or None if there is no database yet."""
         return self._store.state()
 
     @contextmanager
     def _search(
         self, target: str, corpus: str | None, where: str | None, sense: str | None, forms: str | Sequence[str] | None
     ) -> Iterator["search.Occurrences"]:
+        """The occurrences of a target, with all of them in the SQL table `hits`."""
         with self._store.read() as session:
             yield search.Occurrences(
                 session, target, corpus=corpus, where=where, sense=sense, forms=as_list(forms)
@@ -54,5 +57,5 @@ def as_list(values: str | Sequence[str] | None) -> list[str]:
 
 
 def flattened(arguments: Sequence[str | Sequence[str]]) -> list[str]:
-    """Words given one by one, or as a list."""
+    """One list from `*arguments`, each of which is a word or a list of words."""
     return [word for argument in arguments for word in ([argument] if isinstance(argument, str) else argument)]

@@ -6,7 +6,7 @@ from corpusdb.table import Table
 
 
 def fold_senses(senses: Table) -> Table:
-    """Each sense over a few rows, because all that describes it is too wide for one."""
+    """Lay out the table of `senses` for a terminal, with a row each for a sense's patterns, words and lines."""
     rows = []
     for sense in senses:
         patterns = zip(sense["patterns"], sense["pattern_shares"], strict=True)
@@ -26,7 +26,7 @@ def fold_senses(senses: Table) -> Table:
 
 
 def fold_changes(changes: Table) -> Table:
-    """Each sense that a target gained or lost, and its sentence, on rows of their own."""
+    """Lay out the table of `change` for a terminal, with a row for each gained or lost sense and for its example."""
     rows = []
     for row in changes:
         clues = []
