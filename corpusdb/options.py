@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property, wraps
+from numbers import Real
 from pathlib import PurePath
 from typing import Any, Literal, ParamSpec, TypeVar, get_args, get_origin
 
@@ -17,9 +18,9 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 _FLAG = re.compile(r"(?<![\w-])--([a-z][a-z-]*[a-z])")
 
-# The command that is running, as it would be typed after `corpusdb`, without its database.
+# The running command as it would be typed, such as `count --name near`. The history records it.
 running_command: ContextVar[str] = ContextVar("running_command", default="")
-# It tells two runs of one command line apart. A command that another calls shares its caller's.
+# An id for this run of it. A command that is called by another shares that one's id, so both are one step to undo.
 running_id: ContextVar[str] = ContextVar("running_id", default="")
 
 
@@ -98,8 +99,8 @@ class Declared:
     def checked(self, value: Any) -> Any:
         """The value, if it is among the choices (in any letter case) and within the bounds."""
         low, high = self.option.minimum, self.option.maximum
-        if value is not None and self.choices:
-            value = value.lower() if isinstance(value, str) else value
+        if self.choices and isinstance(value, str):
+            value = value.lower()
             check_choice(self.name.replace("_", " "), value, self.choices)
         if isinstance(value, int | float) and low is not None:
             if high is not None and not low <= value <= high:
@@ -108,15 +109,28 @@ class Declared:
                 raise CorpusdbError(f"{self.flag} must be {low:,} or more, not {value}.")
         return value
 
+    def as_words(self, value: Any) -> list[str]:
+        """The words that give it this value on the command line."""
+        if isinstance(value, bool):
+            return [self.flag] if value else []
+        texts = _as_texts(value)
+        if self.is_argument or not texts:
+            return texts
+        return [word for text in (texts if self.option.repeats else [",".join(texts)]) for word in (self.flag, text)]
+
 
 @dataclass(frozen=True)
 class Command:
-    """A function of the API that is also a command. `task` is its heading in --help."""
+    """A function of the API that is also a command.
+
+    task:       its heading in --help.
+    example:    a command line, from the command's name on.
+    parameters: those that have an Option. The others are for Python alone.
+    """
 
     function: Callable[..., Any]
     task: str
     example: str
-    description: str
     parameters: dict[str, Declared]
 
     @property
@@ -124,12 +138,18 @@ class Command:
         return self.function.__name__.replace("_", "-")
 
     @property
+    def description(self) -> str:
+        """Its docstring for the command line: without the paragraphs that begin "In Python"."""
+        paragraphs = (inspect.getdoc(inspect.unwrap(self.function)) or "").split("\n\n")
+        return "\n\n".join(each for each in paragraphs if not each.startswith("In Python"))
+
+    @property
     def takes_database(self) -> bool:
         return "self" in inspect.signature(self.function).parameters
 
     @property
     def returns_table(self) -> bool:
-        return inspect.signature(self.function).return_annotation is not None
+        return self.function.__annotations__["return"] is not None
 
     def call(self, database: Any, values: Mapping[str, Any]) -> Any:
         """Run it with the values that a front end has parsed. None stands for a value that was not given."""
@@ -145,18 +165,21 @@ class Command:
             value = values.get(each.name)
             default = each.parameter.default
             if value is not None and not (type(value) is type(default) and value == default):
-                words += _as_words(each, value)
+                words += each.as_words(value)
         return shlex.join(words)
 
 
 COMMANDS: dict[str, Command] = {}
 # Every command takes a limit. One that can save work by it declares its own, and the others' tables are cut.
-LIMIT = Option("Give only the first N rows.", "N", minimum=0)
-_LIMIT = Declared(inspect.Parameter("limit", inspect.Parameter.KEYWORD_ONLY, default=None), int | None, LIMIT)
+LIMIT = Declared(
+    inspect.Parameter("limit", inspect.Parameter.KEYWORD_ONLY, default=None),
+    int | None,
+    Option("Give only the first N rows.", "N", minimum=0),
+)
 
 
 def command(task: str, example: str) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
-    """Make a function of the API a command. Its annotated parameters are checked, and are listed in its docstring.
+    """Make a function of the API a command. Its options are checked on each call.
 
     `**options: Annotated[Any, group]` stands for the parameters of the function `group`, which commands can share.
     A parameter with no Option is for Python alone.
@@ -168,7 +191,7 @@ def command(task: str, example: str) -> Callable[[Callable[Arguments, Result]], 
 
         @wraps(function)
         def run(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
-            limit = None if "limit" in parameters else _LIMIT.checked(named.pop("limit", None))
+            limit = None if "limit" in parameters else LIMIT.checked(named.pop("limit", None))
             bound = signature.bind(*arguments, **named)
             values: dict[str, Any] = {}
             for given in (bound.arguments, *(v for k, v in bound.arguments.items() if _is_group(signature, k))):
@@ -187,10 +210,7 @@ def command(task: str, example: str) -> Callable[[Callable[Arguments, Result]], 
                 running_command.reset(outer)
                 running_id.reset(outer_id)
 
-        description = inspect.cleandoc(function.__doc__ or "")
-        listed = "\n".join(f"{name}: {each.option.help}" for name, each in parameters.items())
-        run.__doc__ = f"{description}\n\n{listed}".strip()
-        declared = Command(run, task, example, description, parameters)
+        declared = Command(run, task, example, parameters)
         COMMANDS[declared.name] = declared
         return run
 
@@ -198,7 +218,7 @@ def command(task: str, example: str) -> Callable[[Callable[Arguments, Result]], 
 
 
 def respelt(message: str, spell: Callable[[str], str]) -> str:
-    """A message with each --flag as another front end names it. `spell` is given the flag without its dashes."""
+    """Replace each --flag in a message by `spell(flag)`, such as a form's label. `spell` gets it without dashes."""
     return _FLAG.sub(lambda flag: spell(flag[1]), message)
 
 
@@ -207,6 +227,7 @@ def _is_group(signature: inspect.Signature, name: str) -> bool:
 
 
 def _declared(function: Callable[..., Any]) -> Iterator[Declared]:
+    """The parameters of a function that have an Option."""
     own = inspect.signature(function).parameters
     for parameter in own.values():
         for mark in getattr(parameter.annotation, "__metadata__", ())[-1:]:
@@ -216,19 +237,12 @@ def _declared(function: Callable[..., Any]) -> Iterator[Declared]:
                 yield from (each for each in _declared(mark) if each.name not in own)
 
 
-def _as_words(declared: Declared, value: Any) -> list[str]:
-    if isinstance(value, bool):
-        return [declared.flag] * value
+def _as_texts(value: Any) -> list[str]:
+    """A value as texts for the history. What cannot be typed, such as a data frame, is shown by its type."""
+    if isinstance(value, str | Real | PurePath):
+        return [str(value)]
     if isinstance(value, Mapping):
-        value = [f"{key}={item}" for key, item in value.items()]
-    items = value if isinstance(value, list | tuple | set) else [value]
-    texts = [
-        str(item) if isinstance(item, str | float | int | PurePath) else f"<{type(item).__name__}>" for item in items
-    ]
-    if declared.is_argument:
-        return texts
-    return [
-        word
-        for text in (texts if declared.option.repeats else [",".join(texts)][: len(texts)])
-        for word in (declared.flag, text)
-    ]
+        return [f"{key}={','.join(_as_texts(item))}" for key, item in value.items()]
+    if isinstance(value, list | tuple | set) and not any(isinstance(item, Mapping) for item in value):
+        return [text for item in value for text in _as_texts(item)]
+    return [f"<{type(value).__name__}>"]

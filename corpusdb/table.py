@@ -6,7 +6,7 @@ import tempfile
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, overload
 
 import lazy_loader
 
@@ -23,8 +23,9 @@ MAX_HELD_BYTES = 32_000_000
 
 
 class Table:
-    """Rows of results. `notes` say how to read them, and hold averages, which are never rows.
+    """The rows that a command returns. Index it, loop over it, or convert it to pandas, Polars or Arrow.
 
+    notes: what the command line prints beside the rows: how to read them, and any totals or averages.
     total: for a page of a concordance, the number of lines on all its pages. None if they were not counted.
     """
 
@@ -56,6 +57,7 @@ class Table:
 
     @property
     def columns(self) -> list[str]:
+        """The names of the columns."""
         return self._held.column_names
 
     def __len__(self) -> int:
@@ -64,9 +66,37 @@ class Table:
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return (row for batch in self.batches() for row in batch.to_pylist())
 
-    def __getitem__(self, column: str) -> list[Any]:
-        """One column's values."""
-        return [value for batch in self.batches() for value in batch[column].to_pylist()]
+    @overload
+    def __getitem__(self, key: str) -> list[Any]: ...
+    @overload
+    def __getitem__(self, key: int) -> dict[str, Any]: ...
+    @overload
+    def __getitem__(self, key: slice) -> Table: ...
+    def __getitem__(self, key: str | int | slice) -> Any:
+        """`table["word"]` is a column as a list, `table[0]` is a row as a dict, and `table[2:5]` is a table."""
+        if isinstance(key, str):
+            if key not in self.columns:
+                raise KeyError(f"There is no column {key!r}. Choose from: {', '.join(self.columns)}.")
+            return [value for batch in self.batches() for value in batch[key].to_pylist()]
+        if not isinstance(key, slice):
+            if not -len(self) <= key < len(self):
+                raise IndexError(f"There is no row {key}: the table has {len(self):,}.")
+            return self[key : key + 1 or None].to_list()[0]
+        rows = range(len(self))[key]
+        if rows.step == 1:
+            part = Table.from_batches(self._between(rows.start, rows.stop), self.notes)
+        else:
+            part = Table(self.to_arrow().take(pa.array(rows, pa.int64())), self.notes)
+        part.total = self.total
+        return part
+
+    def _between(self, start: int, stop: int) -> Iterator[pa.Table]:
+        """The batches of the rows from `start` up to `stop`. There is at least one, which may be empty."""
+        for batch in self.batches():
+            yield batch[max(start, 0) : stop]
+            start, stop = start - len(batch), stop - len(batch)
+            if stop <= 0:
+                return
 
     def batches(self) -> Iterator[pa.Table]:
         """The rows as Arrow, a part at a time, for a table that is too large for memory. There is at least one."""
@@ -75,31 +105,24 @@ class Table:
             file = pa.ipc.open_file(self._spilled)
             yield from (pa.table(file.get_batch(number)) for number in range(file.num_record_batches))
 
-    def head(self, limit: int | None) -> Table:
-        """The first `limit` rows, or all of them for None."""
-
-        def first_batches(wanted: int) -> Iterator[pa.Table]:
-            for batch in self.batches():
-                yield batch.slice(0, min(wanted, len(batch)))
-                if (wanted := wanted - len(batch)) <= 0:
-                    return
-
-        if limit is None or limit >= len(self):
-            return self
-        first = Table.from_batches(first_batches(limit), self.notes)
-        first.total = self.total
-        return first
+    def head(self, n: int | None = 5) -> Table:
+        """The first `n` rows, or all of them for None."""
+        return self if n is None or n >= len(self) else self[:n]
 
     def to_list(self) -> list[dict[str, Any]]:
+        """Every row as a dict."""
         return list(self)
 
     def to_arrow(self) -> pa.Table:
+        """Every row as an Arrow table."""
         return pa.concat_tables(self.batches()) if self._spilled else self._held
 
     def to_pandas(self) -> Any:
+        """Every row as a pandas data frame. Install pandas yourself."""
         return self.to_arrow().to_pandas()
 
     def to_polars(self) -> Any:
+        """Every row as a Polars data frame. Install Polars yourself."""
         import polars
 
         return polars.from_arrow(self.to_arrow())

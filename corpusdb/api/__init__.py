@@ -1,11 +1,12 @@
 """The Python API: one short method for each command, grouped into a module for each kind of work.
 
-Methods import what they need when they are called, so that a quick command does not wait for scipy.
+The packages that they call are loaded on first use, so that a quick command does not wait for scipy.
 """
 
 from pathlib import Path
 
 from corpusdb.api.comparison import Comparison
+from corpusdb.api.docstrings import document
 from corpusdb.api.experiments import Experiments
 from corpusdb.api.ingest import Ingest
 from corpusdb.api.papers import Papers
@@ -19,6 +20,10 @@ from corpusdb.api.storage import Storage
 from corpusdb.api.substitution import Substitution
 from corpusdb.api.vectors import Vectors
 from corpusdb.api.workbench import Serving
+from corpusdb.options import COMMANDS
+
+for each in COMMANDS.values():
+    document(each)
 
 
 class Database(
@@ -37,14 +42,17 @@ class Database(
     Storage,
     Serving,
 ):
-    """A database directory. Each call sees the latest state, threads can share it, and it needs no closing."""
+    """A corpus database, with a method for each command. Get one from `connect`.
+
+    Each call sees the latest state, threads can share it, and it needs no closing.
+    """
 
 
 def connect(path: str | Path, *, memory: str = "2GB", show_sql: bool = False, confined: bool = False) -> Database:
-    """The database at `path`, which the first `ingest` creates.
+    """Open the database in the folder `path`. If there is none, the first `ingest` creates it.
 
     memory:   what DuckDB may hold before it spills to disk.
     show_sql: print each step's SQL and time to stderr.
-    confined: for SQL from others. It reaches no file outside the database, and `sql` takes only one quick SELECT.
+    confined: for running other people's SQL. It can then reach no file outside the database, and can only read.
     """
     return Database(path, memory=memory, show_sql=show_sql, confined=confined)

@@ -39,7 +39,7 @@ Parse = Annotated[
     str | None, Option("Parse with this spaCy model: a name, a folder, or auto for the language's.", "MODEL")
 ]
 Cluster = Annotated[str | None, Option("Spread the work over the workers of this Dask scheduler.", "ADDRESS")]
-Limit = Annotated[int | None, LIMIT]
+Limit = Annotated[int | None, LIMIT.option]
 MinCount = Annotated[int, Option("Leave out what occurs fewer times than this.", "N", minimum=1)]
 MinDocuments = Annotated[int, Option("Leave out what occurs in fewer documents than this.", "N", minimum=1)]
 Pos = Annotated[Names | None, Option("Keep to these parts of speech, such as NOUN,ADJ or N.*", "TAG,...")]
@@ -53,5 +53,5 @@ Decay = Annotated[Literal["none", "linear", "harmonic"], Option("How a token's w
 Unit = Annotated[Literal["word", "lemma", "lemma-pos"], Option("What to count.")]
 StopList = Annotated[
     File | Iterable[str] | None,
-    Option("Words to leave out. Unless a default is shown: the corpus's language's list.", "FILE|LANGUAGE|none"),
+    Option("Words to leave out: a file with one on each line, a language, or none.", "FILE|LANGUAGE|none"),
 ]

@@ -3,6 +3,7 @@ import io
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from hypothesis import given, settings, strategies as st
 
 from corpusdb import Table, table
 
@@ -32,3 +33,21 @@ def test_text_in_parts_is_the_whole_text(spilled, format):
 def test_parquet_in_parts(spilled):
     spilled.write_parquet(file := io.BytesIO())
     assert pq.read_table(file) == ROWS
+
+
+BOUNDS = st.none() | st.integers(-30, 30)
+
+
+@settings(max_examples=150)
+@given(BOUNDS, BOUNDS, st.sampled_from([None, 1, 2, -1]))
+def test_a_table_is_sliced_like_a_list(spilled, start, stop, step):
+    assert spilled[start:stop:step].to_list() == ROWS.to_pylist()[start:stop:step]
+
+
+def test_a_table_is_indexed_like_a_list(spilled):
+    assert [spilled[row] for row in range(-25, 25)] == ROWS.to_pylist() * 2
+    assert (spilled.head().to_list(), spilled[3:].notes) == (ROWS[:5].to_pylist(), ["a note"])
+    with pytest.raises(IndexError):
+        spilled[25]
+    with pytest.raises(KeyError, match="Choose from: word, count"):
+        spilled["words"]
