@@ -1,6 +1,6 @@
 -- The commonest values of one column of $view, which is regions or document_regions.
 WITH one_column AS (
-    SELECT COLUMNS(LAMBDA name: lower(name) = lower($column)) AS value -- noqa: PRS
+    SELECT COLUMNS(LAMBDA name: lower(name) = lower($column)) AS value -- noqa: PRS, CP02
     FROM query_table($view)
 )
 
