@@ -1,0 +1,246 @@
+"""One sequence of random writes, which the model follows. Its seed decides everything."""
+
+import copy
+import random
+import shutil
+from contextlib import ExitStack
+from functools import cache
+from itertools import count
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+import spacy
+
+import corpusdb
+from machine import model
+from machine.reads import READS, Reading
+
+# The sizes that decide which path a command takes, each with a value that a corpus of a few sentences crosses.
+TINY = {
+    "corpusdb.ingest.pipeline.MEMORY_PER_BATCH_BYTE": 20_000_000,
+    "corpusdb.ingest.shard.POSTINGS_ROW_GROUP": 4,
+    "corpusdb.store.compaction.MAX_SHARD_TOKENS": 60,
+    "corpusdb.store.shards.MIN_MAPPED_TOKENS": 10,
+    "corpusdb.store.saved_tables.MIN_ROWS_READ": 0,
+    "corpusdb.explore.concordance.BATCH_TOKENS": 100,
+    "corpusdb.search.walking.BATCH_STARTS": 5,
+}
+WRITES = {}
+
+
+def write(weight):
+    """Add a method to the writes that are drawn. It returns False if the present state does not allow it."""
+
+    def register(method):
+        WRITES[method] = weight
+        return method
+
+    return register
+
+
+@spacy.Language.component("toy_parser")
+def toy_parser(doc):
+    for token, (lemma, pos, head, relation) in zip(doc, model.toy_parse([t.lower_ for t in doc]), strict=True):
+        token.lemma_, token.pos_, token.dep_, token.head = lemma, pos, relation, doc[token.i if head is None else head]
+    return doc
+
+
+@cache
+def parser_in(folder):
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("toy_parser", name="parser")
+    pipeline.to_disk(folder / "parser")
+    return str(folder / "parser")
+
+
+class Sequence:
+    """corpora: the model. past, future: the models that `undo` and `redo` go to. done: the writes so far."""
+
+    def __init__(self, folder: Path, seed: int):
+        self.folder, self.chance, self.parser = folder / str(seed), random.Random(seed), parser_in(folder)
+        self.db, self.numbers = corpusdb.connect(self.folder / "db"), count()
+        self.corpora, self.past, self.future, self.done, self.step_numbers = {}, [], [], [], set()
+
+    def run(self, steps=20, reads=None):
+        """After each write, make all the reads, or `reads` of them and all after the last."""
+        with ExitStack() as stack:
+            for name, value in TINY.items():
+                if self.chance.random() < 0.7:
+                    stack.enter_context(patch(name, value))
+            try:
+                for step in range(1, steps + 1):
+                    self.write()
+                    self.read(len(READS) if reads is None or step == steps else reads)
+            except BaseException as error:
+                error.add_note("After: " + "; ".join(self.done))
+                raise
+        shutil.rmtree(self.folder)
+
+    def write(self):
+        while True:
+            (method,) = self.chance.choices(list(WRITES), WRITES.values()) if self.done else [Sequence.append]
+            self.name = self.chance.choice(["a", "a", "b"])
+            before = copy.deepcopy(self.corpora)
+            self.done.append(f"{method.__name__} {self.name}")
+            if (self.corpus or method.__name__ in ("append", "undo", "redo")) and method(self) is not False:
+                break
+            self.done.pop()
+        last = self.db.history().to_list()[-1:]
+        if method not in (Sequence.undo, Sequence.redo) and last[0]["step"] not in self.step_numbers:
+            self.past, self.future = [] if method is Sequence.compact else [*self.past, before], []
+            self.step_numbers.add(last[0]["step"])
+        assert sum(self.db.history()["undoable"]) == len(self.past)
+
+    def read(self, how_many):
+        """Read through the database that has seen every state, or through one that is newly opened."""
+        db = self.chance.choice([self.db, corpusdb.connect(self.db.path)])
+        assert {*db.names()["corpora"]} == {*self.corpora}
+        for read in self.chance.sample(READS, how_many) if self.corpora else ():
+            name = self.chance.choice(sorted(self.corpora))
+            self.done.append(f"({read.__name__} {name})")
+            read(Reading(db, name, self.corpora[name], self.chance))
+            self.done.pop()
+
+    @property
+    def corpus(self):
+        return self.corpora.get(self.name)
+
+    def sentence(self):
+        """A word of its own begins each, so that no two are alike."""
+        return model.Sentence(
+            [f"S{next(self.numbers)}x", *self.chance.choices(model.WORDS, k=self.chance.randint(2, 6)), "."]
+        )
+
+    def document(self):
+        name = f"{self.chance.randint(1901, 1904)}-{next(self.numbers):03}"
+        return model.Document(name, [self.sentence() for _ in range(self.chance.randint(1, 4))])
+
+    def ingest(self, documents, **options):
+        (folder := self.folder / self.name).mkdir(parents=True, exist_ok=True)
+        for document in documents:
+            (folder / f"{document.name}.txt").write_text(document.text)
+        self.db.ingest(*(folder / f"{each.name}.txt" for each in documents), corpus=self.name, language="en", **options)
+
+    def adopt_guesses(self, keep):
+        """No model can say which senses are found. It takes those of the hits that `keep` leaves, and no others."""
+        senses = [line.get("sense") for line in self.db.kwic("bank", corpus=self.name)]
+        chosen = self.corpus.banks(keep)
+        for token, sense in zip(self.corpus.banks(), senses, strict=True):
+            if token in chosen:
+                assert sense is not None
+                token.sentence.guesses[token.place] = sense
+
+    def subcorpus(self):
+        year = self.chance.choice(self.corpus.documents).year
+        return self.chance.choice([(None, lambda d, s: True), (f"name >= '{year}'", lambda d, s: d.year >= year)])
+
+    @write(6)
+    def append(self):
+        """New files, and now and then one that the corpus has already."""
+        corpus = self.corpora.setdefault(self.name, model.Corpus())
+        new = [self.document() for _ in range(self.chance.randint(1, 3))]
+        self.ingest(
+            [*self.chance.sample(corpus.documents, min(len(corpus.documents), self.chance.randint(0, 1))), *new]
+        )
+        corpus.documents += new
+
+    @write(2)
+    def update(self):
+        document = self.chance.choice(self.corpus.documents)
+        at = self.chance.randrange(len(document.sentences))
+        document.sentences[at : at + self.chance.randint(0, 1)] = [self.sentence()]
+        self.ingest([document])
+
+    @write(1)
+    def replace(self):
+        kept = self.chance.sample(self.corpus.documents, self.chance.randint(0, len(self.corpus.documents)))
+        self.corpus.documents, self.corpus.space = [*kept, self.document()], None
+        self.ingest(self.corpus.documents, replace=True)
+
+    @write(1)
+    def metadata(self):
+        self.db.metadata(from_name=r"(?P<year>\d{4})-", corpus=self.name)
+        self.corpus.has_years = True
+
+    @write(1)
+    def lemmas(self):
+        self.db.annotate(corpus=self.name)
+        self.corpus.annotation = self.corpus.annotation or "lemmas"
+
+    @write(1.5)
+    def parse(self):
+        self.db.annotate(corpus=self.name, parse=self.parser)
+        self.corpus.annotation = "parse"
+
+    @write(1)
+    def count(self):
+        """An update keeps the words of the space, and so leaves out those that are new."""
+        old, cells = self.corpus.space, model.cells(self.corpus.texts(), 2)
+        if old is None or self.chance.random() < 0.5:
+            self.db.count(self.name, corpus=self.name, window=2, stop_words="none")
+        else:
+            self.db.count(self.name, update=True)
+        self.corpus.space = cells
+
+    @write(1)
+    def senses(self):
+        where, keep = self.subcorpus()
+        if len(self.corpus.banks(keep)) < 3:
+            return False
+        self.db.senses("bank", corpus=self.name, where=where, senses=2, vectors="c1", stop_words="none", afresh=True)
+        self.adopt_guesses(keep)
+
+    @write(2)
+    def label(self):
+        if not (banks := self.corpus.banks()):
+            return False
+        number, sense = self.chance.randrange(len(banks)), self.chance.choice(["money", "shore"])
+        position = self.db.kwic("bank", corpus=self.name)["position"][number]
+        self.db.label("bank", [position], sense=sense, corpus=self.name)
+        banks[number].sentence.labels[banks[number].place] = sense
+
+    @write(1)
+    def tag(self):
+        where, keep = self.subcorpus()
+        if len({token.sentence.labels.get(token.place) for token in self.corpus.banks(keep)} - {None}) < 2:
+            return False
+        self.db.tag("bank", corpus=self.name, where=where, vectors="c1")
+        self.adopt_guesses(keep)
+
+    @write(0.7)
+    def remove(self):
+        what = self.chance.choice(["corpus", "space", "target"])
+        if what == "space" and self.corpus.space is not None:
+            self.db.remove(space=self.name)
+            self.corpus.space = None
+        elif what == "target" and any(token.sense for token in self.corpus.banks()):
+            self.db.remove(corpus=self.name, target="bank")
+            for sentence in (sentence for document in self.corpus.documents for sentence in document.sentences):
+                sentence.labels, sentence.guesses = {}, {}
+        elif what == "corpus":
+            self.db.remove(corpus=self.name)
+            del self.corpora[self.name]
+        else:
+            return False
+
+    @write(4)
+    def undo(self):
+        return self.travel(self.db.undo, self.past, self.future)
+
+    @write(4)
+    def redo(self):
+        return self.travel(self.db.redo, self.future, self.past)
+
+    def travel(self, command, ahead, behind):
+        if not ahead:
+            with pytest.raises(corpusdb.CorpusdbError, match=r"nothing to|cannot be undone"):
+                command()
+            return False
+        command()
+        behind.append(self.corpora)
+        self.corpora = ahead.pop()
+
+    @write(2.5)
+    def compact(self):
+        self.db.compact()
