@@ -7,6 +7,8 @@ import tempfile
 import traceback
 from pathlib import Path
 
+import pytest
+
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from machine.sequence import Sequence
@@ -24,7 +26,7 @@ if __name__ == "__main__":
             try:
                 Sequence(Path(folder), seed).run(reads=options.reads)
                 print(f"Seed {seed} agrees.", flush=True)
-            except Exception:
+            except (Exception, pytest.fail.Exception):
                 differences += 1
                 print(f"Seed {seed} differs.\n{traceback.format_exc(limit=-4)}", flush=True)
     print(f"{differences} of {options.sequences} sequences differ.")

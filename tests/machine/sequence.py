@@ -22,7 +22,7 @@ TINY = {
     "corpusdb.ingest.shard.POSTINGS_ROW_GROUP": 4,
     "corpusdb.store.compaction.MAX_SHARD_TOKENS": 60,
     "corpusdb.store.shards.MIN_MAPPED_TOKENS": 10,
-    "corpusdb.store.saved_tables.MIN_ROWS_READ": 0,
+
     "corpusdb.explore.concordance.BATCH_TOKENS": 100,
     "corpusdb.search.walking.BATCH_STARTS": 5,
 }
@@ -70,14 +70,14 @@ class Sequence:
                     stack.enter_context(patch(name, value))
             try:
                 for step in range(1, steps + 1):
-                    self.write()
-                    self.read(len(READS) if reads is None or step == steps else reads)
+                    self.make_a_write()
+                    self.make_reads(len(READS) if reads is None or step == steps else reads)
             except BaseException as error:
                 error.add_note("After: " + "; ".join(self.done))
                 raise
         shutil.rmtree(self.folder)
 
-    def write(self):
+    def make_a_write(self):
         while True:
             (method,) = self.chance.choices(list(WRITES), WRITES.values()) if self.done else [Sequence.append]
             self.name = self.chance.choice(["a", "a", "b"])
@@ -92,7 +92,7 @@ class Sequence:
             self.step_numbers.add(last[0]["step"])
         assert sum(self.db.history()["undoable"]) == len(self.past)
 
-    def read(self, how_many):
+    def make_reads(self, how_many):
         """Read through the database that has seen every state, or through one that is newly opened."""
         db = self.chance.choice([self.db, corpusdb.connect(self.db.path)])
         assert {*db.names()["corpora"]} == {*self.corpora}
