@@ -25,7 +25,7 @@ import corpusdb
 from corpusdb import Database
 
 Write = Callable[[Database], object]
-FORMAT_1 = Path(__file__).parents[1] / "tests" / "fixtures" / "format-1"
+FIXTURES = Path(__file__).parents[1] / "tests" / "fixtures"
 VIEWS = ("documents", "sentences", "tokens", "vocabulary", "labels", "spaces", "triples", "vectors", "results")
 FINGERPRINT = " UNION ALL ".join(f"SELECT '{view}', sum(hash(row))::VARCHAR FROM {view} AS row" for view in VIEWS)
 REPEAT_EVERY = 10  # after so many kills the write is run again, and must finish the job
@@ -109,22 +109,30 @@ def prepare(folder: Path, seed: int) -> dict[str, tuple[Write, Path]]:
     for name, some in (("first.csv", positions[:20]), ("second.csv", positions[10:])):
         (folder / name).write_text("position,sense\n" + "".join(f"{at},{name[0]}{at % 2}\n" for at in some))
     database.label("word3", folder / "first.csv")
+    undone = corpusdb.connect(shutil.copytree(database.path, folder / "undone"))
+    undone.undo()
+    texts[0].write_text(texts[0].read_text() + ". A sentence is added.")
     writes: dict[str, Write] = {
+        "update": lambda db: db.ingest(texts[0]),
         "ingest": lambda db: db.ingest(texts[3]),
         "count": lambda db: db.count("s", features=100),
         "label": lambda db: db.label("word3", folder / "second.csv"),
         "undo": Database.undo,
         "compact": Database.compact,
     }
-    migration = {"migration": (lambda db: db.remove(space="dense"), FORMAT_1)}
-    return {name: (write, database.path) for name, write in writes.items()} | migration
+    return {name: (write, database.path) for name, write in writes.items()} | {
+        "redo": (Database.redo, undone.path),
+        "migration-1": (lambda db: db.remove(space="dense"), FIXTURES / "format-1"),
+        "migration-2": (lambda db: db.remove(space="dense"), FIXTURES / "format-2"),
+        "repair": (lambda db: db.remove(space="near"), FIXTURES / "format-2-compacted"),
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=1002)
+    parser.add_argument("--kills", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--only", nargs="+", metavar="WRITE", help="Such as ingest or migration. Default: all six.")
+    parser.add_argument("--only", nargs="+", metavar="WRITE", help="Such as ingest or redo. Default: all ten.")
     options = parser.parse_args()
     logging.disable(logging.WARNING)
     chance, rows = random.Random(options.seed), []

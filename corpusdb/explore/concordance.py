@@ -93,10 +93,7 @@ class Concordance:
                 sql.put("candidates", first[0])
                 chosen: Iterable[pa.Table] = [sql.table(f"explore/kwic/{step}", **values)]
             else:
-                sql.run("explore/kwic/begin")
-                for rows in chain(first, candidates):
-                    sql.put("found", rows)
-                    sql.run("explore/kwic/add_candidates")
+                sql.collect("candidates", chain(first, candidates))
                 sql.make(f"explore/kwic/{step}", **values)
                 chosen = table_batches(sql, step)
             for rows in chosen:

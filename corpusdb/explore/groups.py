@@ -46,14 +46,12 @@ class Groups:
         self.scope, self.keys = scope, _parse_keys(scope, by)
         self.names = [key.name for key in self.keys]
         self._evaluate()
-        count = scope.rows("explore/groups/group_count")[0][0]
+        count = scope.value("SELECT count(DISTINCT value) FROM group_keys")
         if count > MAX_GROUPS and not (any_columns and all(key.is_column for key in self.keys)):
             raise CorpusdbError(
                 f"--by {self} makes {count:,} groups, and the limit is {MAX_GROUPS:,}. "
                 'Make them wider, as in --by "year // 10 * 10", or keep to some of them with --where.'
             )
-        scope.make("explore/groups/group_values")
-        scope.make("explore/groups/grouped_sentences")
         rows = scope.table("explore/groups/described")
         self.values = rows.select(["value"]).flatten().rename_columns(self.names)
         self.sizes = rows.drop_columns("value")

@@ -25,7 +25,7 @@ class Sides:
         if self.focus.corpus != self.reference.corpus:
             return 0
         where = condition.format(f"({self.focus.where})", f"({self.reference.where})")
-        return count_documents(Scope(self.focus, self.focus.corpus, where))
+        return Scope(self.focus, self.focus.corpus, where).documents
 
 
 def open_sides(
@@ -53,7 +53,7 @@ def open_sides(
 
 
 def count_documents(scope: Scope) -> int:
-    return scope.rows("explore/groups/document_count")[0][0]
+    return scope.documents
 
 
 def _corpora(manifest: Manifest, corpus: str | None, reference: str | None, is_whole: bool) -> tuple[str, str]:

@@ -59,7 +59,7 @@ def find_partners(occurrences: Occurrences) -> None:
     """Make `partners`: the tokens that stand in some relation to a hit."""
     occurrences.scope.make("explore/sketch/nearby")
     if is_parsed(occurrences.scope):
-        occurrences.scope.make("explore/sketch/parsed/arcs")
+        occurrences.scope.execute("CREATE OR REPLACE TEMP TABLE arcs AS FROM dependency_arcs('nearby')")
     else:
         classes = _classes(occurrences.scope)
         occurrences.scope.put("word_classes", pa.table({"pos": list(classes), "class": list(classes.values())}))

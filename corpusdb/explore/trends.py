@@ -70,8 +70,7 @@ def target_trends(found: Sequence[Occurrences], by: str | Sequence[str], *, by_s
     options = {"corpus": scope.corpus, "by_sense": by_sense}
     hits = [each.scope.table("explore/trends/target_hits", target=name, **options) for name, each in targets.items()]
     scope.put("target_hits", pa.concat_tables(hits))
-    scope.make("explore/trends/series", targets=list(targets))
-    scope.make("explore/trends/document_hits")
+    scope.run("explore/trends/target_series", targets=list(targets))
     return _gather(scope, groups)
 
 
@@ -84,8 +83,7 @@ def word_trends(scope: Scope, by: str | Sequence[str], min_count: int) -> Trends
             f"Finding the words that rose and fell takes {MIN_PERIODS} to {MAX_PERIODS} periods, and --by {groups} "
             f'makes {periods:,}. Widen periods as in --by "year // 10 * 10", or compare two with `keywords`.'
         )
-    scope.make("explore/trends/words/series", min_count=min_count, most=MAX_WORDS)
-    scope.make("explore/trends/words/document_hits")
+    scope.run("explore/trends/word_series", min_count=min_count, most=MAX_WORDS)
     trends = _gather(scope, groups)
     if not len(trends.series):
         raise CorpusdbError(f"No word occurs {min_count:,} times in {scope}. Lower --min-count.")
@@ -115,9 +113,9 @@ def rising_and_falling(trends: Trends) -> Table:
 
 
 def _gather(scope: Scope, groups: Groups) -> Trends:
-    """Read the scope's `series` and `document_hits`."""
-    scope.make("explore/trends/document_sizes")
-    series, counted = scope.table("explore/trends/names"), scope.table("explore/trends/spread")
+    """The trends in the scope's tables `series` and `document_hits`."""
+    series = scope.query("SELECT target, sense FROM series ORDER BY series_id")
+    counted = scope.table("explore/trends/spread")
     hits, scatter = np.zeros((len(series), len(groups)), np.int64), np.zeros((len(series), len(groups)))
     cells = counted["series_id"].to_numpy(), counted["group_id"].to_numpy()
     hits[cells], scatter[cells] = counted["hits"].to_numpy(), counted["scatter"].to_numpy()

@@ -38,10 +38,9 @@ class Conditions:
     def check(self, tree: object) -> None:
         """Refuse what the corpus cannot answer, and warn of a test that will not find what its author expects."""
         name = self.scope.corpus
-        if any(nodes(tree, Related)) or any(attribute.heads for attribute in nodes(tree, Attribute)):
-            files = self.scope.manifest.corpora[name].files["tokens"]
-            if not any("head_offset" in file.columns for file in files):
-                raise CorpusdbError(f"The corpus {name!r} has no heads or dependents. Ingest CoNLL-U, or use --parse.")
+        needs_parse = any(nodes(tree, Related)) or any(attribute.heads for attribute in nodes(tree, Attribute))
+        if needs_parse and not self.scope.is_parsed:
+            raise CorpusdbError(f"The corpus {name!r} has no heads or dependents. Ingest CoNLL-U, or use --parse.")
         for attribute in nodes(tree, Attribute):
             if attribute.name and self.source(attribute.name) == "pos" and not self.lexicon.has("pos"):
                 raise CorpusdbError(f"The corpus {name!r} has no tags. Ingest CoNLL-U or VRT, or use --parse.")
@@ -151,7 +150,7 @@ class Conditions:
 
     def _spelt(self, texts: pa.Array) -> pa.Array:
         self.scope.put("typed", pa.table({"text": texts}))
-        return self.scope.table("search/spellings")[0].combine_chunks()
+        return self.scope.query("SELECT as_spelt(text) FROM typed")[0].combine_chunks()
 
     def _source_of(self, compare: Compare) -> str | Column:
         source = self.source(compare.attribute.name or "word")

@@ -99,23 +99,23 @@ class Occurrences:
 
     def store(self) -> Self:
         """Give the scope the table `hits` (hit, position, length, document, sentence), numbered from 0 in order."""
-        self.scope.run("search/begin_hits")
-        first = 0
-        for spans in regrouped(self.batches(), _BATCH_TOKENS):
-            document = self.text.documents.around(spans.start).labels["document"]
-            sentence = self.text.sentences(spans.start).labels["sentence"]
-            self.scope.put(
-                "found", spans.to_arrow(hit=first + np.arange(len(spans)), document=document, sentence=sentence)
-            )
-            self.scope.run("search/add_hits")
-            first += len(spans)
-        self.scope.connection.unregister("found")
+
+        def numbered() -> Iterator[pa.Table]:
+            first = 0
+            for spans in regrouped(self.batches(), _BATCH_TOKENS):
+                document = self.text.documents.around(spans.start).labels["document"]
+                sentence = self.text.sentences(spans.start).labels["sentence"]
+                rows = spans.to_arrow(document=document, sentence=sentence)
+                yield rows.add_column(0, "hit", pa.array(first + np.arange(len(spans))))
+                first += len(spans)
+
+        self.scope.collect("hits", numbered())
         self._is_stored = True
         return self
 
     def narrowed(self, described: str) -> None:
         """Take note that rows were removed from `hits`, and the others numbered again."""
-        self.count, self.matched = self.scope.rows("search/hit_count")[0][0], f"{self.matched} {described}"
+        self.count, self.matched = self.scope.value("SELECT count(*) FROM hits"), f"{self.matched} {described}"
 
     def instances(self, origins: Sequence[str] | None = None) -> pa.Table | None:
         """`position`, `length` and `sense` of the target's labelled instances, in order. None if it has none."""

@@ -29,7 +29,7 @@ def checked_condition(scope: Sql, where: str, corpus: Entry[Any]) -> str:
     regions = scope.connection.table("regions")
     types = {name.lower(): str(kind) for name, kind in zip(regions.columns, regions.types, strict=True)}
     of_tokens = {name.lower() for file in corpus.files["tokens"] for name in file.columns} - types.keys()
-    tree = json.loads(scope.query("SELECT json_serialize_sql($query)", {"query": f"SELECT {condition}"})[0][0].as_py())
+    tree = json.loads(scope.value("SELECT json_serialize_sql($text)", text=f"SELECT {condition}"))
     for part in (part for each in tree.get("statements", []) for part in _parts(each["node"]["select_list"][0])):
         if (name := next((name for name in _columns(part) if name.lower() in of_tokens), None)) is not None:
             raise refusal(scope, where, f'{name} belongs to tokens. Test it in the query, as in [{name}="..."].')

@@ -38,7 +38,17 @@ class Scope(Session):
         """The number of tokens, punctuation included."""
         if self.where is None:
             return self.manifest.corpora[self.corpus].info["tokens"]
-        return self.query("SELECT coalesce(sum(tokens), 0)::BIGINT FROM scope_documents")[0][0].as_py()
+        return self.value("SELECT coalesce(sum(tokens), 0) FROM scope_documents")
+
+    @property
+    def documents(self) -> int:
+        """The number of documents that have text."""
+        return self.value("SELECT count(*) FROM scope_documents WHERE tokens > 0")
+
+    @property
+    def is_parsed(self) -> bool:
+        """Whether the corpus has dependency arcs."""
+        return any("head_offset" in file.columns for file in self.manifest.corpora[self.corpus].files["tokens"])
 
     @property
     def language(self) -> str | None:

@@ -50,4 +50,4 @@ class Session(Sql):
 
     def as_word(self, form: str) -> str:
         """The word of a form, by the same rule as ingest."""
-        return self.connection.execute("SELECT as_word($form)", {"form": form}).fetchall()[0][0]
+        return self.value("SELECT as_word($form)", form=form)

@@ -86,6 +86,18 @@ class Sql:
         """Let SQL read Arrow rows under `name`."""
         self.connection.register(name, rows)
 
+    def collect(self, name: str, batches: Iterable[pa.Table]) -> None:
+        """Gather one batch of Arrow rows or more in a temporary table, which spills to disk if it must."""
+        for number, rows in enumerate(batches):
+            self.put("batch", rows)
+            start = f"INSERT INTO {name}" if number else f"CREATE OR REPLACE TEMP TABLE {name} AS"
+            self.execute(f"{start} FROM batch")
+        self.connection.unregister("batch")
+
+    def value(self, query: str, **values: object) -> Any:
+        """The one value that a short query gives."""
+        return self._run(query, values, lambda text, bound: self.connection.execute(text, bound).fetchall()[0][0])
+
     def run(self, step: str, **values: object) -> None:
         """Run a step. A step may have several statements. The methods that give rows give those of the last."""
         self.execute(self._last_statement(step, values), values)

@@ -22,7 +22,6 @@ TINY = {
     "corpusdb.ingest.shard.POSTINGS_ROW_GROUP": 4,
     "corpusdb.store.compaction.MAX_SHARD_TOKENS": 60,
     "corpusdb.store.shards.MIN_MAPPED_TOKENS": 10,
-
     "corpusdb.explore.concordance.BATCH_TOKENS": 100,
     "corpusdb.search.walking.BATCH_STARTS": 5,
 }

@@ -1,7 +1,6 @@
 """A few sequences of the state machine, with every read after every write. `make sequences` runs thousands."""
 
 import pytest
-
 from machine.sequence import Sequence
 
 

@@ -1,5 +1,23 @@
+-- Each value of --by with its number. Reads `group_keys` (sentence, value): the value for each sentence.
+CREATE OR REPLACE TEMP TABLE group_values AS
+SELECT
+    value,
+    row_number() OVER (ORDER BY value) - 1 AS group_id
+FROM (SELECT DISTINCT value FROM group_keys) AS different;
+
+-- Each sentence with its group.
+CREATE OR REPLACE TEMP TABLE grouped_sentences AS
+SELECT
+    scope_sentences.sentence,
+    scope_sentences.document,
+    scope_sentences.tokens,
+    group_values.group_id
+FROM scope_sentences
+INNER JOIN group_keys ON scope_sentences.sentence = group_keys.sentence
+INNER JOIN group_values ON group_keys.value IS NOT DISTINCT FROM group_values.value;
+
 -- Each group's size, and its place on a scale if its first key is a number or a date, even one written as text
--- (2020-03, 1990s). Reads `group_values` and `grouped_sentences`.
+-- (2020-03, 1990s).
 WITH sizes AS (
     SELECT
         group_id,
@@ -27,4 +45,4 @@ SELECT
     ) AS place
 FROM written
 INNER JOIN sizes ON written.group_id = sizes.group_id
-ORDER BY written.group_id
+ORDER BY written.group_id;

@@ -1,3 +1,12 @@
+-- Each document's tokens in each group. Reads `grouped_sentences`.
+CREATE OR REPLACE TEMP TABLE document_sizes AS
+SELECT
+    group_id,
+    document,
+    sum(tokens) AS tokens
+FROM grouped_sentences
+GROUP BY group_id, document;
+
 -- Each series' hits in each group that has any. Reads `document_hits` and `document_sizes`.
 -- `scatter` is the sum, over all the documents of the group, of (hits - rate * tokens)².
 WITH group_sizes AS (
@@ -29,4 +38,4 @@ SELECT
     sums.hits / group_sizes.tokens AS rate,
     sums.squared_hits - 2 * rate * sums.products + rate ** 2 * group_sizes.squared_tokens AS scatter
 FROM sums
-INNER JOIN group_sizes ON sums.group_id = group_sizes.group_id
+INNER JOIN group_sizes ON sums.group_id = group_sizes.group_id;

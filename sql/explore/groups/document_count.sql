@@ -1,3 +1,0 @@
--- Reads `scope_documents`.
-SELECT count(*) AS document_count FROM scope_documents
-WHERE tokens > 0

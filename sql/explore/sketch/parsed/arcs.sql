@@ -1,2 +1,0 @@
--- Reads `nearby`.
-SELECT * FROM dependency_arcs('nearby')

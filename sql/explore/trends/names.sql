@@ -1,6 +1,0 @@
--- Reads `series`.
-SELECT
-    target,
-    sense
-FROM series
-ORDER BY series_id

@@ -1,2 +1,0 @@
--- Reads hits.
-SELECT count(*) AS hits FROM hits
