@@ -44,7 +44,11 @@ class Comparison(Base):
         min_documents: p.MinDocuments = 1,
         stop_words: p.StopList = "none",
     ) -> Table:
-        """Rank the words that are typical of one corpus or subcorpus against another."""
+        """Rank the words that are typical of one corpus or subcorpus against another.
+
+        Columns: `word`, `observed`, `expected`, `reference_observed`, `reference_expected`, `log_likelihood`,
+        `log_ratio`, `simple_maths`, `documents`, `dp`.
+        """
         with self._store.read() as session:
             sides = explore.open_sides(session, corpus, where, reference, reference_where)
             return explore.keywords.keywords(
@@ -78,6 +82,9 @@ class Comparison(Base):
 
         Without a target, list the words that rose and fell most, from those that --unit, --pos, --min-count and
         --stop-words leave.
+
+        Columns: those of --by, `target`, `sense` if it has any, `hits`, `tokens`, `per_million`, and the interval from
+        `low` to `high`. A list of words has `trend`, `growth`, `slope`, `p_value` and `q_value` in place of the group.
         """
         names, picture = flattened(targets), plot and report.check_plot_file(plot)
         for_lists = dict(

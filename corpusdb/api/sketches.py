@@ -26,7 +26,12 @@ class Sketches(Base):
             int | None, Option("List the best N of each relation. Default: 5 on a terminal, else all.", "N", minimum=1)
         ] = None,
     ) -> Table:
-        """List a word's collocates by grammatical relation, from a parse or from patterns of tags."""
+        """List a word's collocates by grammatical relation, from a parse or from patterns of tags.
+
+        Columns: `relation`, `word`, `pos`, `frequency`, `observed`, `expected`, `log_dice`, `log_likelihood`. A
+        difference has `versus_observed`, `versus_expected`, `versus_log_dice` and `difference` in place of `frequency`
+        and `log_likelihood`.
+        """
         with self._search(target, corpus, where, sense, forms) as hits:
             notes = [hits.note]
             if versus is None and versus_sense is None:

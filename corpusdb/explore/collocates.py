@@ -32,7 +32,7 @@ def collocates(
     stop_words: Sequence[str] = (),
     limit: int | None = None,
 ) -> pa.Table:
-    """`word`, `frequency`, `observed`, `expected` and the four measures, best first by `measure`.
+    """Rank the words near the hits by `measure`: `word`, `frequency`, `observed`, `expected` and the four measures.
 
     All come from one 2 x 2 table of (token, token in its window) pairs. For a sense, or with `min_documents`, there is
     also `documents`: in how many the word stands near a hit.

@@ -20,7 +20,7 @@ from corpusdb.search.spans import Spans, regrouped
 from corpusdb.table import Table
 
 BATCH_TOKENS = 500_000
-_SORTED_WHOLE = 2000  # fewer hits than this are not worth thinning before they are sorted
+_SORTED_WHOLE = 2000  # up to this many hits are simply sorted, without first dropping those that cannot lead
 _SENTENCE_TOKENS = 40  # a guess, which only sets the size of batches
 _SEPARATOR = "\x01"  # it sorts before every letter
 _ALL = 2**62
@@ -52,7 +52,7 @@ class Concordance:
         self._thinned_to: int | None = None
 
     def page(self, offset: int = 0, limit: int | None = None) -> Table:
-        """`left`, `match`, `right`, `sense` if a line has one, `document`, `position`, and the metadata."""
+        """One page of lines: `left`, `match`, `right`, `sense` if a line has one, `document`, `position`, metadata."""
         offset = min(offset, _ALL)
         end = _ALL if limit is None else min(offset + limit, _ALL)
         is_plain = self.sort == "position" and not self.unique and not self.sample
@@ -86,7 +86,7 @@ class Concordance:
         return table
 
     def _through(self, step: str, candidates: Iterator[pa.Table], **values: object) -> Iterator[Spans]:
-        """Pass hits through a step in SQL, which spills to disk what does not fit in memory."""
+        """Filter or sort hits by a step in sql/explore/kwic, which spills to disk what does not fit in memory."""
         first, size = list(islice(candidates, 2)), 0
         with self.hits.scope.branch() as sql:
             if len(first) == 1:  # one batch needs no tables

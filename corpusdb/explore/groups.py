@@ -60,7 +60,7 @@ class Groups:
 
     @classmethod
     def with_values(cls, scope: Scope, by: str | Sequence[str]) -> Self:
-        """The groups, if the scope has text and some of it has a value."""
+        """Make the groups, and refuse a scope that has no text, or no value for `by`."""
         groups = cls(scope, by)
         if not scope.tokens:
             raise CorpusdbError(f"There is no text in {scope}.")
@@ -89,7 +89,7 @@ class Groups:
 
     @property
     def places(self) -> np.ndarray:
-        """Each group's place, or NaN."""
+        """Each group's value as a number (in years for a date), or NaN if it has none."""
         return self.sizes["place"].to_numpy()
 
     @property
@@ -118,7 +118,7 @@ class Groups:
         return " AND ".join(tests)
 
     def labelled(self, rows: pa.Table) -> pa.Table:
-        """Rows with the groups' values in front, in place of `group_id`. A taken heading gains an underscore."""
+        """The rows, with their group's values in front in place of `group_id`. A name that clashes gains a `_`."""
         rest = rows.drop_columns("group_id")
         names = free_names(self.names, rest.column_names)
         return beside(self.values.take(rows["group_id"]).rename_columns(names), rest)
@@ -174,7 +174,7 @@ def _spellings(scope: Scope) -> dict[str, str]:
 
 
 def _parse_keys(scope: Scope, by: str | Sequence[str]) -> list[GroupKey]:
-    """A column's name comes before its reading as SQL, so that a name such as `first-published` needs no quotes."""
+    """Split `--by` into keys. Text that names a column is that column, so `first-published` needs no quotes."""
     known, keys = _spellings(scope), []
     for text in [by] if isinstance(by, str) else by:
         for parts in ([text], text.split(","), _split_expressions(text)):
@@ -205,5 +205,5 @@ def _split_expressions(text: str) -> list[str]:
 
 
 def _exactly(value: object) -> object:
-    """A float as text, which SQL reads as the type that it is compared with. As a number it would be a DECIMAL."""
+    """A value to compare with exactly. A float becomes text, since SQL would read its digits as a DECIMAL."""
     return repr(value) if isinstance(value, float) else value

@@ -10,7 +10,7 @@ from corpusdb.store.session import Session
 
 @dataclass(frozen=True)
 class Sides:
-    """is_rest: the reference is all of the corpus that the focus leaves."""
+    """The two texts to compare. `is_rest` says that the reference is all of the corpus outside the focus."""
 
     focus: Scope
     reference: Scope
@@ -31,7 +31,7 @@ class Sides:
 def open_sides(
     session: Session, corpus: str | None, where: str | None, reference: str | None, reference_where: str | None
 ) -> Sides:
-    """Both sides, each with some text. Of a database's two corpora, naming one is enough."""
+    """Open the focus and the reference, and refuse an empty one. In a database of two corpora, one name is enough."""
     names = _corpora(session.manifest, corpus, reference, is_whole=where is None and reference_where is None)
     if names[0] == names[1] and where in (None, reference_where):
         raise CorpusdbError(

@@ -25,7 +25,10 @@ def relation_source(scope: Scope) -> str | None:
 
 
 def sketch(occurrences: Occurrences, *, min_count: int = 1, per_relation: int | None = None) -> pa.Table:
-    """`relation`, `word`, `pos`, `frequency`, `observed`, `expected`, `log_dice` and `log_likelihood`."""
+    """The words that stand in each grammatical relation to the hits, with their scores.
+
+    The columns are `relation`, `word`, `pos`, `frequency`, `observed`, `expected`, `log_dice` and `log_likelihood`.
+    """
     _score(occurrences)
     return occurrences.scope.table("explore/sketch/rows", min_count=min_count, per_relation=per_relation)
 

@@ -1,4 +1,4 @@
-"""What each hit says: its own words, or those of the tokens that a query has labelled."""
+"""The words to list for each hit: its own, or those of the tokens that a query has labelled."""
 
 from collections.abc import Iterator, Sequence
 

@@ -21,7 +21,12 @@ class _Piece:
 
 
 class Automaton:
-    """Moving to state `n` needs `steps[n]`: a token, which is read, or the edge of a region."""
+    """A pattern as states and the moves between them.
+
+    steps: what it takes to enter each state: a token, which is read, or the edge of a region.
+    moves: the pairs of a state and one that can follow it.
+    final: the states in which a match can end.
+    """
 
     def __init__(self, pattern: Pattern) -> None:
         shortest, self.longest = extent(pattern)
@@ -98,7 +103,7 @@ class Anchor:
 
 
 def rarest_anchors(pattern: Pattern, cost: Callable[[Anchor], float], before: tuple[int, int] = (0, 0)) -> list[Anchor]:
-    """The cheapest set of tokens of which every match holds one. The pattern must need a token."""
+    """Choose the tokens to look up in the index: the cheapest set such that every match holds one of them."""
     match pattern:
         case Token():
             return [Anchor(pattern, before[0], min(before[1], MAX_MATCH - 1))]

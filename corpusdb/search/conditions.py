@@ -18,7 +18,7 @@ from corpusdb.search.spans import NOWHERE, Labels
 from corpusdb.search.text import Column, Text
 from corpusdb.store.scope import Scope
 
-# These belong to a type, so the index can find them. Any other attribute is a column that came with the text.
+# These attributes belong to a type, so the index can find them. Others are the user's columns.
 _TYPE_COLUMNS = {"word": "word", "form": "form", "lemma": "lemma_word", "pos": "pos"}
 _ALIASES = {"tag": "pos", "upos": "pos", "deprel": "relation", "lc": "word", "lemma_lc": "lemma"}
 _AS_WRITTEN = {"word": "spelt_word", "lemma_word": "spelt_lemma"}  # the same, with their capitals
@@ -26,7 +26,7 @@ SENTENCE_NAMES, DOCUMENT_NAMES = ("s", "sentence"), ("doc", "text")
 
 
 class Conditions:
-    """Conditions over the corpus of a scope. With `match_case`, `word` and `lemma` are compared as they are written."""
+    """Tests the tokens of a corpus against CQL conditions. With `match_case`, `word` and `lemma` are compared as they are written."""
 
     def __init__(self, scope: Scope, match_case: bool = False) -> None:
         self.scope, self.match_case = scope, match_case
@@ -77,7 +77,7 @@ class Conditions:
         return columns[name]
 
     def column(self, source: str) -> pa.Array:
-        """A value for each type."""
+        """A column of the lexicon, with a value for each type. `spelt_word` and `spelt_lemma` keep their capitals."""
         lexicon = self.lexicon
         if source == "spelt_lemma":
             return lexicon.remembered(source, lambda: self._spelt(pc.coalesce(lexicon["lemma"], lexicon["form"])))
@@ -92,7 +92,7 @@ class Conditions:
         return self._spelt(pa.array([text]))[0].as_py()
 
     def on_types(self, condition: Condition | None) -> tuple[np.ndarray, np.ndarray]:
-        """The types whose tokens all meet the condition, and those whose tokens may."""
+        """Two flags for each type: whether all its tokens meet the condition, and whether some of them may."""
         match condition:
             case Not(inner):
                 must, may = self.on_types(inner)
@@ -105,7 +105,7 @@ class Conditions:
         return np.full(len(self.lexicon), condition is None), np.ones(len(self.lexicon), bool)
 
     def on_tokens(self, condition: Condition, shard: Shard, positions: np.ndarray, labels: Labels) -> np.ndarray:
-        """Whether the token at each position meets the condition. `labels` has an array beside `positions` for each."""
+        """Whether the token at each position meets the condition. `labels` says where each match's labels point."""
         match condition:
             case Not(inner):
                 return ~self.on_tokens(inner, shard, positions, labels)
@@ -145,7 +145,7 @@ class Conditions:
         return Coded(self.text.types(positions), self.column(source))
 
     def cased(self, source: str | Column) -> str | Column:
-        """The source to compare or show, given `match_case`."""
+        """The column to use for `source`: with `match_case`, the one that keeps capitals."""
         return _AS_WRITTEN[source] if self.match_case and isinstance(source, str) and source in _AS_WRITTEN else source
 
     def _spelt(self, texts: pa.Array) -> pa.Array:
@@ -179,7 +179,7 @@ class Conditions:
         return np.isin(positions, self.locate(Attribute(None, heads=1), shard, dependents, {}))
 
     def _test(self, compare: Compare, values: pa.Array) -> np.ndarray:
-        """Whether each value passes. The answer is kept for as long as the values are the same ones."""
+        """Whether each value passes the comparison. Asking again about the same array gives the kept answer."""
         if compare not in self._answers or self._answers[compare][0] is not values:
             self._answers[compare] = values, self._compared(compare, values)
         return self._answers[compare][1]

@@ -48,7 +48,7 @@ def is_cql(target: str) -> bool:
 
 
 def parse_cql(text: str) -> tuple[Query, str]:
-    """The query, and its matching strategy."""
+    """Parse CQL, and return the query with its matching strategy."""
     parser = _QueryParser(text)
     strategy = "standard"
     if parser.take(r"\(\s*\?"):
@@ -60,7 +60,7 @@ def parse_cql(text: str) -> tuple[Query, str]:
 
 
 class _QueryParser(ConditionParser):
-    """Recursive descent, with one method for each rule of the grammar."""
+    """Parses a CQL query by recursive descent, with one method for each rule of the grammar."""
 
     operators = 0
 
@@ -138,7 +138,7 @@ class _QueryParser(ConditionParser):
         return Token(self.value(Attribute("word"), _A_TOKEN))
 
     def tag(self) -> Edge | Region:
-        """`<s>`, `</s>`, or a whole region as `<s/>` or `<<s>>`. CWB's `<speech_who="A">` tests one attribute."""
+        """Parse `<s>`, `</s>`, or a whole region as `<s/>` or `<<s>>`, with any tests of its attributes."""
         opening = self.need("<[</]?", "<")
         name = self.need(f"{_NAME}|{_QUOTED_NAME}", "the name of a region, such as s or doc").strip("\"'").lower()
         condition = None
@@ -151,7 +151,7 @@ class _QueryParser(ConditionParser):
         return Edge(Region(name, condition), opening == "<") if closing == ">" else Region(name, condition)
 
     def named_region(self) -> Region | None:
-        """A region as `s`, or as `<s>` with nothing after it."""
+        """Parse the region after `within` or `containing`, written as `s` or a lone `<s>`. None if there is none."""
         if self.take(r"(?=\d+(?!\w|\s*:))"):
             raise self.error("`within` a number of tokens or regions is not supported", "Use a gap, or `meet`.")
         start = self.at

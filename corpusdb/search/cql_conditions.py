@@ -12,14 +12,14 @@ _USUAL = ("word", "form", "lemma", "pos", "tag", "head")
 
 
 def comparison(attribute: Attribute, regex: str, flags: str = "") -> Compare:
-    """A regular expression with nothing special in it is compared as text, which is quicker."""
+    """A test of an attribute against a regular expression. Plain text is compared as text, which is quicker."""
     if not flags and re.fullmatch(r"(?:[^\\.^$*+?{}\[\]|()]|\\\W)*", regex):
         return Compare(attribute, re.sub(r"\\(.)", r"\1", regex))
     return Compare(attribute, regex, is_regex=True, flags=flags)
 
 
 class ConditionParser(Scanner):
-    """Recursive descent, with one method for each rule of the grammar."""
+    """Parses a CQL condition by recursive descent, with one method for each rule of the grammar."""
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
@@ -48,7 +48,7 @@ class ConditionParser(Scanner):
         return Not(condition) if is_negated else condition
 
     def about(self, path: list[str]) -> Condition:
-        """The test of a path such as `pos`, `a.head.lemma`, `head[...]` or `dependent.lemma`."""
+        """Parse the test that follows a path such as `pos`, `a.head.lemma`, `head[...]` or `dependent.lemma`."""
         attribute, rest = self.attribute(path)
         if attribute.name in _DEPENDENT and (rest or self.take(r"(?=\[)")):
             inner = self.about(rest) if rest else self.about(["_"])

@@ -17,7 +17,7 @@ MAX_MEET_WIDTH = 100
 
 
 class Matcher:
-    """A query that is ready to run. A match lies inside one of `stretches`.
+    """Finds a query's matches, a shard at a time. Each lies inside one of `stretches`, the text to be searched.
 
     strategy: as in CWB. `standard` takes the shortest match from each token and drops one inside an earlier one.
               `shortest` drops the outer one, `traditional` neither, and `longest` takes the longest from each token.
@@ -119,7 +119,10 @@ class Matcher:
         return found[self.conditions.on_tokens(query.condition, shard, found.start, labels)]
 
     def _window(self, query: Meet, shard: Shard, found: Spans) -> tuple[np.ndarray, np.ndarray]:
-        """Where the other part must start. Offsets count back from a match's first token and on from its last."""
+        """For each match of the first part of `meet`, the range of positions in which the second part must start.
+
+        A negative offset counts back from the match's first token, and a positive one on from its last.
+        """
         if isinstance(query.window, Region):
             regions = region_spans(self.conditions, query.window, shard)
             first, stop = np.append(regions.start, 0)[regions.index_of(found.start)], regions.reach(found.start)

@@ -78,7 +78,7 @@ class Occurrences:
         self.matched, self.count, self.is_counted = f"{self.matched} {described}", 0, False
 
     def batches(self, wanted: int | None = None) -> Iterator[Spans]:
-        """The matches in the order of the text. After `wanted` of them it may stop, and leave them uncounted."""
+        """The matches in text order, a batch at a time. After `wanted` of them it may stop, without counting the rest."""
         if self._is_stored:  # others may have narrowed the table
             for first in range(0, self.count, _BATCH_TOKENS):
                 yield Spans.of(self.scope.table("search/hit_batch", first=first, size=_BATCH_TOKENS))
@@ -114,7 +114,7 @@ class Occurrences:
         return self
 
     def narrowed(self, described: str) -> None:
-        """Take note that rows were removed from `hits`, and the others numbered again."""
+        """Update `count` and `matched` after the caller has removed rows from `hits` and renumbered the rest."""
         self.count, self.matched = self.scope.value("SELECT count(*) FROM hits"), f"{self.matched} {described}"
 
     def instances(self, origins: Sequence[str] | None = None) -> pa.Table | None:
@@ -138,7 +138,7 @@ class Occurrences:
         return f"No hits {sought}. {_advice(self.name)}".strip()
 
     def _sections(self, is_hurried: bool) -> Iterator[tuple[Shard, Spans]]:
-        """Each shard with its documents. For a search that may end early, the first shard comes in growing parts."""
+        """Each shard with its documents. A search that may end early gets the first shard in small parts."""
         for number, shard in enumerate(self.text.shards):
             sizes = _FIRST_SECTIONS if is_hurried and not number else ()
             for first, last in pairwise([0, *sizes, shard.stop]):
@@ -200,7 +200,7 @@ def _is_regex(target: str) -> bool:
 
 
 def _advice(target: str) -> str:
-    """What someone who found nothing may have meant."""
+    """Advice for a search that found nothing, if the target looks like a mistyped query. Otherwise it is empty."""
     if re.fullmatch(r'"[^"]+ [^"]+"', target):
         return "In CQL, quotation marks hold one token, so write a phrase without them."
     if _is_regex(target) or is_cql(target):

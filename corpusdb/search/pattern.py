@@ -104,7 +104,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Repeat:
-    """`most` is None for no limit."""
+    """A pattern that occurs from `least` to `most` times. `most` is None for no limit."""
 
     part: "Pattern"
     least: int

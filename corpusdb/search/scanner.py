@@ -53,7 +53,7 @@ class Scanner:
         return tuple(parts)
 
     def enclosed(self, rule: Callable[[], Part], closing: str, expected: str | None = None) -> Part:
-        """What `rule` reads, up to a closing bracket."""
+        """Parse `rule` and then the `closing` bracket, and return what the rule gave."""
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise self.error(f"The query needs brackets nested at most {MAX_DEPTH} deep")

@@ -25,7 +25,7 @@ class Spans:
 
     @classmethod
     def of(cls, rows: pa.Table) -> "Spans":
-        """From a table whose first two columns are the start and the length."""
+        """The spans in a table whose first two columns are the start and the length."""
         start = rows[0].to_numpy()
         return cls(start, start + rows[1].to_numpy())
 
@@ -64,13 +64,13 @@ class Spans:
 
     def index_of(self, positions: np.ndarray) -> np.ndarray:
         """The last span that starts at or before each position, or -1."""
-        if len(positions) > 4 * len(self) and is_sorted(positions):  # look the few up among the many
+        if len(positions) > 4 * len(self) and is_sorted(positions):  # it is quicker to look the starts up in these
             cuts = np.searchsorted(positions, self.start)
             return np.repeat(np.arange(-1, len(self)), np.diff(cuts, prepend=0, append=len(positions)))
         return self.start.searchsorted(positions, "right") - 1
 
     def around(self, positions: np.ndarray) -> "Spans":
-        """The span that holds each position. One must."""
+        """The span that holds each position. Every position must lie in one."""
         return self[self.index_of(positions)]
 
     def between(self, start: int, stop: int) -> "Spans":
@@ -78,15 +78,15 @@ class Spans:
         return self[self.start.searchsorted(start) : self.start.searchsorted(stop)]
 
     def reach(self, positions: np.ndarray) -> np.ndarray:
-        """How far text that starts at each position can run and stay inside one span."""
+        """For each position, the furthest `stop` of a span that starts at or before it. It is 0 if there is none."""
         return self._furthest[self.index_of(positions) + 1]
 
     def outermost(self) -> "Spans":
-        """Without the spans that lie inside an earlier one."""
+        """The spans that do not lie inside an earlier one."""
         return self[self.stop > self._furthest[:-1]]
 
     def innermost(self) -> "Spans":
-        """Without the spans that hold a later one."""
+        """The spans that do not hold a later one."""
         return self[self.stop < self._nearest[1:]]
 
     def are_inside(self, outer: "Spans") -> np.ndarray:
@@ -107,7 +107,10 @@ def is_sorted(positions: np.ndarray) -> bool:
 
 
 def regrouped(batches: Iterable[Spans], tokens: int, margin: int = 0) -> Iterator[Spans]:
-    """The same spans in batches of up to about this many tokens, counting `margin` more for each. Never none."""
+    """The same spans in new batches of up to about `tokens` tokens. There is at least one batch, which may be empty.
+
+    margin: how many more tokens each span counts for, such as those of its window.
+    """
     waiting: list[Spans] = []
     size, is_first = 0, True
     for batch in batches:

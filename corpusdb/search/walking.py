@@ -21,7 +21,8 @@ MAX_WALKS_PER_START = 1_000
 _TOO_MANY_WAYS = "The query can match in too many ways. Use fewer labels or optional tokens, or shorter gaps."
 # How far a match that starts at each position may run.
 Reach = Callable[[np.ndarray], np.ndarray]
-# For each state, an array with a column for each walk. Row 0 numbers its start, and the others hold its labels.
+# A walk is one partial match. Each state has an array with a column for each walk that is in that state.
+# Row 0 says which start the walk began at, and the other rows hold the positions of its labels.
 Walks = dict[int, np.ndarray]
 
 
@@ -53,7 +54,7 @@ class Walker:
         self._shard: Shard | None = None
         self._regions: dict[Region, Spans] = {}
 
-        # Between <s> and a later </s>, a hidden label holds the end of that region, which the walk may not pass.
+        # A walk that has passed <s> and must later meet </s> notes where that region ends, and may not go beyond it.
         edges = [step for step in steps.values() if isinstance(step, Edge)]
         self.edge_count, self.labels = len(edges), sorted(labels_set(pattern))
         paired = {
@@ -188,7 +189,7 @@ class Walker:
 
 
 def _merged(parts: Iterable[np.ndarray]) -> np.ndarray:
-    """The distinct walks of several arrays."""
+    """Join several arrays of walks, and drop the duplicates."""
     first, *rest = parts
     if not rest:
         return first

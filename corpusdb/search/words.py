@@ -47,7 +47,7 @@ class SimpleQuery:
         return _any_of([self._phrase(word, by_lemma=False) for word in words]), _the_forms(words)
 
     def target(self, typed: str, labelled: Spans) -> tuple[Query, str]:
-        """A word or phrase, and its `labelled` instances however they are written."""
+        """The query for a word or phrase. It also matches the `labelled` instances, however they are written."""
         name = self._fold(typed)
         words = [name] if self._is_known(_WORD, name) else []
         is_lemma = self._is_known(_LEMMA, name)
@@ -72,7 +72,7 @@ class SimpleQuery:
         return Union((query, Listed(labelled))), matched
 
     def _phrase(self, text: str, by_lemma: bool) -> Pattern:
-        """The text cut as the corpus cuts it: at spaces, and further where the corpus has no such token."""
+        """The pattern for a phrase. It is split at spaces, and further where the corpus has no such token."""
         chunks = text.split()
         if not 0 < len(chunks) <= MAX_MATCH:
             raise CorpusdbError(f"A phrase can have 1 to {MAX_MATCH} words.")
@@ -98,7 +98,7 @@ class SimpleQuery:
         return tokens[0] if len(tokens) == 1 else Series(tokens)
 
     def _whole(self, word: str, by_lemma: bool) -> list[Pattern]:
-        """The ways in which the corpus has this text as one written word."""
+        """The patterns that match this text as one written word: a token, or a contraction of several."""
         readings: list[Pattern] = []
         if by_lemma and self._is_known(_LEMMA, word):
             readings.append(Token(Either((Compare(_WORD, word), Compare(_LEMMA, word)))))
@@ -123,7 +123,7 @@ class SimpleQuery:
 
 
 def strategy_of(query: Query) -> str:
-    """A contraction must be matched whole. Otherwise the shortest reading wins."""
+    """The matching strategy for a plain target: `longest` if it has a contraction, which must be matched whole."""
     return "longest" if _MULTIWORD in nodes(query, Attribute) else "standard"
 
 

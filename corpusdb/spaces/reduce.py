@@ -15,7 +15,7 @@ from corpusdb.store.entries import Entry
 from corpusdb.store.manifest import check_name
 
 MAX_DIMENSIONS = 2000
-CORPUS_STATE = ("corpus", "corpus_id", "shards", "tokens", "is_outdated")
+CORPUS_STATE = ("corpus", "corpus_id", "tokens", "is_outdated")
 
 
 def truncated_svd(matrix: Any, dimensions: int, seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -47,9 +47,7 @@ def _size(manifest: Manifest) -> dict[str, int]:
 
 def _merge_shards(transaction: Transaction, name: str, write_table: Writer) -> None:
     corpus = transaction.manifest.corpora[name]
-    spaces = [space.info for space in transaction.manifest.spaces.values() if space.info.get("corpus") == name]
-    # `count --update` goes on from the shard at which a space stopped, so that must stay a boundary.
-    groups = list(_groups(transaction, corpus.files, {info["shards"] for info in spaces}))
+    groups = list(_groups(transaction, corpus.files))
     for table, order in SHARDED_TABLES.items():
         files, types = corpus.files[table], column_types(corpus.files[table])
         corpus.files[table] = [files[group.start] for group in groups]
@@ -60,30 +58,19 @@ def _merge_shards(transaction: Transaction, name: str, write_table: Writer) -> N
                 )
                 rows, path = transaction.query(f"FROM ({parts}) ORDER BY {order}"), transaction.new_path(table)
                 corpus.files[table][at] = transaction.register_file(path, write_table(path, table, rows))
-    renumbered = {group.stop: number for number, group in enumerate(groups, 1)}
-    for info in spaces:
-        _renumber(info, corpus.info["id"], renumbered)
 
 
-def _groups(transaction: Transaction, files: dict[str, list[File]], boundaries: set[int]) -> Iterator[slice]:
+def _groups(transaction: Transaction, files: dict[str, list[File]]) -> Iterator[slice]:
     """Runs of neighbouring shards that are small enough to be one."""
     first = tokens = size = 0
     for at, file in enumerate(files["tokens"]):
         more_tokens = pq.read_metadata(transaction.root / file.path).num_rows
         more_size = sum(files[table][at].size for table in SHARDED_TABLES)
-        if at and (at in boundaries or tokens + more_tokens > MAX_SHARD_TOKENS or size + more_size > MAX_SHARD_BYTES):
+        if at and (tokens + more_tokens > MAX_SHARD_TOKENS or size + more_size > MAX_SHARD_BYTES):
             yield slice(first, at)
             first, tokens, size = at, 0, 0
         tokens, size = tokens + more_tokens, size + more_size
     yield slice(first, len(files["tokens"]))
-
-
-def _renumber(facts: object, corpus_id: str, shards: dict[int, int]) -> None:
-    """Correct the number of shards in each state of the corpus that a space has recorded."""
-    if isinstance(facts, dict) and facts.get("corpus_id") == corpus_id and facts.get("shards") in shards:
-        facts["shards"] = shards[facts["shards"]]
-    for part in facts.values() if isinstance(facts, dict) else facts if isinstance(facts, list) else ():
-        _renumber(part, corpus_id, shards)
 
 
 def _merge_all(transaction: Transaction, files: dict[str, list[File]], table: str) -> None:

@@ -39,7 +39,7 @@ class Store(Folder):
             yield self.manifest()
 
     def read(self, *, private: bool = False) -> AbstractContextManager[Session]:
-        """SQL over the present state.
+        """Open a session that runs SQL over the present state.
 
         Sessions on one state share a DuckDB, so they must create only temporary objects and change no global setting.
         A `private` one has a DuckDB to itself, and takes longer to start.
@@ -48,7 +48,7 @@ class Store(Folder):
 
     @contextmanager
     def read_as(self, kind: type[Kind], *, private: bool) -> Iterator[Kind]:
-        """As `read`, with another kind of session."""
+        """Open a session of the class `kind` on the present state, as `read` does."""
         with self.lease() as manifest:
             self.check_sizes(manifest)
             state = self.root, manifest, self.options
@@ -125,7 +125,7 @@ class Store(Folder):
 
     @contextmanager
     def _as_only_writer(self, create: bool = False, wait: bool = True) -> Iterator[None]:
-        """Hold the lock and a scratch folder, and clear up before and after."""
+        """Take the writer's lock, provide a scratch folder, and delete unneeded files before and after."""
         made_folder = create and self.prepare()
         if not create:
             self._require_database()

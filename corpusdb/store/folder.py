@@ -103,7 +103,7 @@ class Folder:
             (self.root / RESUME).rmdir()
 
     def prepare(self) -> bool:
-        """Make sure that a database can live here. True if the folder had to be made."""
+        """Make the folder, or refuse one that holds other things than a database. True if it had to be made."""
         if not self.root.exists():
             self.root.mkdir(parents=True, exist_ok=True)
             return True

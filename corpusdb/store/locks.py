@@ -16,7 +16,7 @@ LOCK_FILE = ".lock"  # Windows cannot lock a folder, so there a writer leaves th
 
 @contextmanager
 def shared_lock(folder: Path) -> Iterator[None]:
-    """Hold the folder beside other readers."""
+    """Lock the folder for reading. Other readers may lock it too."""
     path = folder / LOCK_FILE if os.name == "nt" else folder
     if not path.exists():
         yield
@@ -28,7 +28,7 @@ def shared_lock(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def exclusive_lock(folder: Path, wait: float = 0) -> Iterator[bool]:
-    """Hold the folder alone. False if another process still has it after `wait` seconds."""
+    """Lock the folder against everyone else. It yields False if it is still taken after `wait` seconds."""
     path, flags = (folder / LOCK_FILE, os.O_RDWR | os.O_CREAT) if os.name == "nt" else (folder, os.O_RDONLY)
     deadline = time.monotonic() + wait
     with _opened(path, flags) as descriptor:

@@ -66,11 +66,11 @@ class Manifest:
         return self.next_id[kind] - count
 
     def corpus_name(self, name: str | None) -> str:
-        """The corpus meant: the one named, or the only one."""
+        """The name of the corpus to use: `name` if it exists, or for None the only corpus. Anything else is an error."""
         return _choose(self.corpora, name, "corpus", "Add one with `corpusdb ingest`.")
 
     def space_name(self, name: str | None) -> str:
-        """The space meant: the one named, or the only one that was not built to serve another command."""
+        """The name of the space to use: `name` if it exists, or for None the only one that the user has made."""
         own = [name for name, space in self.spaces.items() if "built_from" not in space.info]
         if name is None and len(own) == 1:
             return own[0]
@@ -84,8 +84,7 @@ class Manifest:
     def corpus_state(self, name: str) -> dict[str, Any]:
         """What a space records of the corpus that it was counted from."""
         corpus = self.corpora[name]
-        shards = len(corpus.files.get("tokens", []))
-        return {"corpus": name, "corpus_id": corpus.info["id"], "shards": shards, "tokens": corpus.info["tokens"]}
+        return {"corpus": name, "corpus_id": corpus.info["id"], "tokens": corpus.info["tokens"]}
 
     def is_stale(self, space: str) -> bool:
         """Whether the space's corpus has changed since it was counted."""
@@ -163,7 +162,7 @@ def _files(files: list[dict[str, Any]]) -> list[File]:
 
 
 def _build(kind: Any, fields: dict[str, Any], **built: object) -> Any:
-    """A dataclass from JSON. Fields that it lacks go in its `unknown`."""
+    """Build a dataclass from JSON. Fields that this release does not know are kept in its `unknown`."""
     known = {name: value for name, value in fields.items() if name in kind.__dataclass_fields__ and name != "unknown"}
     return kind(**known | built, unknown={name: fields[name] for name in fields if name not in known})
 

@@ -21,6 +21,7 @@ def _from_format_2(fields: Fields) -> Fields:
         else:
             steps.append(step)
     return fields | {
+        "spaces": _without_shards(fields["spaces"]),
         "senses": {},
         "indexes": {},
         "history": steps,
@@ -28,6 +29,15 @@ def _from_format_2(fields: Fields) -> Fields:
         "retired": retired,
         "next_id": fields["next_id"] | {"step": steps[-1]["number"] if steps else 0},
         "unverified": [name for name, corpus in fields["corpora"].items() if "parser" in corpus["info"]],
+    }
+
+
+def _without_shards(facts: Any) -> Any:
+    """A space no longer records how many shards its corpus had, as `compact` changes that."""
+    if not isinstance(facts, dict):
+        return facts
+    return {
+        name: _without_shards(value) for name, value in facts.items() if name != "shards" or "corpus_id" not in facts
     }
 
 

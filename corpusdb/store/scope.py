@@ -72,7 +72,7 @@ class Scope(Session):
         self.run("store/scope/some_types")
 
     def _is_about_documents(self, condition: str) -> bool:
-        """Whether the condition holds for all of a document's sentences or none, so that they need not be read."""
+        """Whether the condition tests only columns of documents, so that the sentences need not be read."""
         try:
             self.connection.execute(f"DESCRIBE FROM {_DOCUMENTS} WHERE {condition}")
         except duckdb.Error:

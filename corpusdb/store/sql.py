@@ -197,7 +197,7 @@ def _new_duckdb(memory: int, scratch: Path, threads: int | None) -> duckdb.DuckD
 
 
 def _close(connection: duckdb.DuckDBPyConnection, process: int) -> None:
-    """Closing deletes what was spilt to disk. In a forked child it would wait for ever on its parent's threads."""
+    """Close a DuckDB, which deletes its temporary files. A forked child must not, as it would wait for ever."""
     if process == os.getpid():
         connection.close()
     else:
@@ -216,7 +216,7 @@ def sql_text(step: str) -> str:
 
 
 def explain(error: duckdb.Error) -> CorpusdbError:
-    """DuckDB's message, with what to do about it."""
+    """Turn DuckDB's error into one for the user, with advice where there is any."""
     message = str(error)
     if own := re.search(r"the UDF: CorpusdbError: (.*?)\s*(?:\nAt:|\Z)", message, re.DOTALL):  # a search inside SQL
         return CorpusdbError(own[1])
@@ -230,7 +230,7 @@ def explain(error: duckdb.Error) -> CorpusdbError:
 
 
 def literal(value: object) -> str:
-    """A value as SQL, for views and printing, where nothing can be bound."""
+    """Write a value as an SQL literal, for places where it cannot be bound as a parameter, such as views."""
     if value is None:
         return "NULL"
     if isinstance(value, list | tuple):
@@ -243,7 +243,7 @@ def identifier(name: str) -> str:
 
 
 def exact_paths(paths: Iterable[Path]) -> list[str]:
-    """Paths for read_parquet, which would take brackets and stars for patterns."""
+    """Escape paths for read_parquet, which would otherwise take their brackets and stars for wildcards."""
     return [glob.escape(str(path)) for path in paths]
 
 

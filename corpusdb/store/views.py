@@ -57,12 +57,12 @@ def column_types(files: Iterable[File]) -> dict[str, set[str]]:
     types: dict[str, set[str]] = defaultdict(set)
     for file in files:
         for column, kind in file.columns.items():
-            types[column.lower()] |= {kind} - {'"NULL"'}  # a file with no value in the column has no say
+            types[column.lower()] |= {kind} - {'"NULL"'}  # a column that is empty in a file has no type there
     return types
 
 
 def common_type(types: set[str]) -> str | None:
-    """The type in which a view shows a column whose files have these types. Text is the one that loses nothing."""
+    """The type in which a view shows a column whose files have these types. If they clash, it is text."""
     return "DOUBLE" if types == {"BIGINT", "DOUBLE"} else "VARCHAR" if len(types) > 1 else next(iter(types), None)
 
 
@@ -76,7 +76,10 @@ def shown_names(files: Iterable[File], table: str) -> dict[str, str]:
 
 
 def selections(root: Path, files: Iterable[File], types: dict[str, set[str]]) -> Iterator[tuple[str, list[str]]]:
-    """For each group of like files: a query that reads them in the common type of `types`, and their own columns."""
+    """Group files that have the same columns. Yield a query that reads each group, and the names of its columns.
+
+    Each column is cast to the common type that `types` gives it.
+    """
     alike: dict[tuple[tuple[str, str], ...], list[Path]] = defaultdict(list)
     for file in files:
         alike[tuple(file.columns.items())].append(root.absolute() / file.path)

@@ -62,7 +62,8 @@ class Corpus:
     documents: list[Document] = field(default_factory=list)
     annotation: str | None = None
     has_years: bool = False
-    space: Counter | None = None
+    space: dict | None = None
+    has_only_grown: bool = True  # since the space was counted
 
     def texts(self, keep=lambda document, sentence: True):
         """Each unbroken stretch of the text that `keep` leaves: its document, and its tokens."""

@@ -72,11 +72,8 @@ def kwic_of_a_word(r):
 
 @read
 def kwic_of_a_phrase(r):
-    first, second = r.chance.sample(sorted({*model.WORDS} - {"being", "beings", "bank", "banks", "owl", "owls"}), 1) + [
-        r.word()
-    ]
-    if first != second:
-        r.check_lines(f"{first} {second}", model.matches(r.corpus.texts(), [of(first), of(second)]))
+    first, second = r.word(), r.word()
+    r.check_lines(f"{first} {second}", model.matches(r.corpus.texts(), [of(first), of(second)]))
 
 
 @read

@@ -22,6 +22,7 @@ TINY = {
     "corpusdb.ingest.shard.POSTINGS_ROW_GROUP": 4,
     "corpusdb.store.compaction.MAX_SHARD_TOKENS": 60,
     "corpusdb.store.shards.MIN_MAPPED_TOKENS": 10,
+    "corpusdb.store.saved_tables.MIN_BYTES": 0,
     "corpusdb.explore.concordance.BATCH_TOKENS": 100,
     "corpusdb.search.walking.BATCH_STARTS": 5,
 }
@@ -150,6 +151,7 @@ class Sequence:
         at = self.chance.randrange(len(document.sentences))
         document.sentences[at : at + self.chance.randint(0, 1)] = [self.sentence()]
         self.ingest([document])
+        self.corpus.has_only_grown = False
 
     @write(1)
     def replace(self):
@@ -174,13 +176,16 @@ class Sequence:
 
     @write(1)
     def count(self):
-        """An update keeps the words of the space, and so leaves out those that are new."""
-        old, cells = self.corpus.space, model.cells(self.corpus.texts(), 2)
-        if old is None or self.chance.random() < 0.5:
+        """After appends alone, an update keeps the words of the space and leaves out new ones."""
+        corpus, cells = self.corpus, model.cells(self.corpus.texts(), 2)
+        if corpus.space is None or self.chance.random() < 0.4:
             self.db.count(self.name, corpus=self.name, window=2, stop_words="none")
         else:
             self.db.count(self.name, update=True)
-        self.corpus.space = cells
+            if corpus.has_only_grown:
+                words = {word for word, _ in corpus.space}
+                cells = {pair: count for pair, count in cells.items() if words.issuperset(pair)}
+        corpus.space, corpus.has_only_grown = cells, True
 
     @write(1)
     def senses(self):

@@ -140,12 +140,10 @@ def test_compact_merges_files_and_changes_no_row(db, make_db):
     before = [db.sql(f"FROM {view} ORDER BY ALL").to_list() for view in views]
     assert "Steps 1 to 6 can no longer be undone" in db.compact().notes[0]
     assert [db.sql(f"FROM {view} ORDER BY ALL").to_list() for view in views] == before
-    assert len(list(db.path.glob("data/tokens-*"))) == 2  # the space has seen only the first
+    assert len(list(db.path.glob("data/tokens-*"))) == 1
     with pytest.raises(CorpusdbError, match="cannot be undone"):
         db.undo()
     db.count("s", update=True)
-    db.compact()
-    assert len(list(db.path.glob("data/tokens-*"))) == 1
     assert db.sql("FROM spaces")["is_stale"] == [False]
     assert db.sql("FROM triples WHERE word = 'owl' AND feature = 'saw'")["count"] == [2 + 3]
 

@@ -88,7 +88,7 @@ def test_reading_format_1_changes_nothing_and_the_first_write_changes_no_row(tmp
     db.undo()
     assert every_view() == before
     db.compact()
-    assert every_view() | {"stored_spaces": None} == before | {"stored_spaces": None}  # that one counts shards
+    assert every_view() == before
 
 
 def test_format_2_keeps_its_history_and_caches(tmp_path):

@@ -5,9 +5,8 @@ from typing import Any, TypedDict
 
 class SpaceInfo(TypedDict, total=False):
     kind: str  # window, dependency or dense
-    corpus: str  # this and the next three are the state of the corpus when it was counted
+    corpus: str  # this and the next two are the state of the corpus when it was counted
     corpus_id: str
-    shards: int
     tokens: int
     is_outdated: bool  # the annotation or metadata that it was counted from has been rewritten
     words: int

@@ -19,6 +19,11 @@ types AS (
     FROM read_parquet($types)
 ),
 
+sentence_order AS (
+    SELECT sentence > lag(sentence) OVER (ORDER BY start, sentence) AS is_in_order FROM stored_sentences
+    WHERE corpus = $corpus
+),
+
 counted AS (
     SELECT
         type_id,
@@ -40,6 +45,7 @@ words AS (
 rules (fault, holds) AS (
     VALUES
     ('its documents overlap or are out of order', (SELECT bool_and(is_in_order) IS NOT false FROM texts)),
+    ('its sentences are out of order', (SELECT bool_and(is_in_order) IS NOT false FROM sentence_order)),
     (
         'the manifest has other totals than its documents',
         (SELECT count(*) = $document_count AND sum(tokens) = $token_count FROM texts)
