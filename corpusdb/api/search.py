@@ -131,8 +131,10 @@ class Search(Base):
                 raise CorpusdbError("--label and --match-case go with a target, such as 'a:[] \"bank\"' or '[]'.")
             with self._store.read() as session:
                 scope = store.Scope(session, corpus, where)
-                batches = listing(scope).of_ngrams(scope, ngram)
-                return Table.from_batches(batches, [f"In {scope.tokens:,} tokens. {explore.DP_NOTE}"])
+                notes = [f"In {scope.tokens:,} tokens. {explore.DP_NOTE}"]
+                if ngram == 1 and where is None:
+                    return Table(listing(scope).of_corpus(self._store, scope), notes)
+                return Table.from_batches(listing(scope).of_ngrams(scope, ngram), notes)
         if ngram != 1 or pos:
             raise CorpusdbError('--ngram and --pos do not go with a target. Put them in it, as in [pos="ADJ"] [].')
         with self._occurrences(target, corpus, where, None, None, match_case) as hits:

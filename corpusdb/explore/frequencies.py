@@ -1,13 +1,15 @@
 """Lists of words, n-grams or a query's matches, with how evenly each is spread over the documents."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.explore.streaming import table_batches
+from corpusdb.store.directory import Store
+from corpusdb.store.saved_tables import SavedTable
 from corpusdb.store.scope import Scope
 
 if TYPE_CHECKING:
@@ -28,6 +30,17 @@ class FrequencyList:
     pos: Sequence[str] = ()
     stop_words: Sequence[str] = ()
     limit: int | None = None
+
+    def of_corpus(self, store: Store, scope: Scope) -> pa.Table:
+        """The words of a whole corpus, as one table. It is kept, since DP takes a pass over every token."""
+        files = scope.manifest.corpora[scope.corpus].files
+        sources = [file for table in ("documents", "tokens", "types", "vocabulary") for file in files[table]]
+        whole, own = (SavedTable(scope, scope.corpus, each, sources) for each in (replace(self, limit=None), self))
+        rows = own.load() or whole.load()
+        if rows is None:
+            rows = pa.concat_tables(self.of_ngrams(scope, 1))
+            own.save(store, rows)
+        return rows[: self.limit]
 
     def of_ngrams(self, scope: Scope, n: int) -> Iterator[pa.Table]:
         """Runs of `n` words in one sentence."""

@@ -77,6 +77,10 @@ class StoredCells:
 
         return sum(map_ahead(share, self.blocks, cores()), np.zeros(self.shape[transposed]))
 
+    def row(self, row: int) -> np.ndarray:
+        """One row of the whole matrix, with its zeros."""
+        return self.times((np.arange(self.shape[0]) == row).astype(np.float32), transposed=True).astype(np.float32)
+
     def matrix(self, dtype: type) -> sparse.csr_array:
         """The whole matrix. Each cell is copied straight to its place, so that no second matrix is ever held."""
         lengths = np.zeros(self.shape[0], np.int64)

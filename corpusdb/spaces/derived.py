@@ -21,7 +21,7 @@ from corpusdb.store.folder import DATA, SCRATCH
 from corpusdb.store.scope import Scope
 from corpusdb.store.session import Session
 
-Loader = Callable[[Session, str], Space]
+Loader = Callable[[Session, str], Any]
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class DerivedSpace:
     stop_words: StopWords = None
     reduce: Callable[[Space], Space] | None = None
 
-    def load(self, store: Store, session: Session, source: Scope | str, loader: Loader = load_space) -> Space:
+    def load(self, store: Store, session: Session, source: Scope | str, loader: Loader = load_space) -> Any:
         """The space, which is built first if it is missing or its source has changed. Call it outside any write."""
         built_from: Any
         if isinstance(source, Scope):
@@ -72,7 +72,7 @@ def derived_space(
     built_from: Any,
     build: Callable[[Transaction, str], None],
     loader: Loader = load_space,
-) -> Space:
+) -> Any:
     """The space `name` if it was built from the same source, and otherwise the one that `build` saves under that name.
 
     A database that is read-only or busy gets a warning, and the space is built in a temporary folder.

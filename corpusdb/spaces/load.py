@@ -23,15 +23,14 @@ def use_space(session: Session, name: str | None) -> str:
 
 def load_space(session: Session, name: str | None, *, counts: bool = False) -> Space:
     """The space's weights (distance decay, PPMI) or, where it has none or with `counts`, its integer counts."""
-    space = open_space(session, name, counts=counts)
+    space = open_space(session, use_space(session, name), counts=counts)
     if space.kind == "dense":
         return space
     return replace(space, matrix=space.matrix.matrix(float if _has_weights(space.settings, counts) else np.int64))
 
 
-def open_space(session: Session, name: str | None, *, counts: bool = False) -> Space:
+def open_space(session: Session, name: str, *, counts: bool = False) -> Space:
     """As `load_space`, but the matrix of a counted space is left as its StoredCells."""
-    name = use_space(session, name)
     entry = session.manifest.spaces[name]
     settings = {key: value for key, value in entry.info["settings"].items() if not (counts and key == "weighting")}
     rows, columns = (session.table(f"spaces/{table}", space=name) for table in ("rows", "columns"))

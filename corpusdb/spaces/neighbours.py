@@ -1,6 +1,9 @@
 """The words whose vectors are nearest to a word's."""
 
 import difflib
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -8,60 +11,103 @@ import pyarrow as pa
 from corpusdb.arrays import to_arrow
 from corpusdb.counts.window import Window
 from corpusdb.errors import CorpusdbError
-from corpusdb.spaces.cells import RowBlock, StoredCells
+from corpusdb.spaces.cells import StoredCells
 from corpusdb.spaces.derived import DerivedSpace
-from corpusdb.spaces.load import open_space
+from corpusdb.spaces.load import open_space, use_space
 from corpusdb.spaces.space import Space
 from corpusdb.spaces.weighting import ppmi_values, row_norms
 from corpusdb.store.directory import Store
-from corpusdb.store.schema.spaces import SpaceInfo
+from corpusdb.store.manifest import Manifest
+from corpusdb.store.saved_tables import SavedTable
 from corpusdb.store.scope import Scope
 from corpusdb.store.session import Session
 
 DEFAULT_SPACE = DerivedSpace("neighbours", Window())
 
 
+class Weighted(NamedTuple):
+    """A space that is ready for cosines: a dense one, or the StoredCells of PPMI weights. And each row's length."""
+
+    space: Space
+    lengths: np.ndarray
+
+
 def neighbours(
     store: Store, session: Session, word: str, name: str | None, corpus: str | None, where: str | None
 ) -> tuple[pa.Table, list[str]]:
     """`word`, `cosine` and `frequency` of every other row, the nearest first, and notes. Counts get PPMI weights."""
-    space, others = _choose_space(store, session, name, corpus and session.manifest.corpus_name(corpus), where)
-    entry = session.manifest.spaces.get(space.name)
-    corpus = entry.info.get("corpus") if entry else session.manifest.corpus_name(corpus)
-    speller = Scope(session, corpus) if corpus in session.manifest.corpora else session
-    row = _find_row(space, word, speller.as_word(word))
-    if space.kind == "dense":
-        products, lengths = space.matrix @ space.matrix[row], row_norms(space.matrix)
+    corpus = corpus and session.manifest.corpus_name(corpus)
+    load = partial(_load, store)
+    if choices := _own_spaces(session.manifest, name, corpus, where):
+        space, lengths = load(session, choices[-1])
+        corpus = session.manifest.spaces[space.name].info.get("corpus")
+        speller = Scope(session, corpus) if corpus in session.manifest.corpora else session
     else:
-        products, lengths = _products(space.matrix if "weighting" in space.settings else _ppmi(space.matrix), row)
+        speller = Scope(session, corpus, where)
+        space, lengths = DEFAULT_SPACE.load(store, session, speller, load)
+    row, matrix = _find_row(space, word, speller.as_word(word)), space.matrix
+    products = matrix @ matrix[row] if space.kind == "dense" else matrix.times(matrix.row(row))
     scales = lengths * lengths[row]
     cosines = (products / np.where(scales > 0, scales, 1)).clip(-1, 1)
     order = np.argsort(-cosines, kind="stable")
     table = pa.table({"word": space.row_labels, "cosine": to_arrow(cosines), "frequency": space.rows["frequency"]})
     notes = [f"The neighbours of {space.words[row]} in the space {space.name}."]
-    if others:
+    if others := choices[:-1]:
         notes.append(f"Choose another with --space: {', '.join(others)}.")
     return table.take(to_arrow(order[order != row])), notes
 
 
-def _choose_space(
-    store: Store, session: Session, name: str | None, corpus: str | None, where: str | None
-) -> tuple[Space, list[str]]:
-    """The space named, or the user's latest of this text, or else the default. And the others that would serve."""
-    manifest = session.manifest
+def _own_spaces(manifest: Manifest, name: str | None, corpus: str | None, where: str | None) -> list[str]:
+    """The space named, or else those that the user has made from this text, the latest last."""
+    own = [space for space, entry in manifest.spaces.items() if "built_from" not in entry.info]
 
-    def fits(info: SpaceInfo) -> bool:
+    def fits(space: str) -> bool:
+        info = manifest.spaces[space].info
         is_any_part = where is None and name is not None
         return corpus in (None, info.get("corpus")) and (is_any_part or info["settings"].get("where") == where)
 
-    if name is not None and not fits(manifest.spaces[manifest.space_name(name)].info):
+    if name is None:
+        return own if (corpus, where, len(own)) == (None, None, 1) else list(filter(fits, own))
+    if not fits(manifest.space_name(name)):
         raise CorpusdbError(f"The space {name!r} was not made from that text. Leave out --space to count one.")
-    own = [space for space, entry in manifest.spaces.items() if "built_from" not in entry.info]
-    if name is None and (corpus, where, len(own)) == (None, None, 1):
-        name = own[0]
-    if choices := [name] if name else [space for space in own if fits(manifest.spaces[space].info)]:
-        return open_space(session, choices[-1]), choices[:-1]
-    return DEFAULT_SPACE.load(store, session, Scope(session, corpus, where), open_space), []
+    return [name]
+
+
+def _load(store: Store, session: Session, name: str) -> Weighted:
+    """The space, which an open database keeps in memory."""
+    files = tuple(
+        file.sha256 for table in session.manifest.spaces[use_space(session, name)].files.values() for file in table
+    )
+    return session.cache.get("space", ("neighbours", name, files), lambda: _weighted(store, session, name))
+
+
+def _weighted(store: Store, session: Session, name: str) -> Weighted:
+    """Weight a space. Its margins and row lengths each take a pass over every cell, so they are kept on disk."""
+    space, entry = open_space(session, name), session.manifest.spaces[name]
+    if space.kind == "dense":
+        return Weighted(space, row_norms(space.matrix))
+    cells, (height, width) = space.matrix, space.matrix.shape
+    saved = SavedTable(session, entry.info["corpus"], ("neighbours", name), entry.files["cells"])
+    kept = saved.load()
+    sums = {} if kept is None else {key: np.from_dlpack(kept[key][0].values) for key in kept.column_names}
+    if "weighting" not in space.settings:
+        if kept is None:
+            sums["rows"] = cells.times(np.ones(width))
+            sums["columns"] = sums["rows"] if cells.is_triangle else cells.times(np.ones(height), transposed=True)
+        cells = _ppmi(cells, sums["rows"], sums["columns"])
+    if kept is None:
+        sums["squares"] = cells.with_values(lambda block: block.cells.data**2).times(np.ones(width, np.float32))
+        saved.save(store, pa.table({key: _one_list(values) for key, values in sums.items()}))
+    return Weighted(replace(space, matrix=cells), np.sqrt(sums["squares"]))
+
+
+def _ppmi(counts: StoredCells, row_totals: np.ndarray, column_totals: np.ndarray) -> StoredCells:
+    rows, columns, total = row_totals.astype(np.float32), column_totals.astype(np.float32), np.float32(row_totals.sum())
+    return counts.with_values(lambda block: ppmi_values(block.cells, rows[block.rows], columns, total))
+
+
+def _one_list(values: np.ndarray) -> pa.Array:
+    return pa.FixedSizeListArray.from_arrays(to_arrow(values), len(values))
 
 
 def _find_row(space: Space, label: str, word: str) -> int:
@@ -78,22 +124,3 @@ def _find_row(space: Space, label: str, word: str) -> int:
         hint = f"Did you mean {', '.join(alike)}?" if alike else "It may be too rare, or a stop word."
         raise CorpusdbError(f"{label!r} is not among the {len(words):,} words of the space {space.name!r}. {hint}")
     return max(rows, key=lambda row: frequencies[row] or 0)
-
-
-def _ppmi(counts: StoredCells) -> StoredCells:
-    row_totals = counts.times(np.ones(counts.shape[1]))
-    column_totals = row_totals if counts.is_triangle else counts.times(np.ones(counts.shape[0]), transposed=True)
-    rows, columns, total = row_totals.astype(np.float32), column_totals.astype(np.float32), np.float32(row_totals.sum())
-
-    def weights(block: RowBlock) -> np.ndarray:
-        return ppmi_values(block.cells, rows[block.rows], columns, total)
-
-    return counts.with_values(weights)
-
-
-def _products(weights: StoredCells, row: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's dot product with this one, and each row's length."""
-    height, width = weights.shape
-    vector = weights.times((np.arange(height) == row).astype(np.float32), transposed=True)
-    squares = weights.with_values(lambda block: block.cells.data**2).times(np.ones(width, np.float32))
-    return weights.times(vector.astype(np.float32)), np.sqrt(squares)

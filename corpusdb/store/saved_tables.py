@@ -6,7 +6,7 @@ not a step in the history.
 
 import hashlib
 import json
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -16,8 +16,11 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.store.directory import Store
 from corpusdb.store.entries import CacheInfo, Entry, File
 from corpusdb.store.session import Session
+from corpusdb.store.transaction import Transaction
 
 MIN_BYTES = 5_000_000  # a table that comes from smaller files is worked out faster than it is saved
+MAX_TABLES = 16  # the oldest goes first
+_MARK = "table "  # tells these from the other caches
 _TABLE = "cached"
 
 
@@ -44,14 +47,20 @@ class SavedTable:
 
     def save(self, store: Store, rows: pa.Table) -> None:
         """Keep the table, in place of any earlier one. A read-only or busy database is left as it is."""
+        session = self.session
         if sum(file.size for file in self.sources) < MIN_BYTES:
             return
-        corpus_id = self.session.manifest.corpora[self.corpus].info["id"]
-        with suppress(CorpusdbError), store.write(wait=False) as transaction:
-            if transaction.manifest.version == self.session.manifest.version:
-                pq.write_table(rows, path := transaction.new_path(_TABLE), use_dictionary=False)
-                info = CacheInfo(corpus=self.corpus, corpus_id=corpus_id, key=self._key)
-                transaction.manifest.caches[self._entry] = Entry(info, {_TABLE: [transaction.register_file(path)]})
+        writing = nullcontext(session) if isinstance(session, Transaction) else store.write(wait=False)
+        with suppress(CorpusdbError), writing as transaction:
+            manifest = transaction.manifest
+            if manifest.version != session.manifest.version:  # another process has written meanwhile
+                return
+            others = [name for name, cache in manifest.caches.items() if cache.info["key"].startswith(_MARK)]
+            for name in [*others[: 1 - MAX_TABLES], self._entry]:
+                manifest.caches.pop(name, None)
+            pq.write_table(rows, path := transaction.new_path(_TABLE), use_dictionary=False)
+            info = CacheInfo(corpus=self.corpus, corpus_id=manifest.corpora[self.corpus].info["id"], key=self._key)
+            manifest.caches[self._entry] = Entry(info, {_TABLE: [transaction.register_file(path)]})
 
     @property
     def _entry(self) -> str:
@@ -59,7 +68,7 @@ class SavedTable:
 
     @property
     def _key(self) -> str:
-        return digest([file.sha256 for file in self.sources])
+        return _MARK + digest([file.sha256 for file in self.sources])
 
 
 def digest(facts: object) -> str:
