@@ -47,10 +47,6 @@ class Option:
     required: bool = False
 
 
-class Unset(str):
-    """A default that a command can tell from the same text, typed by the user."""
-
-
 @dataclass(frozen=True)
 class Declared:
     """One parameter of a command, with its type and its Option."""

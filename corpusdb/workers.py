@@ -32,17 +32,14 @@ class Workers:
 
 
 @contextmanager
-def executor(
-    threads: int, cluster: str | None, shared_folder: Path, release: Callable[[], None] = lambda: None
-) -> Iterator[Executor]:
-    """A pool of threads, or of Dask workers if `cluster` is given. At the end, each process calls `release`."""
+def executor(threads: int, cluster: str | None, shared_folder: Path) -> Iterator[Executor]:
+    """A pool of threads, or of Dask workers if `cluster` is given."""
     if cluster is None:
         pool = ThreadPoolExecutor(threads)
         try:
             yield pool
         finally:
             pool.shutdown(cancel_futures=True)
-            release()
         return
     distributed = import_extra("distributed", "cluster")
     try:
@@ -58,7 +55,6 @@ def executor(
             log.warning("The cluster has no workers yet. Waiting for `dask worker %s`.", cluster)
         try:
             yield client.get_executor(pure=False)
-            client.run(release, on_error="ignore")
         except distributed.KilledWorker as error:
             raise CorpusdbError(
                 "Workers keep dying on one task. Lower --memory, and run it again to resume."
