@@ -6,7 +6,7 @@ PEERS ?= quanteda
 DATA ?= ../shared/data
 CONDA ?= micromamba
 
-.PHONY: demo test lint check-package bench bench-search bench-ingest bench-scaling kills results
+.PHONY: demo test lint check-package reference bench bench-search bench-ingest bench-scaling kills results
 
 demo: .venv/.core
 	rm -rf demo-db
@@ -34,6 +34,9 @@ lint: .venv/.dev
 check-package:
 	PYTHON=$(PYTHON) .ci/check-package
 
+reference: .venv/.core
+	$(BIN)/python docs/write_reference.py
+
 bench: .venv/.dev $(if $(filter quanteda text2vec,$(PEERS)),.venv-r) $(if $(filter vectorizers hyperhyper,$(PEERS)),.venv-peers)
 	$(BIN)/python benchmarks/counting.py $(CORPUS) --peers $(PEERS) --rscript .venv-r/bin/Rscript --python .venv-peers/bin/python
 
@@ -46,7 +49,8 @@ bench-ingest: .venv/.dev
 bench-scaling: .venv/.dev
 	$(BIN)/python benchmarks/scaling.py $(CORPUS)
 
-# Every accuracy table in docs/results/. This takes about an hour on two cores.
+# The pages of docs/results/ on senses, context vectors, ingredients, substitution, change and sketches.
+# This takes about an hour on two cores.
 results: .venv/.dev
 	$(BIN)/python benchmarks/sense_results.py $(DATA)
 	$(BIN)/python benchmarks/substitution_results.py $(DATA) build/parsed
