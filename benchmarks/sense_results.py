@@ -9,7 +9,6 @@ from sense_data import ROOT, SPACE, WIKIPEDIA, command_line, open_database
 
 from corpusdb import Database, Table
 from corpusdb.contexts.equations import PAPER_VECTORS
-from corpusdb.contexts.vectorizer import sample_rows
 from corpusdb.experiments import scores
 from corpusdb.experiments.context_vectors import HILS
 from corpusdb.experiments.setup import ExperimentSetup
@@ -79,7 +78,9 @@ def five_lines(db: Database, options: dict) -> str:
             )
             by_sense = [np.flatnonzero(labels == sense) for sense in np.unique(labels)]
             for seed in (1, 2, 3):
-                known = np.concatenate([rows[sample_rows(hits.take(rows), 5, seed)] for rows in by_sense])
+                known = np.concatenate(
+                    [rows[setup.vectorizer(target, seed=seed).sample(hits.take(rows), 5)] for rows in by_sense]
+                )
                 rest = np.setdiff1d(np.arange(len(hits)), known)
                 tags, _ = model.classify(hits.take(known), labels[known], hits.take(rest))
                 accuracies.append(scores.accuracy(labels[rest], tags))

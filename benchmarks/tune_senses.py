@@ -19,7 +19,7 @@ from sklearn.utils.extmath import safe_sparse_dot
 from corpusdb.contexts.notation import parse
 from corpusdb.contexts.presets import PRESETS_FILE
 from corpusdb.contexts.registry import KINDS
-from corpusdb.contexts.vectorizer import ContextVectorizer, sample_rows
+from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.experiments.protocols import splits
 from corpusdb.experiments.scores import agreement
 from corpusdb.experiments.targets import labelled_targets, pseudoword
@@ -115,18 +115,21 @@ def development_words(vectorizer: ContextVectorizer, parts: list[str]) -> Iterat
     wikipedia = replace(vectorizer, scope=Scope(session, WIKIPEDIA), memory={})
     for name in ONE_SENSE.split():
         hits = Occurrences(session, name, corpus=WIKIPEDIA).store().scope.query("FROM hits")
-        hits = hits.take(sample_rows(hits, 120 if has_encoder else 400, 0))
+        hits = hits.take(wikipedia.sample(hits, 120 if has_encoder else 400))
         for size in (len(hits), 50):
-            yield word("one sense", wikipedia, hits, np.zeros(len(hits)), sample_rows(hits, size, 0))
+            yield word("one sense", wikipedia, hits, np.zeros(len(hits)), wikipedia.sample(hits, size))
     for names in [] if has_encoder else PSEUDOWORDS.split(", "):  # an encoder would see only a mask
         target = pseudoword(session, WIKIPEDIA, names.split())
         senses = [target.instances.filter(target.senses == part) for part in target.parts]
         hits = pa.concat_tables(
-            each.take(sample_rows(each, size, 0)) for each, size in zip(senses, SENSE_SIZES, strict=False)
+            each.take(wikipedia.sample(each, size)) for each, size in zip(senses, SENSE_SIZES, strict=False)
         )
         masked = replace(wikipedia, parts=target.parts)
         yield word("large", masked, hits, hits["sense"])
-        yield from (word("small", masked, hits, hits["sense"], sample_rows(hits, 70, seed)) for seed in (1, 2))
+        yield from (
+            word("small", masked, hits, hits["sense"], replace(wikipedia, seed=seed).sample(hits, 70))
+            for seed in (1, 2)
+        )
 
 
 def clustering_score(word: Word, settings: dict[str, float]) -> float:

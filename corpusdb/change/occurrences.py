@@ -9,7 +9,7 @@ from scipy import sparse
 
 from corpusdb.change import presets
 from corpusdb.change.shuffling import MIN_DOCUMENTS, Shuffler, Similarities
-from corpusdb.contexts.vectorizer import ContextVectorizer, sample_rows
+from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.counts.window import Window
 from corpusdb.explore.candidates import choose_words
 from corpusdb.explore.groups import Groups
@@ -39,7 +39,7 @@ class OccurrenceComparer:
         """Up to about twice `sample` hits, shared evenly among their groups."""
         members = [np.flatnonzero(hits["group_id"].to_numpy() == group) for group in np.unique(hits["group_id"])]
         share = -(-2 * self.sample // max(len(members), 2))
-        chosen = [rows[sample_rows(hits.take(rows), share, self.vectorizer.seed)] for rows in members]
+        chosen = [rows[self.vectorizer.sample(hits.take(rows), share)] for rows in members]
         return hits.take(np.sort(np.concatenate(chosen))) if chosen else hits
 
     def score(self, hits: pa.Table, focus: tuple[int, ...]) -> Score:
@@ -83,6 +83,7 @@ class OccurrenceComparer:
             scope, size = self.groups.scope, presets.CONTROLS[self.is_encoded]
             choose_words(scope, "word", self.vectorizer.stop_list())
             values = {"focus_groups": list(focus), "seed": self.vectorizer.seed, **size}
+            scope.make("change/numbered_documents")
             controls = scope.table("change/targets/control_words", **values)
             words = len(controls) // (2 * size["per_side"])
             self._centres[focus] = np.zeros((2, 1))
@@ -112,7 +113,7 @@ def _has_both_sides(is_focus: np.ndarray, least: int) -> bool:
 
 def _by_document(vectors: np.ndarray, documents: np.ndarray, sides: np.ndarray) -> tuple[Similarities, np.ndarray]:
     """The similarities of the documents' mean vectors, and each one's side. A document on two sides counts as two."""
-    keys = np.column_stack([documents, sides])
+    keys = np.column_stack([np.cumsum(np.diff(documents, prepend=-1) != 0), sides])  # in the order of the text
     _, firsts, units, sizes = np.unique(keys, axis=0, return_index=True, return_inverse=True, return_counts=True)
     means = sparse.csr_array((1 / sizes[units], (units, np.arange(len(units))))) @ (vectors - vectors.mean(axis=0))
     return Similarities(means, np.sqrt(sizes)), sides[firsts]

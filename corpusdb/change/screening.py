@@ -80,9 +80,9 @@ def _count_contexts(scope: Scope, vocabulary: Vocabulary, space: Space, seed: in
     scope.make("change/screen/context_types", height=len(space.rows), frames=presets.FRAME_WORDS)
     choose_words(scope, vocabulary.unit, vocabulary.stop_words, vocabulary.pos)
     scope.make("change/screen/word_types", min_count=vocabulary.min_count)
-    scope.run("change/screen/begin")
+    scope.make("change/numbered_documents")
     size = int(min(scope.options.memory / 1e9, 2) * _TOKENS_PER_GIGABYTE)
-    ranges = scope.rows("change/screen/ranges", size=size)
+    ranges = scope.rows("change/screen/begin", size=size)
     for first, last in ranges:
         scope.run("change/screen/add_word_counts", first=first, last=last)
     scope.make("change/screen/ranked_words", min_count=vocabulary.min_count, min_documents=vocabulary.min_documents)

@@ -90,7 +90,7 @@ class TargetChanges:
         frequency = np.isin(split.hits["group_id"], split.focus).sum()
         change, p_value = self.comparer.score(split.sample, split.focus)
         # The best of several splits is likelier to pass by chance, so its p-value is multiplied (Bonferroni).
-        p_value = p_value and min(1, p_value * split.tried)
+        p_value = p_value and min(1.0, p_value * split.tried)
         is_stable = p_value is not None and p_value >= SIGNIFICANCE
         row = {"word": occurrences.name, "change": change, "p_value": p_value}
         row |= {"frequency": frequency, "reference_frequency": len(split.hits) - frequency}

@@ -9,6 +9,7 @@ import pyarrow as pa
 from sklearn.preprocessing import normalize
 
 from corpusdb.contexts.encoded import EncodedVectors
+from corpusdb.contexts.hits import distinct_hits, sample_rows
 from corpusdb.contexts.memo import remembered
 from corpusdb.contexts.notation import BEST
 from corpusdb.contexts.presets import Preset, preset_for
@@ -21,6 +22,7 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.languages import StopWords, load_stop_words
 from corpusdb.pretrained import model_name
 from corpusdb.progress import progress
+from corpusdb.search.text import Text
 from corpusdb.spaces.load import load_space
 from corpusdb.spaces.space import Space
 from corpusdb.store.directory import Store
@@ -87,6 +89,11 @@ class ContextVectorizer:
             self.memory["contexts"] = Contexts(self, hits)
         return self.memory["contexts"]
 
+    def sample(self, hits: pa.Table, size: int) -> np.ndarray:
+        """The sorted row numbers of `size` random hits."""
+        scopes = [self.scope, Scope(self.scope, self.train_on)] if self.train_on else [self.scope]
+        return sample_rows([Text.of(scope) for scope in scopes], hits, size, self.seed)
+
     def encode(self, hits: pa.Table) -> np.ndarray:
         """(hits, dimensions) from the encoder. Only hits that it has never read take time."""
         return self._encoded().of(hits, self.parts)
@@ -136,29 +143,3 @@ class ContextVectorizer:
         if self.model is None:
             raise CorpusdbError("The vectors `encoder` need a pretrained model. Add --encoder auto.")
         return EncodedVectors(self.store, self.scope, self.model, load_stop_words(None, self.scope.language))
-
-
-def places(hits: pa.Table) -> pa.Table:
-    """`position`, `length` and `origin`, which is `file` for an instance that came with a context of its own."""
-    origins = (
-        hits["origin"].cast(pa.string()).fill_null("") if "origin" in hits.column_names else pa.repeat("", len(hits))
-    )
-    return pa.table({name: hits[name].cast(pa.int64()) for name in ("position", "length")} | {"origin": origins})
-
-
-def distinct_hits(*tables: pa.Table) -> pa.Table:
-    """The places of these hits, each once, in the order of the text, and numbered as `hit`."""
-    hits = pa.concat_tables(map(places, tables))
-    hits = hits.take(np.unique(hits["position"], return_index=True)[1])
-    return hits.append_column("hit", pa.array(np.arange(len(hits))))
-
-
-def sample_rows(hits: pa.Table, size: int, seed: int) -> np.ndarray:
-    """The sorted numbers of `size` random hits.
-
-    They are the first by a hash of their position (SplitMix64), so samples of overlapping sets overlap too.
-    """
-    keys = hits["position"].to_numpy().astype(np.uint64) + np.uint64((seed + 1) * 0x9E3779B97F4A7C15 % 2**64)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        keys = (keys ^ keys >> np.uint64(shift)) * np.uint64(factor)
-    return np.sort(np.argsort(keys)[:size])

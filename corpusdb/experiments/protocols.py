@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from corpusdb.contexts.equations import PAPER_VECTORS, parallelism, sense_vectors, spread
+from corpusdb.contexts.hits import places
 from corpusdb.contexts.notation import BEST
-from corpusdb.contexts.vectorizer import ContextVectorizer, places
+from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.errors import CorpusdbError
 from corpusdb.experiments import scores
 from corpusdb.experiments.targets import Target, occurrences_in

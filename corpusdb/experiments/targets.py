@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpusdb.contexts.vectorizer import distinct_hits
+from corpusdb.contexts.hits import distinct_hits
 from corpusdb.errors import CorpusdbError
 from corpusdb.progress import log
 from corpusdb.readers.keys import target_of

@@ -10,9 +10,10 @@ import numpy as np
 import pyarrow as pa
 from threadpoolctl import ThreadpoolController
 
+from corpusdb.contexts.hits import distinct_hits, places
 from corpusdb.contexts.notation import BEST
 from corpusdb.contexts.registry import kinds_in
-from corpusdb.contexts.vectorizer import ContextVectorizer, distinct_hits, places, sample_rows
+from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.errors import CorpusdbError
 from corpusdb.learners.clustering import stability
 from corpusdb.learners.linear import unit_length
@@ -79,7 +80,7 @@ class SenseModel:
 
     def sample(self, hits: pa.Table, size: int | None = None) -> np.ndarray:
         """The sorted numbers of the rows that `cluster` learns from, or of the first `size` of them."""
-        return sample_rows(hits, size or (ENCODED_SAMPLE if self._samples else MAX_CLUSTERED), self.vectorizer.seed)
+        return self.vectorizer.sample(hits, size or (ENCODED_SAMPLE if self._samples else MAX_CLUSTERED))
 
     def cluster(
         self, hits: pa.Table, senses: int | None = None, *, split: bool = False, among: np.ndarray | None = None

@@ -57,6 +57,31 @@ def test_hits_beyond_the_sample_are_assigned_in_blocks(zorp, monkeypatch):
     assert clusters.confidence.tolist() == again.confidence.tolist()
 
 
+def test_the_same_text_at_other_positions_gives_the_same_results(make_db, invent, monkeypatch):
+    rows = [{"text": text, "year": year} for year, (text, _) in enumerate(invent([2, 1], 90))]
+    plain, gapped = make_db(rows), make_db(["another corpus comes first"], corpus="other")
+    make_db(rows[:40], gapped, corpus="main")
+    make_db(["pworda and other words that are taken back"], gapped, corpus="main").undo()
+    make_db(rows[40:], gapped, corpus="main").remove(corpus="other")
+    gapped.compact()
+    assert plain.kwic("zorp")["position"] != gapped.kwic("zorp")["position"]
+    monkeypatch.setattr(models, "MAX_CLUSTERED", 50)
+    for name, value in {"SAMPLE": (20, 20), "MAX_DOCUMENTS": 10, "MIN_OCCURRENCES": 1, "TOTAL_OCCURRENCES": 1}.items():
+        monkeypatch.setattr(f"corpusdb.change.presets.{name}", value)
+    monkeypatch.setattr("corpusdb.change.presets.CONTROLS", [{"words": 20, "per_side": 1}])
+    monkeypatch.setattr("corpusdb.change.targets.sense_changes", lambda *_: {})
+
+    def results(db):
+        ranked, target = (
+            db.change(where="year >= 45", min_count=5, min_documents=3),
+            db.change("zorp", where="year >= 45"),
+        )
+        confidence = on_hits(db, models.SenseModel.cluster).confidence
+        return [*confidence, *ranked["change"], *ranked["p_value"], *target["change"], *target["p_value"]]
+
+    assert results(gapped) == pytest.approx(results(plain), abs=1e-6)
+
+
 def test_tagging_does_not_depend_on_the_blocks(zorp, monkeypatch):
     senses = zorp.sql("SELECT sense FROM instances ORDER BY position")["sense"]
 

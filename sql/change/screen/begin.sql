@@ -1,17 +1,27 @@
--- A passage is as much of one document as lies on one side: its id is 2 * document + 1 in the focus, and even in the
--- reference. Reads `grouped_sentences`, in which the focus is group 1.
-CREATE OR REPLACE TEMP MACRO passage_tokens(first_document, last_document) AS TABLE
+-- Prepare to count the text in runs of whole documents, of about `size` tokens each, and list those runs.
+-- A passage is as much of one document as lies on one side. Its id is twice the document's number, plus 1 in the focus.
+-- Reads `numbered_documents`, and `grouped_sentences`, in which the focus is group 1.
+CREATE OR REPLACE TEMP MACRO passage_tokens(first_position, last_position) AS TABLE
     SELECT
         token.sentence,
-        token.position,
+        token.position - numbered.gap AS position,
         token.type_id,
-        2 * token.document + grouped_sentences.group_id AS passage
-    FROM stored_tokens AS token
-    INNER JOIN grouped_sentences ON token.sentence = grouped_sentences.sentence
+        2 * numbered.number + grouped_sentences.group_id AS passage
+    FROM numbered_documents AS numbered
+    INNER JOIN grouped_sentences ON numbered.document = grouped_sentences.document
+    INNER JOIN stored_tokens AS token ON grouped_sentences.sentence = token.sentence
     WHERE
-        token.document BETWEEN first_document AND last_document
-        AND grouped_sentences.document BETWEEN first_document AND last_document;
+        token.position BETWEEN first_position AND last_position
+        AND numbered.start BETWEEN first_position AND last_position;
 
 CREATE OR REPLACE TEMP TABLE word_counts (word_id INTEGER, is_focus BOOLEAN, frequency BIGINT, documents BIGINT);
 
 CREATE OR REPLACE TEMP TABLE contexts (word_id INTEGER, passage BIGINT, row_ids INTEGER[]);
+
+SELECT
+    min(start) AS first_position,
+    max(start + tokens) - 1 AS last_position
+FROM scope_documents
+WHERE tokens > 0
+GROUP BY start // $size
+ORDER BY first_position

@@ -1,5 +1,5 @@
 -- A few occurrences on each side of $words common words, drawn at random. They show how contexts differ in general.
--- Reads `candidates`, `scope_tokens` and `grouped_sentences`, in which the groups $focus_groups are the focus.
+-- Reads `candidates`, `numbered_documents` and `grouped_sentences`, in which the groups $focus_groups are the focus.
 WITH drawn AS (
     SELECT
         word,
@@ -26,7 +26,10 @@ sampled AS (
     FROM scope_tokens AS token
     INNER JOIN drawn_types ON token.type_id = drawn_types.type_id
     INNER JOIN grouped_sentences ON token.sentence = grouped_sentences.sentence
-    QUALIFY row_number() OVER (PARTITION BY drawn_types.word, is_focus ORDER BY hash(token.position)) <= $per_side
+    INNER JOIN numbered_documents AS numbered ON token.document = numbered.document
+    QUALIFY
+        row_number() OVER (PARTITION BY drawn_types.word, is_focus ORDER BY hash(token.position - numbered.gap))
+        <= $per_side
 ),
 
 complete AS (

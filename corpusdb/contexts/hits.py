@@ -1,0 +1,46 @@
+"""Tables of hits, which have the columns `position` and `length`: putting them in order, and sampling them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from corpusdb.arrays import starts_of
+from corpusdb.search.text import Text
+
+
+def places(hits: pa.Table) -> pa.Table:
+    """Just `position`, `length` and `origin`, which is `file` for an instance that came with a context of its own."""
+    origins = (
+        hits["origin"].cast(pa.string()).fill_null("") if "origin" in hits.column_names else pa.repeat("", len(hits))
+    )
+    return pa.table({name: hits[name].cast(pa.int64()) for name in ("position", "length")} | {"origin": origins})
+
+
+def distinct_hits(*tables: pa.Table) -> pa.Table:
+    """The places of these hits, each once, in the order of the text, and numbered as `hit`."""
+    hits = pa.concat_tables(map(places, tables))
+    hits = hits.take(np.unique(hits["position"], return_index=True)[1])
+    return hits.append_column("hit", pa.array(np.arange(len(hits))))
+
+
+def lie_in(text: Text, hits: pa.Table) -> np.ndarray:
+    """For each hit, whether it is in this corpus."""
+    positions = hits["position"].to_numpy()
+    return text.documents.reach(positions) > positions
+
+
+def sample_rows(texts: Sequence[Text], hits: pa.Table, size: int, seed: int) -> np.ndarray:
+    """The sorted row numbers of `size` random hits, each of which lies in one of the corpora `texts`.
+
+    Hits are drawn by a hash (SplitMix64), so samples of overlapping sets overlap too. What is hashed is the number of
+    tokens before the hit in its corpus. Its position would also depend on what was undone or removed earlier.
+    """
+    keys = np.full(len(hits), (seed + 1) * 0x9E3779B97F4A7C15 % 2**64, np.uint64)
+    for text in texts:
+        documents, is_here = text.documents, lie_in(text, hits)
+        gaps, positions = documents.start - starts_of(documents.length), hits["position"].to_numpy()[is_here]
+        keys[is_here] += (positions - gaps[documents.index_of(positions)]).astype(np.uint64)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        keys = (keys ^ keys >> np.uint64(shift)) * np.uint64(factor)
+    return np.sort(np.argsort(keys)[:size])
