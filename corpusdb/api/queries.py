@@ -42,4 +42,4 @@ class Queries(Base):
     def init_sql(self) -> str:
         """The statements that give any DuckDB this database's views and macros, as it stands now."""
         with self._store.lease() as manifest:
-            return "\n\n".join(store.views.definitions(self.path, manifest, last=store.views.ANALYST_MACROS)) + "\n"
+            return ";\n\n".join(store.views.definitions(self.path, manifest)) + ";\n"

@@ -132,8 +132,7 @@ class Groups:
                 "FROM regions WHERE sentence IN (SELECT sentence FROM scope_sentences)"
             )
         except (duckdb.Error, CorpusdbError) as error:
-            regions = scope.connection.table("regions")
-            columns = ", ".join(f"{name} ({kind})" for name, kind in zip(regions.columns, regions.types, strict=True))
+            columns = ", ".join(f"{name} ({kind})" for name, kind in scope.columns("regions").items())
             raise CorpusdbError(
                 f"--by {str(self)!r} failed: {str(error).splitlines()[0]}\n"
                 f'Give a column, or an SQL expression such as "year // 10 * 10". The columns are: {columns}.'
@@ -170,7 +169,7 @@ def spread(rows: pa.Table, columns: list[str]) -> pa.Table:
 
 
 def _spellings(scope: Scope) -> dict[str, str]:
-    return {column.lower(): column for column in scope.connection.table("regions").columns}
+    return {column.lower(): column for column in scope.columns("regions")}
 
 
 def _parse_keys(scope: Scope, by: str | Sequence[str]) -> list[GroupKey]:

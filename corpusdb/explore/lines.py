@@ -64,7 +64,7 @@ def metadata_at(scope: Scope, positions: np.ndarray, columns: Sequence[str]) -> 
     """Some columns of `regions` at each position, as the struct `metadata`."""
     text = Text.of(scope)
     # Documents are few, so their columns are far quicker to fetch.
-    is_of_documents = {*columns} <= {*scope.connection.table("documents").columns} - {"start", "tokens"}
+    is_of_documents = {*columns} <= {*scope.columns("documents")} - {"start", "tokens"}
     view, key = ("documents", "document") if is_of_documents else ("regions", "sentence")
     ids = (text.documents.around(positions) if is_of_documents else text.sentences(positions)).labels[key]
     scope.put("shown", pa.table({"line": np.arange(len(ids)), "id": ids}))
@@ -86,7 +86,7 @@ def passage(session: Session, position: int, length: int, window: int | None) ->
     span = Spans(np.array([position]), np.array([position + length]))
     document = text.documents.around(span.start)
     context = document if window is None else widened(text, span, min(window, int(document.length[0])))
-    columns = [name for name in scope.connection.table("regions").columns if name not in ("start", "tokens")]
+    columns = [name for name in scope.columns("regions") if name not in ("start", "tokens")]
     facts = {
         "document": document.labels["document"],
         "position": span.start,

@@ -26,7 +26,7 @@ SENTENCE_NAMES, DOCUMENT_NAMES = ("s", "sentence"), ("doc", "text")
 
 
 class Conditions:
-    """Tests the tokens of a corpus against CQL conditions. With `match_case`, `word` and `lemma` are compared as they are written."""
+    """Tests the tokens of a corpus against CQL conditions. With `match_case`, words and lemmas keep their capitals."""
 
     def __init__(self, scope: Scope, match_case: bool = False) -> None:
         self.scope, self.match_case = scope, match_case

@@ -78,7 +78,7 @@ class Occurrences:
         self.matched, self.count, self.is_counted = f"{self.matched} {described}", 0, False
 
     def batches(self, wanted: int | None = None) -> Iterator[Spans]:
-        """The matches in text order, a batch at a time. After `wanted` of them it may stop, without counting the rest."""
+        """The matches in text order, a batch at a time. It may stop after `wanted`, without counting the rest."""
         if self._is_stored:  # others may have narrowed the table
             for first in range(0, self.count, _BATCH_TOKENS):
                 yield Spans.of(self.scope.table("search/hit_batch", first=first, size=_BATCH_TOKENS))

@@ -26,8 +26,7 @@ def checked_condition(scope: Sql, where: str, corpus: Entry[Any]) -> str:
             condition = str(duckdb.SQLExpression(where))
     except CorpusdbError as error:
         raise refusal(scope, where, str(error).splitlines()[0]) from error
-    regions = scope.connection.table("regions")
-    types = {name.lower(): str(kind) for name, kind in zip(regions.columns, regions.types, strict=True)}
+    types = {name.lower(): kind for name, kind in scope.columns("regions").items()}
     of_tokens = {name.lower() for file in corpus.files["tokens"] for name in file.columns} - types.keys()
     tree = json.loads(scope.value("SELECT json_serialize_sql($text)", text=f"SELECT {condition}"))
     for part in (part for each in tree.get("statements", []) for part in _parts(each["node"]["select_list"][0])):
@@ -42,7 +41,7 @@ def refusal(scope: Sql, where: str, cause: str) -> CorpusdbError:
     """An error about a condition, which lists the columns that it could test."""
     return CorpusdbError(
         f"--where {where!r} failed: {cause}\nWrite an SQL condition, with text in single quotes. "
-        f"The columns are: {', '.join(scope.connection.table('regions').columns)}."
+        f"The columns are: {', '.join(scope.columns('regions'))}."
     )
 
 
@@ -105,7 +104,7 @@ def _unknown_value(scope: Sql, part: Node, types: dict[str, str]) -> str | None:
 
 def _view_of(scope: Sql, column: str) -> str:
     """A view with the column. Documents are few, so they are far quicker to read than sentences."""
-    is_of_documents = column.lower() in map(str.lower, scope.connection.table("document_regions").columns)
+    is_of_documents = column.lower() in map(str.lower, scope.columns("document_regions"))
     return "document_regions" if is_of_documents else "regions"
 
 

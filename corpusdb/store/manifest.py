@@ -66,7 +66,7 @@ class Manifest:
         return self.next_id[kind] - count
 
     def corpus_name(self, name: str | None) -> str:
-        """The name of the corpus to use: `name` if it exists, or for None the only corpus. Anything else is an error."""
+        """The name of the corpus to use: `name` if it exists, or for None the only corpus."""
         return _choose(self.corpora, name, "corpus", "Add one with `corpusdb ingest`.")
 
     def space_name(self, name: str | None) -> str:

@@ -25,8 +25,11 @@ _EXPLAIN = re.compile(r"(?i)EXPLAIN\b\s*(?:ANALY[SZ]E\b|\((?:ANALY[SZ]E|FORMAT\s
 class AnalystSession(Session):
     """A session with the views and macros that the manual lists, and none of the commands' own."""
 
-    def definitions(self) -> list[str]:
-        return views.definitions(self.root, self.manifest, last=views.ANALYST_MACROS)
+    def refresh(self) -> None:
+        """Create every view and macro at once, so that SHOW TABLES lists them."""
+        with self.running():
+            self.catalog.define(views.definitions(self.root, self.manifest))
+            self.catalog.create()
 
     def put_frame(self, name: str, frame: object) -> None:
         """Let queries read a data frame under `name`."""

@@ -3,7 +3,6 @@
 import re
 from functools import cached_property
 
-import duckdb
 import pyarrow as pa
 
 from corpusdb.errors import CorpusdbError
@@ -74,7 +73,7 @@ class Scope(Session):
     def _is_about_documents(self, condition: str) -> bool:
         """Whether the condition tests only columns of documents, so that the sentences need not be read."""
         try:
-            self.connection.execute(f"DESCRIBE FROM {_DOCUMENTS} WHERE {condition}")
-        except duckdb.Error:
+            self.execute(f"DESCRIBE FROM {_DOCUMENTS} WHERE {condition}")
+        except CorpusdbError:
             return False
         return not re.search(r"random|uuid|columns", condition, re.IGNORECASE)

@@ -6,7 +6,7 @@ from typing import TypeVar
 from corpusdb.store.cache import Cache
 from corpusdb.store.entries import Entry
 from corpusdb.store.manifest import Manifest
-from corpusdb.store.sql import Sql, SqlOptions, exact_paths, literal, sql_text
+from corpusdb.store.sql import Sql, SqlOptions, exact_paths, literal, sql_text, statements
 from corpusdb.store.views import definitions
 
 Kind = TypeVar("Kind", bound="Session")
@@ -32,14 +32,10 @@ class Session(Sql):
                 folders = [root.absolute(), *exact_paths([root.absolute()])]
                 self.connection.execute(sql_text("store/confine").replace("$folders", literal(folders)))
 
-    def definitions(self) -> list[str]:
-        """The statements that make this kind of session's views and macros."""
-        return definitions(self.root, self.manifest, last="store/scope/whole")
-
     def refresh(self) -> None:
         """Make the views show the manifest as it is now."""
         with self.running():
-            self.connection.execute("\n".join(self.definitions()))
+            self.catalog.define([*definitions(self.root, self.manifest), *statements("store/scope/whole")])
 
     def paths(self, entry: Entry, table: str) -> list[Path]:
         return [self.root.absolute() / file.path for file in entry.files.get(table, [])]

@@ -21,6 +21,7 @@ import pyarrow as pa
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.progress import interruptible
+from corpusdb.store.catalog import Catalog, words_in
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries sql/ inside the package; a checkout has it alongside.
@@ -59,9 +60,11 @@ class Sql:
         self._branches: weakref.WeakSet[Sql] = weakref.WeakSet()
         if parent:
             self.connection: duckdb.DuckDBPyConnection = parent.connection.cursor()
+            self.catalog: Catalog = parent.catalog
             parent._branches.add(self)
         else:
             self.connection = _new_duckdb(options.memory, self.scratch, threads)
+            self.catalog = Catalog(self.connection)
             weakref.finalize(self, _close, self.connection, os.getpid())
         self.connection.execute("SET enable_progress_bar = false")
 
@@ -94,6 +97,12 @@ class Sql:
             self.execute(f"{start} FROM batch")
         self.connection.unregister("batch")
 
+    def columns(self, table: str) -> dict[str, str]:
+        """The SQL type of each column of a table or view."""
+        self.catalog.create([table])
+        relation = self.connection.table(table)
+        return dict(zip(relation.columns, map(str, relation.types), strict=True))
+
     def value(self, query: str, **values: object) -> Any:
         """The one value that a short query gives."""
         return self._run(query, values, lambda text, bound: self.connection.execute(text, bound).fetchall()[0][0])
@@ -121,8 +130,8 @@ class Sql:
         return self._run(query, values, lambda text, bound: self.connection.execute(text, bound).fetchall())
 
     def _last_statement(self, step: str, values: Mapping[str, object]) -> str:
-        """Run all of a step's statements but the last, and return that. Each ends with a semicolon and a new line."""
-        *earlier, last = sql_text(step).removesuffix(";").split(";\n")
+        """Run all of a step's statements but the last, and return that."""
+        *earlier, last = statements(step)
         for statement in earlier:
             self.execute(statement, values)
         return last
@@ -178,6 +187,7 @@ class Sql:
         bound = {name: values[name] for name in _PARAMETER.findall(text) if name in values}
         started = time.perf_counter()
         with self.running(seconds):
+            self.catalog.create(words_in(text) | {value for value in bound.values() if isinstance(value, str)})
             result = action(text, bound)
         if self.options.show_sql:
             shown = _PARAMETER.sub(lambda name: literal(bound[name[1]]) if name[1] in bound else name[0], text)
@@ -213,6 +223,11 @@ def interrupt_all() -> None:
 @cache
 def sql_text(step: str) -> str:
     return (SQL_FOLDER / f"{step}.sql").read_text(encoding="utf-8").strip()
+
+
+def statements(step: str) -> list[str]:
+    """The statements of a step, each of which ends with a semicolon at the end of a line."""
+    return [each.strip() for each in sql_text(step).removesuffix(";").split(";\n")]
 
 
 def explain(error: duckdb.Error) -> CorpusdbError:

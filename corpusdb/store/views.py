@@ -11,9 +11,8 @@ from corpusdb.store.manifest import Manifest
 from corpusdb.store.schema.corpora import CORPUS_TABLES
 from corpusdb.store.schema.senses import LABEL_TABLES, SENSE_TABLES
 from corpusdb.store.schema.spaces import SPACE_TABLES
-from corpusdb.store.sql import SQL_FOLDER, exact_paths, identifier, literal, sql_text
+from corpusdb.store.sql import SQL_FOLDER, exact_paths, identifier, literal, statements
 
-ANALYST_MACROS = "macros/words"  # slow to create, and called only by users' own SQL
 # For each section of the manifest: the column that names an entry, and its tables' fixed columns.
 SCHEMA: dict[str, tuple[str, dict[str, dict[str, str]]]] = {
     "corpora": ("corpus", CORPUS_TABLES),
@@ -31,16 +30,16 @@ SCHEMA: dict[str, tuple[str, dict[str, dict[str, str]]]] = {
 RESERVED = {"documents": ("sentence", "folder"), "sentences": ("folder",)}
 
 
-def definitions(root: Path, manifest: Manifest, last: str) -> list[str]:
-    """Every statement that a fresh DuckDB needs, in order. `last` is the step that ends them."""
+def definitions(root: Path, manifest: Manifest) -> list[str]:
+    """The statements that create the public views and macros. Each comes after those that it uses."""
     stored = [
-        f"CREATE OR REPLACE VIEW stored_{table} AS\n{_stored_rows(root, manifest.sections[section], section, table)};"
+        f"CREATE OR REPLACE VIEW stored_{table} AS\n{_stored_rows(root, manifest.sections[section], section, table)}"
         for section in SCHEMA
         for table in SCHEMA[section][1]
     ]
     files = [path for folder in ("views", "macros") for path in sorted((SQL_FOLDER / folder).glob("*.sql"))]
-    steps = [step for path in files if (step := f"{path.parent.name}/{path.stem}") != ANALYST_MACROS]
-    return [*stored, _stored_spaces(manifest), _corpus_folding(manifest), *map(sql_text, [*steps, last])]
+    written = [statement for path in files for statement in statements(f"{path.parent.name}/{path.stem}")]
+    return [*stored, _stored_spaces(manifest), _corpus_folding(manifest), *written]
 
 
 def own_metadata(root: Path, manifest: Manifest, corpus: str) -> str:
@@ -109,7 +108,7 @@ def _stored_spaces(manifest: Manifest) -> str:
     branches = [_no_rows({"space": "VARCHAR", "info": "JSON", "is_stale": "BOOLEAN"})]
     for name, space in manifest.spaces.items():
         branches.append(f"SELECT {literal(name)}, {literal(json.dumps(space.info))}::JSON, {manifest.is_stale(name)}")
-    return "CREATE OR REPLACE VIEW stored_spaces AS\n" + "\nUNION ALL\n".join(branches) + ";"
+    return "CREATE OR REPLACE VIEW stored_spaces AS\n" + "\nUNION ALL\n".join(branches)
 
 
 def _corpus_folding(manifest: Manifest) -> str:
@@ -117,9 +116,7 @@ def _corpus_folding(manifest: Manifest) -> str:
     rules = {name: corpus.info.get("folding", "simple") for name, corpus in manifest.corpora.items()}
     first = literal(next(iter(rules.values()), "full"))
     cases = "".join(f"WHEN {literal(name)} THEN {literal(rule)} " for name, rule in rules.items())
-    return (
-        f"CREATE OR REPLACE MACRO corpus_folding(name) AS {f'CASE name {cases}ELSE {first} END' if cases else first};"
-    )
+    return f"CREATE OR REPLACE MACRO corpus_folding(name) AS {f'CASE name {cases}ELSE {first} END' if cases else first}"
 
 
 def _no_rows(columns: dict[str, str]) -> str:
