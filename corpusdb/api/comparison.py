@@ -135,6 +135,9 @@ class Comparison(Base):
 
         Without a target, all words are ranked, with the collocates that they gained and lost. Targets get the senses
         that they gained and lost, and a sentence for each.
+
+        Columns: `target`, `change`, `p_value`, `q_value`, `frequency`, `reference_frequency`, `gained`, `lost`. Targets
+        also have `gained_example` and `lost_example`.
         """
         names = flattened(targets)
         floors = dict(min_count=min_count != MIN_COUNT, min_documents=min_documents != MIN_DOCUMENTS)
