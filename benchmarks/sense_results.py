@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
@@ -9,9 +10,10 @@ from sense_data import ROOT, SPACE, WIKIPEDIA, command_line, open_database
 
 from corpusdb import Database, Table
 from corpusdb.contexts.equations import PAPER_VECTORS
+from corpusdb.counts.window import Window
 from corpusdb.experiments import scores
 from corpusdb.experiments.context_vectors import HILS
-from corpusdb.experiments.setup import ExperimentSetup
+from corpusdb.experiments.setup import Setup
 from corpusdb.senses.models import SenseModel
 
 DATA_SETS = {"senseval": "Senseval-3", "hils": "HILS"}
@@ -68,22 +70,16 @@ def senses(db: Database, corpus: str, encoder: str | None) -> None:
 def five_lines(db: Database, options: dict) -> str:
     """The accuracy of tagging all other instances from five random ones of each sense, over three draws."""
     accuracies = []
-    with db._store.read() as session:
-        setup = ExperimentSetup(db._store, session, [], ["best"], **options)
-        for target in setup.targets:
-            model, hits, labels = (
-                SenseModel(**vars(setup.vectorizer(target))),
-                target.instances,
-                target.senses,
+    for target, vectorizer in Setup([], **options).runs(db._store, [Window()]):
+        model, hits, labels = SenseModel(vectorizer), target.instances, target.senses
+        by_sense = [np.flatnonzero(labels == sense) for sense in np.unique(labels)]
+        for seed in (1, 2, 3):
+            known = np.concatenate(
+                [rows[replace(vectorizer, seed=seed).sample(hits.take(rows), 5)] for rows in by_sense]
             )
-            by_sense = [np.flatnonzero(labels == sense) for sense in np.unique(labels)]
-            for seed in (1, 2, 3):
-                known = np.concatenate(
-                    [rows[setup.vectorizer(target, seed=seed).sample(hits.take(rows), 5)] for rows in by_sense]
-                )
-                rest = np.setdiff1d(np.arange(len(hits)), known)
-                tags, _ = model.classify(hits.take(known), labels[known], hits.take(rest))
-                accuracies.append(scores.accuracy(labels[rest], tags))
+            rest = np.setdiff1d(np.arange(len(hits)), known)
+            tags, _ = model.classify(hits.take(known), labels[known], hits.take(rest))
+            accuracies.append(scores.accuracy(labels[rest], tags))
     return f"{fmean(accuracies):.1f}"
 
 

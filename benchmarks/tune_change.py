@@ -18,11 +18,13 @@ import numpy as np
 from planting import draw_pairs, ingest, random_sides
 from scipy.spatial.distance import jensenshannon
 from scipy.stats import spearmanr
+from sklearn.preprocessing import normalize
 
 import corpusdb
 from corpusdb.change import presets
 from corpusdb.change.occurrences import distance
 from corpusdb.change.shuffling import Similarities
+from corpusdb.contexts.sources import VectorSources
 from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.counts.window import Window
 from corpusdb.store.scope import Scope
@@ -80,10 +82,10 @@ def labelled_words(db: corpusdb.Database, query: str, encoder: str | None, recip
     targets = np.array(uses["target"])
     with db._store.read() as session:
         window = Window(within_sentence=True)
-        vectorizer = ContextVectorizer(db._store, Scope(session, None), encoder=encoder, window=window)
+        vectorizer = ContextVectorizer(VectorSources(db._store, Scope(session, None), encoder=encoder), window=window)
         for target in np.unique(targets):
             hits = uses.to_arrow().filter(targets == target)[:200]
-            yield vectorizer.transform(hits, recipe), np.unique(hits["sense"], return_inverse=True)[1]
+            yield normalize(vectorizer.transform(recipe, hits)), np.unique(hits["sense"], return_inverse=True)[1]
 
 
 def dealt_senses(words: list[Word], random: np.random.Generator) -> Iterator[Deal]:

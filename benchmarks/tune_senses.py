@@ -19,14 +19,17 @@ from sklearn.utils.extmath import safe_sparse_dot
 from corpusdb.contexts.notation import parse
 from corpusdb.contexts.presets import PRESETS_FILE
 from corpusdb.contexts.registry import KINDS
+from corpusdb.contexts.sources import VectorSources
 from corpusdb.contexts.vectorizer import ContextVectorizer
+from corpusdb.encoders.pretrained import ENCODERS
 from corpusdb.experiments.protocols import splits
 from corpusdb.experiments.scores import agreement
 from corpusdb.experiments.targets import labelled_targets, pseudoword
 from corpusdb.learners.merging import MergedGroups
-from corpusdb.pretrained import ENCODERS
 from corpusdb.search.occurrences import Occurrences
+from corpusdb.store.directory import Store
 from corpusdb.store.scope import Scope
+from corpusdb.store.session import Session
 
 PSEUDOWORDS = (
     "hospital prison, bishop senator wheat, lake ship coffee steel, novel album, engine weapon horse, "
@@ -95,7 +98,7 @@ class Word:
         return (products / scale / scale[:, None]).astype(np.float32)
 
 
-def development_words(vectorizer: ContextVectorizer, parts: list[str]) -> Iterator[Word]:
+def development_words(store: Store, session: Session, encoder: str | None, parts: list[str]) -> Iterator[Word]:
     def word(kind: str, vectorizer: ContextVectorizer, hits: pa.Table, senses: Any, rows: Any = slice(None)) -> Word:
         contexts = vectorizer.contexts(hits)
         fit = contexts.rows_of(hits)[rows]
@@ -104,15 +107,18 @@ def development_words(vectorizer: ContextVectorizer, parts: list[str]) -> Iterat
         products = {part: safe_sparse_dot(rows, rows.T, dense_output=True) for part, rows in vectors.items()}
         return Word(kind, np.asarray(senses)[rows], products)
 
-    session, has_encoder = vectorizer.scope, vectorizer.encoder is not None
+    has_encoder = encoder is not None
+    vectorizer, wikipedia = (
+        ContextVectorizer(VectorSources(store, Scope(session, corpus), SPACE, encoder))
+        for corpus in ("development", WIKIPEDIA)
+    )
     targets = labelled_targets(session, [], "development")
     if has_encoder:
-        vectorizer.encode(pa.concat_tables(target.instances for target in targets))
+        vectorizer.sources.encoded.of(pa.concat_tables(target.instances for target in targets))
     for target in targets:
         yield (parsed := word("semcor", vectorizer, target.instances, target.senses))
         unparsed = {part: products for part, products in parsed.products.items() if part not in PARSED_PARTS}
         yield Word("semcor unparsed", parsed.senses, unparsed)
-    wikipedia = replace(vectorizer, scope=Scope(session, WIKIPEDIA), memory={})
     for name in ONE_SENSE.split():
         hits = Occurrences(session, name, corpus=WIKIPEDIA).store().scope.query("FROM hits")
         hits = hits.take(wikipedia.sample(hits, 120 if has_encoder else 400))
@@ -181,8 +187,7 @@ def main() -> None:
         kind = "encoder" if PRESETS[name] else "counts"
         parts = [part for part in CLUSTERING[kind] | CLASSIFYING[kind] if part not in MERGING]
         with store.read() as session:
-            vectorizer = ContextVectorizer(store, Scope(session, "development"), SPACE, PRESETS[name])
-            words = list(development_words(vectorizer, parts))
+            words = list(development_words(store, session, PRESETS[name], parts))
         clustering = tuned(words, CLUSTERING[kind], clustering_score)
         # A pseudoword's senses differ in topic far more than a real word's, so only SemCor counts here.
         classifying = tuned([word for word in words if "semcor" in word.kind], CLASSIFYING[kind], classifying_score)

@@ -34,7 +34,7 @@ def shared_data():
 def tiny_model():
     """The name of the smallest real BERT, which serves as an encoder and as a masked model."""
     pytest.importorskip("transformers")
-    from corpusdb.pretrained import load_model
+    from corpusdb.encoders.pretrained import load_model
 
     name = "google/bert_uncased_L-2_H-128_A-2"
     try:

@@ -1,6 +1,6 @@
 """Checking the experiments' options, which may come as lists or as text with commas."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from corpusdb import learners, report
@@ -15,7 +15,7 @@ PAPER_VECTORS = "c1,c2,c2n"
 
 
 def check_files(plot: File, key: File, settings: int = 1) -> None:
-    """Before the run, which may be long."""
+    """Check that the plot and the key file can be written, before a run that may be long."""
     if plot is not None:
         report.check_plot_file(plot)
     if key is not None:
@@ -32,10 +32,10 @@ def names_in(values: Names | None) -> list[str]:
     return list(dict.fromkeys(value.lower() for value in as_list(values)))
 
 
-def vectors_in(values: Names, context: Mapping[str, object]) -> list[str]:
+def vectors_in(values: Names, encoder: str | None) -> list[str]:
     """The vectors to score. The paper's are the default, but have no use for an encoder."""
     names = names_in(values)
-    return ["best"] if context.get("encoder") is not None and names == names_in(PAPER_VECTORS) else names
+    return ["best"] if encoder is not None and names == names_in(PAPER_VECTORS) else names
 
 
 def metrics_in(values: Names) -> list[str]:

@@ -1,12 +1,11 @@
 """Experiments on targets whose senses are labelled."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from itertools import cycle
 from pathlib import Path
 from typing import Annotated, Any
 
-import corpusdb
-from corpusdb import contexts, experiments, learners, report, store
+from corpusdb import counts, experiments, learners, report, store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, flattened
 from corpusdb.api.experiment_options import (
@@ -24,7 +23,6 @@ from corpusdb.api.experiment_options import (
 )
 from corpusdb.errors import CorpusdbError, check_choice
 from corpusdb.options import Option, command
-from corpusdb.progress import progress
 from corpusdb.table import Table
 
 Targets = Annotated[Names, Option("Labelled targets. Default: all of them.", "TARGET")]
@@ -40,23 +38,6 @@ Confusion = Annotated[bool, Option("Give the confusion table in place of the sco
 Key = Annotated[File, Option("Write the first split's answers as a Senseval key file.", "FILE")]
 
 
-def context_options(
-    *,
-    corpus: p.Corpus = None,
-    where: p.Where = None,
-    space: p.SpaceName = None,
-    encoder: p.Encoder = None,
-    window: p.WindowSize = 10,
-    left: p.Left = None,
-    right: p.Right = None,
-    within_sentence: p.WithinSentence = False,
-    decay: p.Decay = "none",
-    unit: p.Unit = "word",
-    stop_words: p.StopList = None,
-) -> None:
-    """The options of every experiment."""
-
-
 class Experiments(Base):
     @command(p.EXPERIMENTS, "geometry db hard line")
     def geometry(
@@ -64,16 +45,28 @@ class Experiments(Base):
         *targets: Targets,
         vectors: Vectors = PAPER_VECTORS,
         plot: p.Plot = None,
-        **context: Annotated[Any, context_options],
+        corpus: p.Corpus = None,
+        where: p.Where = None,
+        space: p.SpaceName = None,
+        encoder: p.Encoder = None,
+        window: p.WindowSize = 10,
+        left: p.Left = None,
+        right: p.Right = None,
+        within_sentence: p.WithinSentence = False,
+        decay: p.Decay = "none",
+        unit: p.Unit = "word",
+        stop_words: p.StopList = None,
     ) -> Table:
-        """Measure how parallel first- and second-order sense vectors are, and how far apart the senses lie."""
+        """Measure how parallel first- and second-order sense vectors are, and how far apart the senses lie.
+
+        Columns: `target`, `vectors`, `parallelism` (the mean cosine between a sense's C¹ and C² vectors) and `spread`
+        (the mean cosine between different senses).
+        """
         check_files(plot, None)
-        names = vectors_in(vectors, context)
-        rows = [
-            row
-            for run in self._runs(targets, names, 0, **context)
-            for row in experiments.protocols.geometry(*run, names)
-        ]
+        names = vectors_in(vectors, encoder)
+        setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words)
+        span = counts.Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
+        rows = [row for run in setup.runs(self._store, [span]) for row in experiments.protocols.geometry(*run, names)]
         _draw(rows, plot)
         return Table(rows, ["Spread is the mean cosine between senses: higher means less separation."])
 
@@ -90,13 +83,29 @@ class Experiments(Base):
         confusion: Confusion = False,
         key: Key = None,
         plot: p.Plot = None,
-        **context: Annotated[Any, context_options],
+        corpus: p.Corpus = None,
+        where: p.Where = None,
+        space: p.SpaceName = None,
+        encoder: p.Encoder = None,
+        window: p.WindowSize = 10,
+        left: p.Left = None,
+        right: p.Right = None,
+        within_sentence: p.WithinSentence = False,
+        decay: p.Decay = "none",
+        unit: p.Unit = "word",
+        stop_words: p.StopList = None,
     ) -> Table:
-        """Score a classifier that learns senses from labels, over four 60/40 splits."""
-        names, every_seed = vectors_in(vectors, context), seeds_from(seed, seeds)
+        """Score a classifier that learns senses from labels, over four 60/40 splits.
+
+        Columns: `target`, `vectors`, `accuracy` (percent), `majority` (the accuracy of the commonest sense), `sd` and
+        `learner`. With `confusion`: `target`, `vectors`, `sense`, `answer` and `instances`.
+        """
+        names, every_seed = vectors_in(vectors, encoder), seeds_from(seed, seeds)
         check_choice("classifier", learner or "rocchio", learners.registry.CLASSIFIERS)
         check_files(plot, key, len(names))
-        runs = self._runs(targets, names, seed, **context)
+        setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words)
+        span = counts.Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
+        runs = setup.runs(self._store, [span], seed)
         trials = [
             experiments.protocols.classification(*run, name, learner, every_seed) for run in runs for name in names
         ]
@@ -120,10 +129,25 @@ class Experiments(Base):
         confusion: Confusion = False,
         key: Key = None,
         plot: p.Plot = None,
-        **context: Annotated[Any, context_options],
+        corpus: p.Corpus = None,
+        where: p.Where = None,
+        space: p.SpaceName = None,
+        encoder: p.Encoder = None,
+        window: p.WindowSize = 10,
+        left: p.Left = None,
+        right: p.Right = None,
+        within_sentence: p.WithinSentence = False,
+        decay: p.Decay = "none",
+        unit: p.Unit = "word",
+        stop_words: p.StopList = None,
     ) -> Table:
-        """Score clusters that are found without labels, under the best mapping of clusters to senses."""
-        names, metrics, every_seed = vectors_in(vectors, context), metrics_in(metric), seeds_from(seed, seeds)
+        """Score clusters that are found without labels, under the best mapping of clusters to senses.
+
+        Columns: `target`, `vectors`, `metric`, `accuracy` (percent), `majority` (the accuracy of one cluster), `sd`,
+        `ari`, `v_measure`, `paired_f`, `b_cubed`, `clusters` and `learner`. With `confusion`: `target`, `vectors`,
+        `metric`, `sense`, `answer` and `instances`.
+        """
+        names, metrics, every_seed = vectors_in(vectors, encoder), metrics_in(metric), seeds_from(seed, seeds)
         check_choice("clusterer", learner or "kmeans", learners.registry.CLUSTERERS)
         if senses is not None:
             senses = (
@@ -132,7 +156,9 @@ class Experiments(Base):
         is_kmeans = (learner or "kmeans") == "kmeans" and names != ["best"]
         check_files(plot, key, len(names) * (len(metrics) if is_kmeans else 1))
         trials, baselines = list["experiments.Trial"](), list["experiments.Trial"]()
-        for run in self._runs(targets, names, seed, train_on=train_on, **context):
+        setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words, train_on)
+        span = counts.Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
+        for run in setup.runs(self._store, [span], seed):
             for name in names:
                 trials += experiments.protocols.clusterings(*run, name, learner, metrics, every_seed, senses)
             baselines += trials[-1].baselines(seed)
@@ -155,34 +181,41 @@ class Experiments(Base):
         seed: p.Seed = 0,
         seeds: Seeds = 1,
         plot: p.Plot = None,
-        **context: Annotated[Any, context_options],
+        corpus: p.Corpus = None,
+        where: p.Where = None,
+        space: p.SpaceName = None,
+        encoder: p.Encoder = None,
+        left: p.Left = None,
+        right: p.Right = None,
+        within_sentence: p.WithinSentence = False,
+        decay: p.Decay = "none",
+        unit: p.Unit = "word",
+        stop_words: p.StopList = None,
     ) -> Table:
-        """Score every combination of settings, and save the scores in the view `results`."""
+        """Score every combination of settings, and save the scores in the view `results`.
+
+        Columns: `target`, `task`, `vectors`, `learner`, `metric`, `window`, `instances`, `accuracy`, `majority`, `sd`,
+        `ari`, `v_measure`, `paired_f`, `b_cubed` and `clusters`.
+        """
         store.check_name(name, "set of results")
-        learners, sizes = names_in(learner), numbers_in("instances", instances, 3)
-        for one in learners:
-            check_choice("learner", one, corpusdb.learners.registry.CLASSIFIERS | corpusdb.learners.registry.CLUSTERERS)
+        names, sizes = vectors_in(vectors, encoder), numbers_in("instances", instances, 3)
+        for one in names_in(learner):
+            check_choice("learner", one, learners.registry.CLASSIFIERS | learners.registry.CLUSTERERS)
         if plot is not None and len(sizes) < 2:
             raise CorpusdbError("--plot draws learning curves, which need several sizes: --instances 100,300,1000.")
         check_files(plot, None)
+        setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words)
+        shape: dict[str, Any] = dict(left=left, right=right, within_sentence=within_sentence, decay=decay, unit=unit)
         windows = numbers_in("window", window, 1) or [10]
-        grid = experiments.Grid(
-            vectors_in(vectors, context),
-            learners,
-            metrics_in(metric),
-            windows,
-            [*sizes] or [None],
-            seeds_from(seed, seeds),
-        )
-        with self._store.read() as session:
-            rows = grid.run(
-                experiments.ExperimentSetup(self._store, session, flattened(targets), grid.vectors, **context)
-            )
+        grid = experiments.Grid(names, names_in(learner), metrics_in(metric), sizes, seeds_from(seed, seeds))
+        runs = setup.runs(self._store, [counts.Window.of(size, **shape) for size in windows])
+        rows = [row for run, size in zip(runs, cycle(windows)) for row in grid.rows(*run, size)]
         by = ["vectors", "learner"] + [column for column in ("metric", "window", "instances") if _varies(rows, column)]
         notes = experiments.averages(rows, by, ["accuracy", "majority", "ari"])
+        shared = dict(corpus=corpus, where=where, space=space, encoder=encoder, stop_words=stop_words, **shape)
         try:
             with self._store.write() as transaction:
-                experiments.save_results(transaction, name, rows, context | {"seed": seed, "seeds": seeds})
+                experiments.save_results(transaction, name, rows, shared | {"seed": seed, "seeds": seeds})
             notes.append(f"Saved in the view `results` as the experiment {name!r}.")
         except CorpusdbError as error:
             notes.append(f"These results are not saved. {error}")
@@ -197,7 +230,10 @@ class Experiments(Base):
         corpus: p.Corpus = None,
         where: p.Where = None,
     ) -> Table:
-        """Save an artificial target, such as banana_moon, whose senses are real words."""
+        """Save an artificial target, such as banana_moon, whose senses are real words.
+
+        Columns: `target`, `sense` and `instances`.
+        """
         with self._store.write() as transaction:
             target = experiments.pseudoword(transaction, corpus, flattened(words), where)
             store.replace_labels(
@@ -205,16 +241,6 @@ class Experiments(Base):
             )
         sizes = Counter(target.instances["sense"].to_pylist())
         return Table([{"target": target.name, "sense": part, "instances": sizes[part]} for part in target.parts])
-
-    def _runs(
-        self, targets: Sequence[Names], names: list[str], seed: int, *, window: int = 10, **context: Any
-    ) -> Iterator[tuple["experiments.Target", "contexts.ContextVectorizer"]]:
-        with self._store.read() as session:
-            setup = experiments.ExperimentSetup(self._store, session, flattened(targets), names, **context)
-            with progress("Targets", len(setup.targets)) as advance:
-                for target in setup.targets:
-                    yield target, setup.vectorizer(target, window, seed)
-                    advance(1)
 
 
 def _results(

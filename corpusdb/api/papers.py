@@ -18,7 +18,10 @@ def fetch(
     *,
     mirror: Annotated[str | None, Option("Download files of the same names from here.", "URL")] = None,
 ) -> Table:
-    """Download a benchmark's data, and verify its checksum."""
+    """Download a benchmark's data, and verify its checksum.
+
+    Columns: `file` and `bytes`.
+    """
     return experiments.fetching.fetch(name, folder, mirror=mirror)
 
 
@@ -36,7 +39,11 @@ class Papers(Base):
         parse: p.Parse = None,
         seed: p.Seed = 0,
     ) -> Table:
-        """Print a paper's tables, with our figures beside its own."""
+        """Print a paper's tables, with our figures beside its own.
+
+        Columns: for context-vectors, `table`, `measure`, `matrix`, `target`, `c1`, `c1_paper`, `c2`, `c2_paper`, `c2n`,
+        `c2n_paper` and `majority`. For meaning-in-context, `model`, `gap`, `gap_paper` and those of `evaluate`.
+        """
         if paper == "meaning-in-context":
             if corpus is not None:
                 raise CorpusdbError("meaning-in-context takes no --corpus. Name a dependency space with --space.")

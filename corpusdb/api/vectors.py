@@ -22,7 +22,10 @@ class Vectors(Base):
         weighting: Annotated[Literal["ppmi", "none"], Option("How to weigh the counts first.")] = "ppmi",
         seed: p.Seed = 0,
     ) -> Table:
-        """Reduce a space to dense word vectors by SVD."""
+        """Reduce a space to dense word vectors by SVD.
+
+        Columns: `space`, `kind`, `words` and `features`.
+        """
         with self._store.write() as transaction:
             _check_free(transaction.manifest, name)
             kind = transaction.manifest.spaces[transaction.manifest.space_name(space)].info["kind"]
@@ -40,7 +43,10 @@ class Vectors(Base):
         rows: Annotated[int | None, Option("Read only the first N words.", "N", minimum=1)] = None,
         encoding: p.Encoding = "utf-8",
     ) -> Table:
-        """Read word vectors from a file, as a dense space."""
+        """Read word vectors from a file, as a dense space.
+
+        Columns: `space`, `kind`, `words` and `features`.
+        """
         with self._store.write(create=True) as transaction:
             _check_free(transaction.manifest, name)
             space = spaces.read_vectors(Path(file).expanduser(), name, encoding, rows)
@@ -49,7 +55,7 @@ class Vectors(Base):
 
 
 def _check_free(manifest: "store.Manifest", name: str) -> None:
-    """A dense space may replace another, but never counts, which it could not give back."""
+    """Refuse a name that a counted space has. A dense space may only replace another dense one."""
     store.check_name(name, "space")
     if name in manifest.spaces and manifest.spaces[name].info["kind"] != "dense":
         raise CorpusdbError(f"{name!r} is a counted space. Choose another --name, or remove it first.")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from corpusdb.change import presets
 from corpusdb.change.shuffling import MIN_DOCUMENTS, Shuffler, Similarities
@@ -32,7 +33,7 @@ class OccurrenceComparer:
         # A word has not changed because the sentences around its own have.
         self.vectorizer = replace(vectorizer, window=Window(within_sentence=True))
         self.groups, self.sample = groups, sample
-        self.is_encoded = vectorizer.encoder is not None
+        self.is_encoded = vectorizer.sources.model is not None
         self._centres: dict[tuple[int, ...], np.ndarray] = {}
 
     def sampled(self, hits: pa.Table) -> pa.Table:
@@ -75,13 +76,13 @@ class OccurrenceComparer:
         return starts[np.argmax(similarities.contrast(is_later) * shares * (1 - shares))], len(starts)
 
     def _vectors(self, hits: pa.Table) -> np.ndarray:
-        return self.vectorizer.transform(hits, presets.VECTORS[self.is_encoded])
+        return normalize(self.vectorizer.transform(presets.VECTORS[self.is_encoded], hits))
 
     def _side_centres(self, focus: tuple[int, ...]) -> np.ndarray:
         """The mean vector of common words outside and inside the focus. They differ by style, which is no change."""
         if focus not in self._centres:
             scope, size = self.groups.scope, presets.CONTROLS[self.is_encoded]
-            choose_words(scope, "word", self.vectorizer.stop_list())
+            choose_words(scope, "word", self.vectorizer.sources.stop_words)
             values = {"focus_groups": list(focus), "seed": self.vectorizer.seed, **size}
             scope.make("change/numbered_documents")
             controls = scope.table("change/targets/control_words", **values)

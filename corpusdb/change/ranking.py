@@ -12,7 +12,6 @@ from corpusdb.change.screening import Vocabulary, screen
 from corpusdb.change.shuffling import MIN_DOCUMENTS
 from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.errors import CorpusdbError
-from corpusdb.pretrained import load_model
 from corpusdb.progress import progress
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.table import Table
@@ -25,9 +24,10 @@ def rank_vocabulary(division: Division, vocabulary: Vocabulary, vectorizer: Cont
             f"There are too few documents to test: one side has {division.documents}, and each needs {MIN_DOCUMENTS} "
             "or more. Widen it, ingest its text as smaller documents, or name targets, which are scored without a test."
         )
-    if vectorizer.model:
-        load_model(vectorizer.model)  # a wrong name should not show only after the counting
-    rows = screen(division, vocabulary, vectorizer.word_vectors().topic, vectorizer.seed)
+    sources = vectorizer.sources
+    if sources.model:
+        sources.encoded.model()  # report a wrong name now, and not after the counting
+    rows = screen(division, vocabulary, sources.word_vectors.topic, vectorizer.seed)
     significant = (rows["q_value"].to_numpy() < SIGNIFICANCE).sum()
     notes = [
         *division.notes,
@@ -35,9 +35,9 @@ def rank_vocabulary(division: Division, vocabulary: Vocabulary, vectorizer: Cont
         "than chance. change is 0 for a word that differs as much as is usual at its frequency.",
         "gained are collocates of the --where side, and lost those of the reference. Name a word to see its senses.",
     ]
-    if vectorizer.encoder is not None:
+    if sources.model:
         rows = _rescored(rows.slice(0, rescore), division, vocabulary.unit, vectorizer)
-        notes.append(f"These are the first {len(rows):,} by counted_change, scored again by {vectorizer.model}.")
+        notes.append(f"These are the first {len(rows):,} by counted_change, scored again by {sources.model}.")
     return Table(rows, notes)
 
 

@@ -58,7 +58,7 @@ class TargetChanges:
         reference_where: str | None,
         by: str | Sequence[str] | None,
     ) -> None:
-        self.store, self.settings, whole = vectorizer.store, settings, vectorizer.scope
+        self.store, self.settings, whole = vectorizer.sources.store, settings, vectorizer.sources.scope
         self.division: Division | None = None
         if not by or reference_where:
             self.division = divide(whole, whole.corpus, where, reference_where)

@@ -1,1 +1,2 @@
-from .vectorizer import ContextVectorizer as ContextVectorizer
+from .interim import ContextVectorizer as ContextVectorizer
+from .sources import VectorSources as VectorSources

@@ -9,7 +9,6 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from corpusdb.contexts.counted import WindowCounts
-from corpusdb.contexts.memo import remembered
 from corpusdb.errors import CorpusdbError
 from corpusdb.spaces.space import positions_in
 
@@ -26,21 +25,23 @@ class TargetVector:
     """
 
     def __init__(self, counts: WindowCounts) -> None:
-        space, words = counts.space, counts.vectorizer.parts or [counts.vectorizer.name]
+        space, words = counts.space, counts.around.parts or [counts.target]
         if space is None or not counts.is_square:
             raise CorpusdbError("ep08, tfp10, tfp11 and substitutes need a square window space. Name one with --space.")
         self.own_rows = np.flatnonzero(np.isin(space.rows["word"].to_numpy(), words))
         if not len(self.own_rows):
             raise CorpusdbError(f"The space {space.name!r} has no vector for {words[0]!r} to contextualise.")
-        self.first_order, self.feature_rows = counts.first_order(None), positions_in(counts.features, space.row_labels)
+        self.first_order, self.feature_rows = counts.first_order(), positions_in(counts.features, space.row_labels)
         self.V = normalize(space.ppmi().matrix.astype(np.float32))
         self.w = self.V[self.own_rows].sum(axis=0)
         self.similarities = self.V @ self.w
+        self._vectors: dict[str, np.ndarray] = {}
 
-    @remembered
     def beside(self, model: str) -> np.ndarray:
         """(hits, columns): the target's vector under this model, summed over each hit's context words."""
-        return self.first_order @ self._word_matrix(model, self.feature_rows)
+        if model not in self._vectors:
+            self._vectors[model] = self.first_order @ self._word_matrix(model, self.feature_rows)
+        return self._vectors[model]
 
     def _word_matrix(self, model: str, contexts: np.ndarray) -> np.ndarray:
         """(contexts, columns): the target's vector beside each of these rows of the space."""
@@ -55,7 +56,7 @@ class TargetVector:
         return fillers @ V[:, columns].toarray() / np.diff(fillers.indptr).clip(1)[:, None] * self.w[columns]
 
     def substitutes(self, fit: np.ndarray) -> sparse.csr_array:
-        """Mark the 20 of the target's 200 nearest words that suit each context most, beyond how they suit any."""
+        """(hits, the target's 200 nearest words): 1 for the 20 that suit a context most, compared with their mean."""
         candidates = np.setdiff1d(_strongest(self.similarities, CANDIDATES), self.own_rows)
         scores = normalize(self.beside("tfp11")) @ self.V[candidates][:, _strongest(self.w, STRONGEST)].T.toarray()
         scores = (scores - scores[fit].mean(axis=0)) / scores[fit].std(axis=0).clip(1e-9)

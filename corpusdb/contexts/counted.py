@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from corpusdb.contexts import transforms
-from corpusdb.contexts.equations import SecondOrder, context_vectors
-from corpusdb.contexts.memo import remembered
+from corpusdb.contexts.equations import SecondOrder
+from corpusdb.contexts.hits import nearby_tokens, written_words
 from corpusdb.contexts.notation import Part
 from corpusdb.contexts.surroundings import Surroundings, as_matrix
 from corpusdb.counts.window import require_unit
@@ -20,15 +20,12 @@ from corpusdb.spaces.space import positions_in
 from corpusdb.spaces.weighting import row_norms
 from corpusdb.store.scope import Scope
 
-if TYPE_CHECKING:
-    from corpusdb.contexts.vectorizer import ContextVectorizer
-
-# A well-filled word matrix with this many cells multiplies several times faster as an array.
+# A word matrix with a number of cells in this range, if a tenth are filled, multiplies faster as a dense array.
 ARRAY_CELLS = (1_000_000, 150_000_000)
 
 
 class WindowCounts:
-    """C¹ and the word matrix WM of some hits.
+    """C¹ and the word matrix WM of some hits of `target`.
 
     With no space, WM is local: counted from all of the hits' own contexts. With one it is global: the space's vectors
     of the words in those contexts. Hits in the corpus `train_on` get vectors, but add no features.
@@ -36,19 +33,20 @@ class WindowCounts:
     features: the labels of C¹'s columns and WM's rows, commonest first.
     """
 
-    def __init__(self, vectorizer: "ContextVectorizer", around: Surroundings) -> None:
-        self.vectorizer, self.around, self.space = vectorizer, around, vectorizer.counted_space()
-        self.window = replace(vectorizer.window, unit=self.space.settings["unit"]) if self.space else vectorizer.window
-        corpora = dict.fromkeys([vectorizer.scope.corpus, vectorizer.train_on or vectorizer.scope.corpus])
-        self.scopes = [self._with_feature_types(corpus) for corpus in corpora]
-        self.scopes[0].make("contexts/local_tokens", **self.window.values)
-        self.features = self.scopes[0].table("contexts/local_features")["feature"]
+    def __init__(self, around: Surroundings, target: str, seed: int) -> None:
+        self.around, self.target, self.seed, self.space = around, target, seed, around.sources.counted_space
+        self.window = replace(around.window, unit=self.space.settings["unit"]) if self.space else around.window
+        self.scopes = [self._with_feature_types(scope) for scope in around.sources.scopes]
+        self.features = self.scopes[0].table("contexts/local_tokens", **self.window.values)["feature"]
         if self.space is not None:
             self.features = self.features.filter(pc.is_in(self.features, self.space.row_labels))
         if not len(self.features):
-            raise CorpusdbError(f"No word near {vectorizer.name!r} is a feature. Check --stop-words and --space.")
+            raise CorpusdbError(f"No word near {target!r} is a feature. Check --stop-words and --space.")
         for scope in self.scopes:
             scope.put("features", pa.table({"feature": self.features, "id": np.arange(len(self.features))}))
+        self._first_orders: dict[str | None, sparse.csr_array] = {}
+        self._word_matrices: dict[Part, Any] = {}
+        self._pair_matrices: dict[str, tuple[sparse.csr_array, sparse.csr_array]] = {}
 
     def vectors(self, part: Part, fit: np.ndarray) -> Any:
         """(hits, dimensions) of `c1`, `c2` or `c2n`, under the part's modifiers."""
@@ -58,19 +56,20 @@ class WindowCounts:
         weights = transforms.feature_weights(part, counts[fit], self._frequencies if part.key else None)
         kept = np.flatnonzero(weights)
         if not len(kept):
-            raise CorpusdbError(f"No feature of {self.vectorizer.name!r} is left: all occur with every instance.")
+            raise CorpusdbError(f"No feature of {self.target!r} is left: all occur with every instance.")
         counts = (counts[:, kept] @ sparse.diags_array(weights[kept])).tocsr()
         if part.name == "c1":
-            return transforms.first_order(part, counts, fit, self.vectorizer.seed)
+            return transforms.first_order(part, counts, fit, self.seed)
         words = self._weighted(Part(part.name, part.pairs, association=part.association, svd=part.svd))
         return transforms.compose(counts, words[kept], part.composition)
 
-    @remembered
-    def first_order(self, decay: str | None) -> sparse.csr_array:
+    def first_order(self, decay: str | None = None) -> sparse.csr_array:
         """C¹, (hits, features). A `decay` replaces the window's own."""
-        values = replace(self.window, decay=decay or self.window.decay).values
-        cells = pa.concat_tables(scope.table("contexts/first_order", **values) for scope in self.scopes)
-        return as_matrix(cells, len(self.around.hits), len(self.features))
+        if decay not in self._first_orders:
+            values = replace(self.window, decay=decay or self.window.decay).values
+            cells = pa.concat_tables(scope.table("contexts/first_order", **values) for scope in self.scopes)
+            self._first_orders[decay] = as_matrix(cells, len(self.around.hits), len(self.features))
+        return self._first_orders[decay]
 
     @cached_property
     def word_matrix(self) -> Any:
@@ -93,27 +92,26 @@ class WindowCounts:
         same_word = sparse.eye_array(*self.space.matrix.shape, format="csr")  # rows and columns share one ranking
         return same_word[positions_in(self.features, self.space.row_labels)] if self.space.kind == "window" else None
 
-    def _with_feature_types(self, corpus: str) -> Scope:
-        """A scope with the tables `hits` and `feature_types`. The target is never a stop word."""
-        name, parts, scope = self.vectorizer.name, self.vectorizer.parts, Scope(self.vectorizer.scope, corpus)
+    def _with_feature_types(self, of: Scope) -> Scope:
+        """A new scope with `hits`, `window_tokens` and `feature_types`. The target is never a stop word."""
+        scope, hits, sources = Scope(of, of.corpus), self.around.hits, self.around.sources
         require_unit(scope, self.window.unit)
-        scope.put("hits", self.around.hits)
-        forms = scope.table("contexts/hit_words")["word"].to_pylist()
-        stop_words = sorted({*self.vectorizer.stop_list()} - {name, *parts, *forms})
-        scope.make("counts/candidates", unit=self.window.unit, stop_words=stop_words)
-        scope.make("contexts/feature_types", parts=list(parts), target=name)
+        scope.put("hits", hits)
+        scope.put("window_tokens", nearby_tokens(sources.texts, hits, self.window, ["type_id"]))
+        own_words = {self.target, *self.around.parts, *written_words(sources.texts, hits)}
+        scope.make("counts/candidates", unit=self.window.unit, stop_words=sorted({*sources.stop_words} - own_words))
+        scope.make("contexts/feature_types", parts=list(self.around.parts), target=self.target)
         return scope
 
-    @remembered
     def _unmodified(self, name: str) -> Any:
         if name == "c1":
-            return self.first_order(None)
+            return self.first_order()
         if self._as_array is None:
-            return context_vectors(name, self.first_order(None), self.word_matrix)
-        # Scaling the counts in place of the word vectors spares c2n a second array.
+            return SecondOrder(self.first_order(), self._weighted(Part(name)))
+        # For c2n, divide the counts by the word vectors' lengths. Dividing the vectors would copy a large array.
         lengths = row_norms(self.word_matrix) if name == "c2n" else np.ones(len(self.features))
         scale = sparse.diags_array(1 / np.where(lengths > 0, lengths, 1))
-        return SecondOrder(self.first_order(None) @ scale, self._as_array)
+        return SecondOrder(self.first_order() @ scale, self._as_array)
 
     @cached_property
     def _as_array(self) -> np.ndarray | None:
@@ -122,19 +120,24 @@ class WindowCounts:
         is_worth_it = sparse.issparse(matrix) and matrix.nnz > cells / 10 and ARRAY_CELLS[0] < cells < ARRAY_CELLS[1]
         return matrix.toarray() if is_worth_it else None
 
-    @remembered
     def _weighted(self, part: Part) -> Any:
-        counts = self._pairs(part.pairs)[1] if part.pairs else self.word_matrix
-        return transforms.word_matrix(part, counts, self.vectorizer.seed)
+        """WM under the part's modifiers."""
+        if part not in self._word_matrices:
+            counts = self._pairs(part.pairs)[1] if part.pairs else self.word_matrix
+            self._word_matrices[part] = transforms.word_matrix(part, counts, self.seed)
+        return self._word_matrices[part]
 
-    @remembered
     def _pairs(self, kind: str) -> tuple[sparse.csr_array, sparse.csr_array]:
-        scope, is_ordered = self.scopes[0], kind == "bigrams"
-        scope.put("context_tokens", self.around.tokens())
-        pairs = scope.table(
-            "contexts/pair_features", target=self.vectorizer.name, is_ordered=is_ordered, **self.window.values
-        )
-        return transforms.pair_matrices(pairs, len(self.around.hits), len(self.features), is_ordered)
+        """(hits, pairs) and (features, features), for `pairs` or `bigrams`."""
+        if kind not in self._pair_matrices:
+            scope, is_ordered = self.scopes[0], kind == "bigrams"
+            scope.put("context_tokens", self.around.tokens())
+            pairs = scope.table(
+                "contexts/pair_features", target=self.target, is_ordered=is_ordered, **self.window.values
+            )
+            size = len(self.around.hits), len(self.features)
+            self._pair_matrices[kind] = transforms.pair_matrices(pairs, *size, is_ordered)
+        return self._pair_matrices[kind]
 
     @cached_property
     def _frequencies(self) -> tuple[np.ndarray, float]:

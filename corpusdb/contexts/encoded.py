@@ -9,14 +9,18 @@ import numpy as np
 import pyarrow as pa
 from sklearn.preprocessing import StandardScaler, normalize
 
-from corpusdb.pretrained import load_model
+from corpusdb.contexts.hits import nearby_tokens
+from corpusdb.counts.window import Window
+from corpusdb.encoders.pretrained import PretrainedModel, load_model
+from corpusdb.languages import load_stop_words
 from corpusdb.progress import progress
+from corpusdb.search.text import Text
 from corpusdb.store.directory import Store
 from corpusdb.store.saved_vectors import load_cached, save_cached
 from corpusdb.store.scope import Scope
 
 # The tokens that the encoder reads on each side: in the hit's own sentence, and in others.
-REACH = {"reach": 20, "outer_reach": 12}
+REACH, OUTER_REACH = 20, 12
 TOP_LAYERS = 1 / 3
 BACKGROUND_WORDS = 200
 SAVE_EVERY = 1000
@@ -31,20 +35,29 @@ class EncodedVectors:
     cosine. Centring on the target's own mean would not do: it splits even a word with one sense into opposed halves.
     """
 
-    def __init__(self, store: Store, scope: Scope, model: str, stop_words: list[str]) -> None:
-        self.store, self.scope, self.model, self.stop_words = store, Scope(scope, scope.corpus), model, stop_words
+    def __init__(self, store: Store, scope: Scope, texts: Sequence[Text], model: str) -> None:
+        self.store, self.scope, self.texts, folder = store, scope, texts, Path(model)
+        # A model in a folder may be trained further, so the time of its last change is part of its identity.
+        changed = max((file.stat().st_mtime for file in folder.glob("*")), default=0) if folder.is_absolute() else 0
+        self._identity = model, changed
         self._known: dict[tuple[str, ...], dict[Key, np.ndarray]] = {}
 
     def of(self, hits: pa.Table, parts: Sequence[str] = ()) -> np.ndarray:
         """(hits, dimensions), with rows of length 1. The words in `parts` are masked."""
         return normalize(self._scaler.transform(self._raw(hits, tuple(parts))))
 
+    def model(self) -> PretrainedModel:
+        """The loaded model, which stays in memory for the next command."""
+        return self.store.cache.get("model", self._identity, lambda: load_model(self._identity[0]))
+
     @cached_property
     def _scaler(self) -> StandardScaler:
-        words = self.scope.table("contexts/background", size=BACKGROUND_WORDS, stop_words=self.stop_words)
+        stop_words = load_stop_words(None, self.scope.language)
+        words = self.scope.table("contexts/background", size=BACKGROUND_WORDS, stop_words=stop_words)
         return StandardScaler(with_std=len(words) >= 20, with_mean=len(words) >= 20).fit(self._raw(words, ()))
 
     def _raw(self, hits: pa.Table, parts: tuple[str, ...]) -> np.ndarray:
+        """The vectors before standardising: those in memory, then those that were saved, then newly encoded ones."""
         keys, known = _keys(hits), self._known.setdefault(parts, {})
         if not known.keys() >= set(keys):
             with self.store.read() as session:
@@ -60,10 +73,11 @@ class EncodedVectors:
 
     def _encode(self, keys: list[Key], parts: tuple[str, ...]) -> None:
         """Encode these hits and save their vectors. What is finished is saved even after Ctrl-C."""
-        model = load_model(self.model)
-        self.scope.put("encoded_hits", _table(keys).append_column("hit", pa.array(range(len(keys)))))
+        model, hits = self.model(), _table(keys).append_column("hit", pa.array(range(len(keys))))
+        columns = ("form", "space_after", "word", "lemma_word", "sentence")
+        self.scope.put("window_tokens", nearby_tokens(self.texts, hits, Window(REACH, REACH), columns))
         mask = model.tokenizer.mask_token or "something"
-        lines = self.scope.rows("contexts/encoder_texts", parts=list(parts), mask=mask, **REACH)
+        lines = self.scope.rows("contexts/encoder_texts", parts=list(parts), mask=mask, outer_reach=OUTER_REACH)
         texts, done = model.pieces(lines), dict[Key, np.ndarray]()
         try:
             for rows, output in model.run(texts, "Reading lines", output_hidden_states=True):
@@ -80,10 +94,8 @@ class EncodedVectors:
                 save_cached(self.store, self.scope, self.scope.corpus, self._cache_name(parts), saved)
 
     def _cache_name(self, parts: tuple[str, ...]) -> str:
-        """All that a vector depends on beside the text. A model in a folder may be trained further."""
-        folder = Path(self.model)
-        changed = max((file.stat().st_mtime for file in folder.glob("*")), default=0) if folder.is_absolute() else 0
-        return json.dumps([self.model, changed, TOP_LAYERS, *REACH.values(), parts])
+        """The name that vectors are saved under. It holds all that they depend on beside the text."""
+        return json.dumps([*self._identity, TOP_LAYERS, REACH, OUTER_REACH, parts])
 
 
 def _keys(hits: pa.Table) -> list[Key]:

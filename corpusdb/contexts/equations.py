@@ -6,8 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator
 
-from corpusdb.errors import check_choice
-from corpusdb.spaces.weighting import cosines, unit_rows
+from corpusdb.spaces.weighting import cosines
 
 PAPER_VECTORS = ("c1", "c2", "c2n")
 
@@ -27,14 +26,6 @@ class SecondOrder(LinearOperator):
 
     def _rmatmat(self, columns: np.ndarray) -> np.ndarray:
         return self.word_matrix.T @ (self.first_order.T @ columns)
-
-
-def context_vectors(name: str, first_order: sparse.csr_array, word_matrix: Any) -> Any:
-    """(instances, dimensions): `c1`, `c2`, or `c2n`, which is C² from word vectors of length 1."""
-    check_choice("kind of vectors", name, PAPER_VECTORS)
-    if name == "c1":
-        return first_order
-    return SecondOrder(first_order, word_matrix if name == "c2" else unit_rows(word_matrix))
 
 
 def sense_vectors(vectors: Any, senses: np.ndarray) -> np.ndarray:

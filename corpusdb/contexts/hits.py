@@ -1,12 +1,15 @@
-"""Tables of hits, which have the columns `position` and `length`: putting them in order, and sampling them."""
+"""Tables of hits, which have the columns `position` and `length`: ordering, sampling and reading around them."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from corpusdb.arrays import starts_of
+from corpusdb.counts.window import Window
 from corpusdb.search.text import Text
+from corpusdb.search.windows import tokens_around
 
 
 def places(hits: pa.Table) -> pa.Table:
@@ -28,6 +31,19 @@ def lie_in(text: Text, hits: pa.Table) -> np.ndarray:
     """For each hit, whether it is in this corpus."""
     positions = hits["position"].to_numpy()
     return text.documents.reach(positions) > positions
+
+
+def nearby_tokens(texts: Sequence[Text], hits: pa.Table, window: Window, columns: Sequence[str]) -> pa.Table:
+    """`hit`, `position`, `distance` and `columns` of the tokens in and around hits that lie in any of these corpora."""
+    size = window.left, window.right, window.within_sentence
+    return pa.concat_tables(tokens_around(text, hits.filter(lie_in(text, hits)), *size, columns) for text in texts)
+
+
+def written_words(texts: Sequence[Text], hits: pa.Table) -> list[str]:
+    """The words that the hits of one token are written as."""
+    single = distinct_hits(hits).filter(pc.field("length") == 1)
+    tokens = nearby_tokens(texts, single, Window(0, 1), ["word"])
+    return sorted(tokens.filter(pc.field("distance") == 0)["word"].unique().to_pylist())
 
 
 def sample_rows(texts: Sequence[Text], hits: pa.Table, size: int, seed: int) -> np.ndarray:

@@ -1,8 +1,8 @@
 """The kinds of vectors that --vectors names, and how the parts of a recipe are joined."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -11,13 +11,13 @@ from sklearn.preprocessing import normalize
 
 from corpusdb.contexts.contextualised import TargetVector
 from corpusdb.contexts.counted import WindowCounts
-from corpusdb.contexts.notation import Part, parse
+from corpusdb.contexts.notation import BEST, Part, parse
 from corpusdb.contexts.surroundings import Surroundings
 from corpusdb.contexts.transforms import explicit
+from corpusdb.counts.window import Window
 from corpusdb.errors import CorpusdbError
-
-if TYPE_CHECKING:
-    from corpusdb.contexts.vectorizer import ContextVectorizer
+from corpusdb.progress import log
+from corpusdb.store.session import Session
 
 
 class Kind(NamedTuple):
@@ -48,7 +48,9 @@ KINDS = {
     "name": _TRAITS,
     "class": _TRAITS,
     "frame": _TRAITS,
-    "encoder": Kind(lambda contexts, part, fit: contexts.vectorizer.encode(contexts.hits)),
+    "encoder": Kind(
+        lambda contexts, part, fit: contexts.around.sources.encoded.of(contexts.hits, contexts.around.parts)
+    ),
     "ep08": _CONTEXTUALISED,
     "tfp10": _CONTEXTUALISED,
     "tfp11": _CONTEXTUALISED,
@@ -59,20 +61,21 @@ KINDS = {
 class Contexts:
     """The contexts of some hits, in the order of the text. Each count is made when first needed, and then kept."""
 
-    def __init__(self, vectorizer: "ContextVectorizer", hits: pa.Table) -> None:
-        self.vectorizer: ContextVectorizer = vectorizer
-        self.hits: pa.Table = hits
-        self.around: Surroundings = Surroundings(vectorizer, hits)
+    def __init__(self, around: Surroundings, target: str, seed: int) -> None:
+        self.around: Surroundings = around
+        self.hits: pa.Table = around.hits
+        self.target, self.seed = target, seed
 
     @cached_property
     def counts(self) -> WindowCounts:
-        return WindowCounts(self.vectorizer, self.around)
+        return WindowCounts(self.around, self.target, self.seed)
 
     @cached_property
     def target_vector(self) -> TargetVector:
         return TargetVector(self.counts)
 
     def rows_of(self, hits: pa.Table) -> np.ndarray:
+        """The row number that each of these hits has in the vectors."""
         return np.searchsorted(self.hits["position"].to_numpy(), hits["position"].to_numpy())
 
     def vectors(self, recipe: str, fit: np.ndarray) -> Any:
@@ -102,7 +105,23 @@ def kinds_in(recipe: str) -> set[str]:
 
 
 def follows_window(recipe: str) -> bool:
+    """Whether a part of the recipe counts the words in --window."""
     return any(KINDS[name].follows_window for name in kinds_in(recipe))
+
+
+def check_options(
+    session: Session, recipes: Sequence[str], space: str | None, encoder: str | None, windows: Sequence[Window]
+) -> None:
+    """Refuse a faulty recipe, and an encoder that none of the recipes uses. Warn of a window that none uses."""
+    kinds = {kind for recipe in recipes if recipe != BEST for kind in kinds_in(recipe)}
+    if encoder is not None and BEST not in recipes and "encoder" not in kinds:
+        raise CorpusdbError("These vectors do not use --encoder. Give --vectors best, or a recipe with `encoder`.")
+    unit = space and session.manifest.spaces[session.manifest.space_name(space)].info["settings"].get("unit", "word")
+    if unit and windows[0].unit not in ("word", unit):
+        log.warning("--unit %s has no effect: the unit is that of %r, %s.", windows[0].unit, space, unit)
+    is_window_given = any(window != Window(within_sentence=window.within_sentence) for window in windows)
+    if is_window_given and not any(KINDS[kind].follows_window for kind in kinds):
+        log.warning("--window, --unit and the like have no effect on these vectors, only on c1, c2 and their kin.")
 
 
 def _at_length(part: Part, block: Any) -> Any:

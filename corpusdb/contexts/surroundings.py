@@ -1,11 +1,11 @@
-"""The kinds of vectors that need only the tokens around each hit, and dense word vectors.
+"""The kinds of vectors that are made from the tokens around each hit, alone or with dense word vectors.
 
 Each takes `fit`, the numbers of the rows that it may learn from, and gives (hits, dimensions).
 """
 
-from collections.abc import Hashable
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -13,21 +13,22 @@ import pyarrow.compute as pc
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from corpusdb.contexts.memo import remembered
+from corpusdb.contexts.hits import nearby_tokens
+from corpusdb.contexts.sources import VectorSources
+from corpusdb.contexts.word_vectors import centred, shares
+from corpusdb.counts.window import Window
 from corpusdb.explore.tag_sets import word_classes
 from corpusdb.languages import is_english, load_stop_words
 from corpusdb.spaces.space import Space, positions_in
-from corpusdb.store.scope import Scope
 
-if TYPE_CHECKING:
-    from corpusdb.contexts.vectorizer import ContextVectorizer
+Value = TypeVar("Value")
 
 REACH = 40
-# In running text, the topics of a sentence and of those around it have a cosine of about 0.3.
+# Other sentences count fully if their topic has this cosine with that of the hit's own. Running text has about 0.3.
 COHERENT = 0.15
 MAX_TRAITS = 30
-# The share of a form's own mean that `formless` takes away. All of it would hide senses such as that of `interests`.
-# Where forms also mark case or person, the English share leaves each of them a sense of its own.
+# The share of a form's own mean that `formless` takes away. Taking all would hide a sense that has a form to itself,
+# as `interests` has. Where forms also mark case or person, the English share would make a sense of each form.
 ENGLISH_FORM_SHARE, FORM_SHARE = 0.4, 0.8
 _CLASSES = pa.schema({"pos": pa.string(), "class": pa.string()})
 
@@ -53,25 +54,18 @@ AFTER = BEFORE._replace(first=1, last=2)
 
 
 class Surroundings:
-    """The tokens around some hits, which are fetched once, and the kinds of vectors that are made from them."""
+    """The tokens around some hits, which are fetched once, and the kinds of vectors that are made from them.
 
-    def __init__(self, vectorizer: "ContextVectorizer", hits: pa.Table) -> None:
-        self.vectorizer, self.hits = vectorizer, hits
-        self.sql = Scope(vectorizer.scope, vectorizer.scope.corpus)
-        self.reach = max(REACH, vectorizer.window.left, vectorizer.window.right)
-        corpora = self.sql.manifest.corpora.values()
-        files = tuple(file.path for corpus in corpora for files in corpus.files.values() for file in files)
-        places = (hits[column].to_numpy().tobytes() for column in ("position", "length"))
-        self.memory = _last_memory(files, *places, self.reach, vectorizer.parts, tuple(vectorizer.stop_list()))
+    parts: the words behind a pseudoword, which no vector may show.
+    """
 
-    @remembered
+    def __init__(self, sources: VectorSources, hits: pa.Table, window: Window, parts: tuple[str, ...]) -> None:
+        self.sources, self.hits, self.window, self.parts = sources, hits, window, parts
+        self.sql, self.reach = sources.scope, max(REACH, window.reach)
+
     def tokens(self) -> pa.Table:
         """The rows of sql/contexts/context_tokens.sql."""
-        # The language's own stop words still show a construction. Those that the user has added are left out wholly.
-        hidden = sorted({*self.vectorizer.stop_list()} - {*load_stop_words(None, self.sql.language)})
-        self.sql.put("hits", self.hits)
-        parts = list(self.vectorizer.parts)
-        return self.sql.table("contexts/context_tokens", reach=self.reach, parts=parts, hidden=hidden)
+        return self._kept("tokens", self._read_tokens)
 
     def features(self, kind: str, fit: np.ndarray) -> sparse.csr_array:
         """The features of sql/contexts/KIND_features.sql, without those that no row of `fit` has."""
@@ -79,97 +73,120 @@ class Surroundings:
         return (normalize(counts) if counts.shape[1] else counts)[:, np.unique(counts[fit].indices)]
 
     def traits(self, kind: str, fit: np.ndarray) -> np.ndarray:
-        """The commonest of those features, less their means. A trait of every hit, like a German capital, gives 0."""
+        """The 30 commonest of a kind's features, each less its mean, so that one which all hits have counts as 0."""
         counts = self._features(kind)
         hits_with = np.bincount(counts[fit].indices, minlength=counts.shape[1])
         commonest = counts[:, np.argsort(-hits_with, kind="stable")[: min(MAX_TRAITS, np.sum(hits_with > 1))]].toarray()
         return commonest - commonest[fit].mean(axis=0)
 
     def formless(self, vectors: np.ndarray, fit: np.ndarray) -> np.ndarray:
-        """Move the vectors of each form of the target towards the mean of all, so that inflection makes no sense."""
-        forms = self._forms()
+        """Move each form's vectors towards the mean of all, so that `ran` and `running` do not become two senses."""
+        forms = self._kept("forms", lambda: self._table("forms")["form"].to_numpy())
         members = sparse.csr_array((np.ones(len(fit), np.float32), (forms[fit], fit)), (forms.max() + 1, len(forms)))
         offsets = members @ (vectors - vectors[fit].mean(axis=0)) / (members.sum(axis=1)[:, None] + 2)
         share = ENGLISH_FORM_SHARE if is_english(self.sql.language) else FORM_SHARE
         return normalize(vectors - share * offsets[forms])
 
     def topic(self, fit: np.ndarray) -> np.ndarray:
-        """The sum of the nearby words' vectors. A word weighs more if it is near, rare and drawn to the target."""
-        space = self.vectorizer.word_vectors().topic
-        shares = _shares(space)
+        """The sum of the nearby words' vectors. A word weighs more if it is near, rare, and common near the target."""
+        space = self.sources.word_vectors.topic
         seen = self._words(space, COUNTS)[fit].sum(axis=0)
-        attraction = np.log((seen + 1) / (shares * seen.sum() + 1)).clip(0)
+        attraction = np.log((seen + 1) / (shares(space) * seen.sum() + 1)).clip(0)
         weights = (_rarity(space) * (1 + attraction)).astype(np.float32)
-        mean = self._usual_topic(space, seen.sum())
-        inside = self._summed(space, OWN_SENTENCE, weights, mean)
-        if self.vectorizer.window.within_sentence:
+        mean = self._usual_topic(seen.sum())
+        inside = self._summed(OWN_SENTENCE, weights, mean)
+        if self.window.within_sentence:
             return normalize(inside)
-        outside = self._summed(space, OTHER_SENTENCES, weights, mean)
+        outside = self._summed(OTHER_SENTENCES, weights, mean)
         # In a list of unrelated sentences, the neighbouring ones are only noise.
-        coherence = (_centred(inside[fit]) * _centred(outside[fit])).sum(axis=1).mean()
+        own, others = (centred(rows[fit], rows[fit].mean(axis=0)) for rows in (inside, outside))
+        coherence = (own * others).sum(axis=1).mean()
         return normalize(inside + float(np.clip(coherence / COHERENT, 0, 1)) * outside)
 
     def arguments(self) -> np.ndarray:
         """The sum of the topic vectors of the hit's head and dependents, such as a verb's object. 0 without a parse."""
-        space = self.vectorizer.word_vectors().topic
-        return normalize(self._summed(space, LINKED, np.ones(len(space.rows), np.float32), self._usual_topic(space, 0)))
+        return normalize(self._summed(LINKED, np.ones(len(self.sources.topic_rows), np.float32), self._usual_topic(0)))
 
     def sides(self) -> np.ndarray:
         """The word-order vectors of the two words before the hit, and of the two after it."""
-        space = self.vectorizer.word_vectors().order
-        sides = [normalize(self._words(space, side) @ _order_vectors(space)) for side in (BEFORE, AFTER)]
+        space = self.sources.word_vectors.order
+        sides = [normalize(self._words(space, side) @ self.sources.order_rows) for side in (BEFORE, AFTER)]
         return np.hstack(sides) / 2**0.5
 
-    @remembered
+    def _summed(self, reading: Reading, weights: np.ndarray, mean: np.ndarray) -> np.ndarray:
+        """The weighted sum of the words' topic vectors, each less `mean`."""
+        words = self._words(self.sources.word_vectors.topic, reading) @ sparse.diags_array(weights)
+        return words @ self.sources.topic_rows - np.outer(words.sum(axis=1), mean)
+
+    def _usual_topic(self, context_words: float) -> np.ndarray:
+        """The mean topic vector of the corpus. It is subtracted, since all senses share the corpus's general subject.
+
+        If the target's contexts make up most of the corpus, that is the target's own mean, and subtracting it would
+        split any word in two. So as their share grows, the mean of the text behind the space takes its place. If they
+        make up most of that text too, nothing is subtracted.
+        """
+        space, rows = self.sources.word_vectors.topic, self.sources.topic_rows
+        texts = [(shares(space), pc.sum(space.rows["frequency"]).as_py() or np.inf)]
+        if self.sources.space:
+            texts.append((self.sources.topic_frequencies + 1e-9, self.sources.topic_frequencies.sum() + 1))
+        mean = np.zeros(rows.shape[1], np.float32)
+        for frequencies, size in texts:
+            weights, coverage = frequencies * _rarity(space), min(1.0, float(2 * context_words / size))
+            mean = coverage * mean + (1 - coverage) * (weights / weights.sum()).astype(np.float32) @ rows
+        return mean
+
+    def _features(self, kind: str) -> sparse.csr_array:
+        """(hits, features), with the features in the order of the alphabet."""
+
+        def count() -> sparse.csr_array:
+            found = self._table(f"{kind}_features", reach=REACH)
+            names = pc.unique(found["feature"]).sort()
+            columns = {"row_id": found["hit"], "column_id": positions_in(found["feature"], names)}
+            return as_matrix(pa.table(columns | {"weight": found["weight"]}), len(self.hits), len(names))
+
+        return self._kept(("features", kind), count)
+
+    def _words(self, space: Space, reading: Reading) -> sparse.csr_array:
+        """(hits, rows of the space): the weight of each word near each hit."""
+
+        def count() -> sparse.csr_array:
+            self.sql.put("space_words", self.sources.words_of(space, reading.drops_stop_words))
+            cells = self._table("context_words", unit=space.settings.get("unit", "word"), **reading._asdict())
+            return as_matrix(cells, len(self.hits), len(space.rows))
+
+        return self._kept((space, reading), count)
+
+    def _table(self, step: str, **values: Any) -> pa.Table:
+        self.sql.put("context_tokens", self.tokens())
+        self.sql.put("word_classes", self._kept("word classes", self._word_classes))
+        return self.sql.table(f"contexts/{step}", **values)
+
+    def _read_tokens(self) -> pa.Table:
+        columns = ("form", "word", "lemma_word", "pos", "sentence")
+        self.sql.put("window_tokens", nearby_tokens(self.sources.texts, self.hits, Window.of(self.reach), columns))
+        # The language's own stop words stay, as they show constructions. Those that the user has added are left out.
+        hidden = sorted({*self.sources.stop_words} - {*load_stop_words(None, self.sql.language)})
+        return self.sql.table("contexts/context_tokens", parts=list(self.parts), hidden=hidden)
+
     def _word_classes(self) -> pa.Table:
         """The class of each tag: by its tag set or, in one that is not known, by its first letter."""
         tags = {row["values"]: row["counts"] for row in pc.value_counts(self.tokens()["pos"].drop_null()).to_pylist()}
         _, classes = word_classes(tags) or ("", {tag: tag[:1] for tag in tags})
         return pa.table([list(classes), list(classes.values())], schema=_CLASSES)
 
-    @remembered
-    def _forms(self) -> np.ndarray:
-        return self._table("forms")["form"].to_numpy()
+    def _kept(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        if key not in self._counted:
+            self._counted[key] = make()
+        return self._counted[key]
 
-    def _summed(self, space: Space, reading: Reading, weights: np.ndarray, mean: np.ndarray) -> np.ndarray:
-        """The weighted sum of the words' topic vectors, each less `mean`."""
-        words = self._words(space, reading) @ sparse.diags_array(weights)
-        return words @ _evened_out(space) - np.outer(words.sum(axis=1), mean)
-
-    def _usual_topic(self, space: Space, context_words: float) -> np.ndarray:
-        """The mean topic vector of the corpus. In a corpus of one field, all of a word's senses share that field.
-
-        As far as the target's contexts make up the corpus, that mean is the target's own, and would split it in opposed
-        halves. The mean of the space's text then stands in, and as far as they make up that too, none.
-        """
-        texts = [(_shares(space), pc.sum(space.rows["frequency"]).as_py() or np.inf)]
-        if self.vectorizer.space:
-            own = self.vectorizer.frequencies_of(space)
-            texts.append((own + 1e-9, own.sum() + 1))
-        mean = np.zeros(space.matrix.shape[1], np.float32)
-        for frequencies, size in texts:
-            weights, coverage = frequencies * _rarity(space), min(1.0, float(2 * context_words / size))
-            mean = coverage * mean + (1 - coverage) * (weights / weights.sum()).astype(np.float32) @ _evened_out(space)
-        return mean
-
-    def _table(self, step: str, **values: Any) -> pa.Table:
-        self.sql.put("context_tokens", self.tokens())
-        self.sql.put("word_classes", self._word_classes())
-        return self.sql.table(f"contexts/{step}", **values)
-
-    @remembered
-    def _features(self, kind: str) -> sparse.csr_array:
-        found = self._table(f"{kind}_features", reach=REACH)
-        names = pc.unique(found["feature"]).sort()
-        columns = {"row_id": found["hit"], "column_id": positions_in(found["feature"], names)}
-        return as_matrix(pa.table(columns | {"weight": found["weight"]}), len(self.hits), len(names))
-
-    @remembered
-    def _words(self, space: Space, reading: Reading) -> sparse.csr_array:
-        """(hits, rows of the space)"""
-        self.sql.put("space_words", self.vectorizer.words_of(space, reading.drops_stop_words))
-        cells = self._table("context_words", unit=space.settings.get("unit", "word"), **reading._asdict())
-        return as_matrix(cells, len(self.hits), len(space.rows))
+    @cached_property
+    def _counted(self) -> dict[Hashable, Any]:
+        """What has been counted around these hits. The store's cache holds it, so that tagging them again is quick."""
+        corpora = [scope.manifest.corpora[scope.corpus] for scope in self.sources.scopes]
+        files = tuple(file.path for corpus in corpora for files in corpus.files.values() for file in files)
+        spans = (self.hits[column].to_numpy().tobytes() for column in ("position", "length"))
+        key = files, *spans, self.reach, self.parts, tuple(self.sources.stop_words), self.sql.language
+        return self.sql.cache.get("contexts", key, dict)
 
 
 def as_matrix(cells: pa.Table, height: int, width: int) -> sparse.csr_array:
@@ -178,36 +195,6 @@ def as_matrix(cells: pa.Table, height: int, width: int) -> sparse.csr_array:
     return sparse.csr_array((cells["weight"].to_numpy(), (row, column)), shape=(height, width))
 
 
-@lru_cache(maxsize=2)  # all hits, and the encoder's sample
-def _last_memory(*key: Hashable) -> dict[Any, Any]:
-    """What was counted for the last hits outlasts its call, so that tagging them again is quick."""
-    return {}
-
-
-@lru_cache(maxsize=1)
-def _evened_out(space: Space) -> np.ndarray:
-    """Unit rows in which the dimensions that tell narrow topics apart count as much as the broad first few."""
-    return normalize(normalize(space.matrix, axis=0))
-
-
-@lru_cache(maxsize=1)
-def _order_vectors(space: Space) -> np.ndarray:
-    vectors = normalize(space.matrix)
-    return _centred(vectors, np.average(vectors, axis=0, weights=_shares(space)).astype(np.float32))
-
-
 def _rarity(space: Space) -> np.ndarray:
-    return np.log(1 / (8 * _shares(space))).clip(0.1)
-
-
-def _shares(space: Space) -> np.ndarray:
-    """Each word's share of the tokens. Imported vectors have no counts, but come commonest first: use Zipf's law."""
-    counts = space.rows["frequency"]
-    frequencies = 1 / (np.arange(len(counts)) + 10) if counts.null_count else counts.to_numpy().clip(1)
-    return frequencies / frequencies.sum()
-
-
-def _centred(vectors: np.ndarray, mean: np.ndarray | None = None) -> np.ndarray:
-    """Rounding is all that is left of a row that equals the mean, so such a row becomes zero."""
-    offsets = vectors - (vectors.mean(axis=0) if mean is None else mean)
-    return normalize(np.where(abs(offsets) > 1e-5, offsets, 0))
+    """Each word's inverse frequency, on a log scale."""
+    return np.log(1 / (8 * shares(space))).clip(0.1)

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
+import numpy as np
 from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from corpusdb.counts.window import Window
 from corpusdb.spaces.derived import DerivedSpace
@@ -21,7 +23,7 @@ def _reduced(counts: Space, dimensions: int) -> Space:
 
 
 def _reduced_both_ways(counts: Space) -> Space:
-    """From counts of the next word, vectors of the next word and of the one before."""
+    """Reduce counts of each word's next word, joined with their transpose, which counts its previous word."""
     following = counts.ppmi()
     both_ways = sparse.hstack([following.matrix, following.matrix.T], format="csr")
     return _reduced(replace(following, matrix=both_ways), 150)
@@ -34,7 +36,7 @@ ORDER = DerivedSpace("order", Window(0, 1), words=30_000, stop_words="none", red
 
 @dataclass(frozen=True)
 class WordVectors:
-    """The vectors of the space named and of the corpus it was counted from, or else those of `corpus`."""
+    """Dense word vectors of `corpus` or, if one is named, of `space`. Missing ones are built and saved in `store`."""
 
     store: Store
     corpus: str | None
@@ -42,7 +44,7 @@ class WordVectors:
 
     @cached_property
     def topic(self) -> Space:
-        """Words are alike if they occur in the same passages."""
+        """Vectors in which words are alike if they occur in the same passages."""
         with self.store.read() as session:
             if self.space is None:
                 return TOPIC.load(self.store, session, Scope(session, self.corpus), _load)
@@ -52,21 +54,25 @@ class WordVectors:
 
     @cached_property
     def order(self) -> Space:
-        """Words are alike if the same words come just before and just after them. It has function words too."""
+        """Vectors in which words, function words too, are alike if the same words come just before and after them."""
         with self.store.read() as session:
             named = session.manifest.spaces[session.manifest.space_name(self.space)].info if self.space else {}
             return ORDER.load(self.store, session, Scope(session, named.get("corpus", self.corpus)), _load)
 
 
-_loaded: dict[str, Space] = {}
+def shares(space: Space) -> np.ndarray:
+    """Each word's share of the tokens. Imported vectors have no counts, but come commonest first: use Zipf's law."""
+    counts = space.rows["frequency"]
+    frequencies = 1 / (np.arange(len(counts)) + 10) if counts.null_count else counts.to_numpy().clip(1)
+    return frequencies / frequencies.sum()
+
+
+def centred(vectors: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    """The rows less `mean`, at length 1. A row that equals the mean but for rounding becomes zero."""
+    offsets = vectors - mean
+    return normalize(np.where(abs(offsets) > 1e-5, offsets, 0))
 
 
 def _load(session: Session, name: str) -> Space:
-    """Load a dense space. The last two stay in memory, under their file, which never changes."""
     file = session.manifest.spaces[name].files["vectors"][0].path
-    space = _loaded.get(file) or load_space(session, name)
-    _loaded.pop(file, None)
-    _loaded[file] = space  # now the newest
-    for old in list(_loaded)[:-2]:
-        _loaded.pop(old, None)
-    return space
+    return session.cache.get("space", ("word vectors", name, file), lambda: load_space(session, name))

@@ -3,11 +3,11 @@
 import csv
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from importlib.resources import files
 from statistics import fmean
 
 from corpusdb.contexts.equations import PAPER_VECTORS
+from corpusdb.contexts.sources import VectorSources
 from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.errors import CorpusdbError
 from corpusdb.experiments import protocols
@@ -28,23 +28,25 @@ def reproduce(
     """The rows, and notes on how far they are from the paper. A space adds the global and pseudoword rows."""
     published = list(csv.DictReader((files("corpusdb") / "data/context-vectors.csv").read_text().splitlines()))
     hils = _hils(session, corpus)
-    local = ContextVectorizer(store, Scope(session, hils[0].corpus), seed=seed)
+    labelled = Scope(session, hils[0].corpus)
+    local = VectorSources(store, labelled)
     runs = [(target, local) for target in hils]
     if space is not None:
         large_corpus = session.manifest.spaces[session.manifest.space_name(space)].info.get("corpus")
-        with_space = replace(local, space=space, train_on=large_corpus, memory={})
+        with_space = VectorSources(store, labelled, space, train_on=large_corpus)
         runs += [(target, with_space) for target in hils]
         for name in dict.fromkeys(row["target"] for row in published if row["target"] not in HILS):
             try:
-                runs.append((pseudoword(session, large_corpus, name.split("_")), local))
+                target = pseudoword(session, large_corpus, name.split("_"))
+                runs.append((target, VectorSources(store, Scope(session, target.corpus))))
             except CorpusdbError as error:
                 log.warning("Skipped %s: %s", name, error)
 
     ours: dict[tuple[str, str, str], Row] = defaultdict(dict)
     with progress("Reproducing", len(runs)) as advance:
-        for target, shared in runs:
-            matrix = "local" if shared.space is None else "global"
-            vectorizer = replace(shared, scope=Scope(session, target.corpus), target=target.name, parts=target.parts)
+        for target, sources in runs:
+            matrix = "local" if sources.space is None else "global"
+            vectorizer = ContextVectorizer(sources, target.name, target.parts, seed=seed)
             for measure, row, score in _measure(target, vectorizer, seed):
                 ours[measure, matrix, target.name] |= {row["vectors"]: score, "majority": row.get("majority")}
             advance(1)

@@ -1,13 +1,13 @@
 """Download benchmarks, which belong to other people and so are not shipped."""
 
-import hashlib
 import io
-import urllib.request
+import tempfile
 import zipfile
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from http.client import HTTPException
 from pathlib import Path
+
+import pooch
 
 from corpusdb.errors import CorpusdbError, check_choice
 from corpusdb.files import whole_file
@@ -26,7 +26,6 @@ class Download:
 
     name: str
     url: str
-    size: int
     checksum: str
     members: tuple[str, ...] = ()
     whole: "Download | None" = None
@@ -38,9 +37,9 @@ class DataSet:
     downloads: tuple[Download, ...]
 
 
-def _lexsub(name: str, size: int, sha256: str, published_as: str | None = None) -> Download:
+def _lexsub(name: str, sha256: str, published_as: str | None = None) -> Download:
     url = f"https://raw.githubusercontent.com/orenmel/lexsub/master/datasets/{published_as or name}"
-    return Download(name, url, size, f"sha256:{sha256}")
+    return Download(name, url, f"sha256:{sha256}")
 
 
 _PREPARED = "Prepared by Oren Melamud (github.com/orenmel/lexsub, Apache-2.0)."
@@ -49,11 +48,10 @@ DATA_SETS = {
         "Labelled by Leacock, Towell and Voorhees (1993), Bruce and Wiebe (1994), and Leacock, Chodorow and Miller "
         "(1998). Converted by Ted Pedersen, and distributed by NLTK with permission.",
         (
-            # The size and checksum are those of NLTK's own index.
+            # The checksum is that of NLTK's own index.
             Download(
                 "senseval.zip",
                 "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/senseval.zip",
-                2_151_350,
                 "md5:bfc6a33c62ddc2ec24b02701a2f364ff",
                 tuple(f"senseval/{word}.pos" for word in ("hard", "interest", "line", "serve")),
             ),
@@ -62,20 +60,14 @@ DATA_SETS = {
     "lexsub": DataSet(
         f"The SemEval-2007 lexical substitution task (LST), by McCarthy and Navigli (2007). {_PREPARED}",
         (
-            _lexsub("lst.gold.candidates", 38_632, "d7e8a198a24803639ee2207b2784079b8915ecdfef3f1524008bc257b49cd34f"),
-            _lexsub("lst_all.gold", 117_663, "db7f7de207c4bce753280682d5091118f9a936764c4268d8e1a68b82a69f90a0"),
-            _lexsub(
-                "lst_all.preprocessed", 330_545, "fd72cb137d2a5ed6c8d0502e7f49b7db1f148d935e2cf044aa2da2ff5e3df210"
-            ),
-            _lexsub("lst_all.xml", 455_827, "39f30c7f9dbc6f6490f3d3b0b6d0b22825fab163e6c9f4ecf2d85f3c2601bb0d"),
-            _lexsub("lst_test.gold", 100_444, "038c987bee2c912318172bbb8706cc39276eb69201d6c9a5c8923736bb167d2d"),
-            _lexsub(
-                "lst_test.preprocessed", 279_326, "65ff14597cc4d3f36b3e434bac29186a770d9f0abc50fe5d9eb6d4f249c61896"
-            ),
-            _lexsub("lst_trial.gold", 17_219, "2c661d66d0da0470531d623ab4af053c800b4825ce89e0f525cee5c148d373dd"),
-            _lexsub(
-                "lst_trial.preprocessed", 51_219, "64238805e938aa02708c8a9b0597d7e54353f3df2267664c6e7660456969ac05"
-            ),
+            _lexsub("lst.gold.candidates", "d7e8a198a24803639ee2207b2784079b8915ecdfef3f1524008bc257b49cd34f"),
+            _lexsub("lst_all.gold", "db7f7de207c4bce753280682d5091118f9a936764c4268d8e1a68b82a69f90a0"),
+            _lexsub("lst_all.preprocessed", "fd72cb137d2a5ed6c8d0502e7f49b7db1f148d935e2cf044aa2da2ff5e3df210"),
+            _lexsub("lst_all.xml", "39f30c7f9dbc6f6490f3d3b0b6d0b22825fab163e6c9f4ecf2d85f3c2601bb0d"),
+            _lexsub("lst_test.gold", "038c987bee2c912318172bbb8706cc39276eb69201d6c9a5c8923736bb167d2d"),
+            _lexsub("lst_test.preprocessed", "65ff14597cc4d3f36b3e434bac29186a770d9f0abc50fe5d9eb6d4f249c61896"),
+            _lexsub("lst_trial.gold", "2c661d66d0da0470531d623ab4af053c800b4825ce89e0f525cee5c148d373dd"),
+            _lexsub("lst_trial.preprocessed", "64238805e938aa02708c8a9b0597d7e54353f3df2267664c6e7660456969ac05"),
         ),
     ),
     "coinco": DataSet(
@@ -83,21 +75,18 @@ DATA_SETS = {
         (
             _lexsub(
                 "coinco.candidates",
-                593_981,
                 "891e2e5bf87f7537ab839892e598996645246b9735601239429e9ce982e7fff4",
                 "coinco.no_problematic.candidates",
             ),
             _lexsub(
                 "coinco_dev.preprocessed",
-                744_005,
                 "372eb4351ac51832e5e9c6e531923ea747d2520e7f6bd3cf6c57682917a11754",
                 "coinco_dev.no_problematic.preprocessed",
             ),
             replace(
-                _lexsub("coinco_dev.gold", 542_510, "2597cdcbe48703989c0cf095232a4e87e99545574e1536ebe47cdfcde657bb67"),
+                _lexsub("coinco_dev.gold", "2597cdcbe48703989c0cf095232a4e87e99545574e1536ebe47cdfcde657bb67"),
                 whole=_lexsub(
                     "coinco_all.no_problematic.gold",
-                    1_385_215,
                     "582b707c868616a0152aae398b090bfbb72a5799db190253d7f497ca322fc31c",
                 ),
             ),
@@ -111,7 +100,6 @@ DATA_SETS = {
                 "dev.csv",
                 "https://raw.githubusercontent.com/anya-bel/fullcorpus_wsi/2a4f9db925321002ae02019f3c58517c59d1cea1/"
                 "datasets/semcorwsi_dataset_all_dev.csv",
-                3_124_542,
                 "sha256:a37eb75e9eb869429aaa0faa91e1b13f7ac5a7dc3ad8f8f96eeecf87f289660c",
             ),
         ),
@@ -140,28 +128,22 @@ def fetch(name: str, folder: str | Path | None = None, *, mirror: str | None = N
 
 
 def _cut_out(gold: Download, whole: Download, mirror: str | None, contents: dict[str, bytes]) -> bytes:
-    """The lines of `whole` for the instances in the .preprocessed file of the same name. A mirror may have them cut."""
+    """The lines of `whole` for the instances in the .preprocessed file of the same name, unless a mirror has them."""
     if mirror:
         with suppress(CorpusdbError):
             return _get(gold, mirror)
     ids = {line.split(b"\t")[1] for line in contents[gold.name.replace(".gold", ".preprocessed")].splitlines()}
     lines = _get(whole, mirror).splitlines(keepends=True)
-    return _verified(
-        b"".join(line for line in lines if ids & {*line.partition(b" ::")[0].split()[-1:]}), gold, gold.name
-    )
+    return b"".join(line for line in lines if ids & {*line.partition(b" ::")[0].split()[-1:]})
 
 
 def _get(download: Download, mirror: str | None) -> bytes:
     url = f"{mirror.rstrip('/')}/{download.name}" if mirror else download.url
+    pooch.get_logger().setLevel("WARNING")
     try:
-        with urllib.request.urlopen(url, timeout=60) as response:
-            return _verified(response.read(download.size + 1), download, url)
-    except (OSError, ValueError, HTTPException) as error:
+        with tempfile.TemporaryDirectory() as folder:
+            return Path(pooch.retrieve(url, download.checksum, download.name, folder)).read_bytes()
+    except OSError as error:
         raise CorpusdbError(f"Could not download {url}: {error}. Check the connection, or give --mirror.") from error
-
-
-def _verified(content: bytes, download: Download, url: str) -> bytes:
-    algorithm, _, expected = download.checksum.partition(":")
-    if hashlib.new(algorithm, content).hexdigest() != expected:
-        raise CorpusdbError(f"{url} does not have the expected checksum, so nothing was saved. Try again, or --mirror.")
-    return content
+    except ValueError as error:
+        raise CorpusdbError(f"Nothing was saved, as {url} or its checksum is wrong. {error}") from error

@@ -3,18 +3,15 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 from typing import Any
 
 import pyarrow as pa
 
 from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.experiments import protocols
-from corpusdb.experiments.setup import ExperimentSetup
 from corpusdb.experiments.targets import Target
 from corpusdb.experiments.trials import MEASURES, Row, Trial
 from corpusdb.learners.registry import CLASSIFIERS, CLUSTERERS
-from corpusdb.progress import progress
 from corpusdb.store.directory import Transaction
 from corpusdb.store.entries import Entry
 
@@ -24,36 +21,30 @@ SCORES = ("accuracy", "majority", "sd", *MEASURES[1:])
 
 @dataclass(frozen=True)
 class Grid:
-    """Without learners, each kind of vectors gets its usual classifier and clusterer. A size of None is all."""
+    """The settings to combine. No learners means the usual classifier and clusterer, and no sizes all instances."""
 
     vectors: Sequence[str]
     learners: Sequence[str]
     metrics: Sequence[str]
-    windows: Sequence[int]
-    sizes: Sequence[int | None]
+    sizes: Sequence[int]
     seeds: Sequence[int]
 
-    def run(self, setup: ExperimentSetup) -> list[Row]:
-        """One row for each target and setting, and for each baseline of clustering."""
-        rows = []
-        places = list(product(setup.targets, self.windows, self.sizes))
-        with progress("Comparing", len(places) * len(self.vectors)) as advance:
-            for target, window, size in places:
-                # Each seed draws a sample of its own. Without samples, the seeds share one count.
-                draws = [(protocols.sample(target, size, seed), [seed]) for seed in self.seeds if size]
-                by_draw = []
-                for drawn, seeds in draws or [(target, list(self.seeds))]:
-                    vectorizer, trials = setup.vectorizer(drawn, window, seeds[0]), list[Trial]()
-                    for name in self.vectors:
-                        trials += self._trials(drawn, vectorizer, name, seeds)
-                        advance(1 / max(1, len(draws)))
-                    clustered = [trial for trial in trials if trial.is_clustering]
-                    by_draw.append(trials + (clustered[0].baselines(seeds[0]) if clustered else []))
-                for same in zip(*by_draw, strict=True):
-                    row = replace(same[0], splits=[split for trial in same for split in trial.splits]).row
-                    row |= {"window": window, "instances": size, "task": _task(same[0])}
-                    rows.append({column: row.get(column) for column in ("target", "task", *SETTINGS, *SCORES)})
-        return rows
+    def rows(self, target: Target, vectorizer: ContextVectorizer, window: int) -> Iterator[Row]:
+        """The scores of one target in one window: a row for each setting, and for each baseline of clustering."""
+        for size in self.sizes or (None,):
+            # Each seed draws a sample of its own. Without samples, the seeds share one count.
+            draws = [(protocols.sample(target, size, seed), [seed]) for seed in self.seeds if size]
+            by_draw = []
+            for drawn, seeds in draws or [(target, list(self.seeds))]:
+                seeded = replace(vectorizer, seed=seeds[0])
+                trials = [trial for name in self.vectors for trial in self._trials(drawn, seeded, name, seeds)]
+                clustered = [trial for trial in trials if trial.is_clustering]
+                by_draw.append(trials + (clustered[0].baselines(seeds[0]) if clustered else []))
+            for same in zip(*by_draw, strict=True):
+                row = replace(same[0], splits=[split for trial in same for split in trial.splits]).row
+                task = "discriminate" if same[0].is_clustering else "disambiguate"
+                row |= {"window": window, "instances": size, "task": task}
+                yield {column: row.get(column) for column in ("target", "task", *SETTINGS, *SCORES)}
 
     def _trials(self, target: Target, vectorizer: ContextVectorizer, name: str, seeds: list[int]) -> Iterator[Trial]:
         learners: list[str | None] = [*self.learners] or [None]
@@ -80,7 +71,3 @@ def save_results(transaction: Transaction, name: str, rows: Sequence[Row], share
     ]
     file = transaction.save("results", pa.Table.from_pylist(scores))
     transaction.manifest.results[name] = Entry({}, {"results": [file]})
-
-
-def _task(trial: Trial) -> str:
-    return "discriminate" if trial.is_clustering else "disambiguate"

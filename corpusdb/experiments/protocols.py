@@ -35,10 +35,10 @@ def geometry(target: Target, vectorizer: ContextVectorizer, names: Sequence[str]
     """The spread of the sense vectors, and their parallelism where C¹ and C² have the same dimensions."""
     rows, hits = [], target.instances
     for name in names:
-        vectors = next(vectorizer.blocks(vectorizer.preset.clustering if name == BEST else name, hits, hits[:0]))
+        vectors = vectorizer.transform(vectorizer.sources.preset.recipe(name), hits)
         senses, cosine = sense_vectors(vectors, target.senses), None
         if name in PAPER_VECTORS[1:] and (counts := vectorizer.contexts(hits).counts).as_columns is not None:
-            cosine = parallelism(sense_vectors(counts.first_order(None), target.senses) @ counts.as_columns, senses)
+            cosine = parallelism(sense_vectors(counts.first_order(), target.senses) @ counts.as_columns, senses)
         rows.append({"target": target.name, "vectors": name, "parallelism": cosine, "spread": spread(senses)})
     return rows
 
@@ -48,7 +48,7 @@ def classification(
 ) -> Trial:
     """Learn from the labels of each training set, and answer for its test set."""
     learner = learner or (DEFAULT_CLASSIFIER if name == BEST else "rocchio")
-    model = SenseModel(**vars(vectorizer), vectors=name, learner=learner)
+    model = SenseModel(vectorizer, name, learner)
     hits, senses, ids, results = target.instances, target.senses, _ids(target), []
     for seed in seeds:
         for train, test in splits(len(senses), seed):
@@ -74,8 +74,8 @@ def clusterings(
     """
     learner = learner or (DEFAULT_CLUSTERER if name == BEST else "kmeans")
     hits, labels, ids, count = places(target.instances), target.senses, _ids(target), len(target.instances)
-    if vectorizer.train_on:
-        hits = pa.concat_tables([hits, places(occurrences_in(vectorizer.scope, target, vectorizer.train_on))])
+    if train_on := vectorizer.sources.train_on:
+        hits = pa.concat_tables([hits, places(occurrences_in(vectorizer.sources.scope, target, train_on))])
         folds = [([seed, 0], np.arange(count, len(hits)), np.arange(count)) for seed in seeds]
     else:
         folds = [([seed, number], *fold) for seed in seeds for number, fold in enumerate(splits(count, seed))]
@@ -89,12 +89,12 @@ def clusterings(
         return Trial(target, name, learner, results, True, metric)
 
     if learner != "kmeans":
-        model = SenseModel(**vars(vectorizer), vectors=name, learner=learner)
+        model = SenseModel(vectorizer, name, learner)
         yield trial(
             "cosine", (model.cluster(hits, clusters, among=train).labels[None, test] for _, train, test in folds)
         )
         return
-    recipe = vectorizer.preset.clustering if name == BEST else name
+    recipe = vectorizer.sources.preset.recipe(name)
     for metric in metrics if name != BEST or len(metrics) == 1 else ["cosine"]:
         jobs = (
             (

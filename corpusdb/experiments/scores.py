@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from scipy.special import entr
+from sklearn.metrics import adjusted_rand_score, v_measure_score
 
 from corpusdb.learners.clustering import contingency
 
@@ -37,17 +37,11 @@ def agreement(senses: np.ndarray, clusters: np.ndarray) -> dict[str, float]:
     table, count = contingency(senses, clusters), len(senses)
     sense_sizes, cluster_sizes = table.sum(axis=1, keepdims=True), table.sum(axis=0)
     both, same_sense, same_cluster = (np.sum(sizes * (sizes - 1)) for sizes in (table, sense_sizes, cluster_sizes))
-    by_chance, possible = same_sense * same_cluster / max(1, count * (count - 1)), (same_sense + same_cluster) / 2
-    joint, *entropies = (entr(sizes / count).sum() for sizes in (table, sense_sizes, cluster_sizes))
     precision, recall = (np.sum(table**2 / sizes) / count for sizes in (cluster_sizes, sense_sizes))
     return {
-        "ari": _ratio(both - by_chance, possible - by_chance),
-        "v_measure": _ratio(2 * (sum(entropies) - joint), sum(entropies)),
+        "ari": adjusted_rand_score(senses, clusters),
+        "v_measure": v_measure_score(senses, clusters),
         # F-scores: of the pairs of instances, and of each instance on its own.
-        "paired_f": _ratio(both, possible),
-        "b_cubed": _ratio(2 * precision * recall, precision + recall),
+        "paired_f": float(2 * both / (same_sense + same_cluster)) if same_sense + same_cluster else 1.0,
+        "b_cubed": float(2 * precision * recall / (precision + recall)),
     }
-
-
-def _ratio(found: float, possible: float) -> float:
-    return float(found / possible) if possible else 1.0

@@ -7,11 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpusdb.contexts.hits import distinct_hits
+from corpusdb.contexts.hits import written_words
 from corpusdb.errors import CorpusdbError
 from corpusdb.progress import log
 from corpusdb.readers.keys import target_of
 from corpusdb.search.occurrences import Occurrences
+from corpusdb.search.text import Text
 from corpusdb.store.labels import label_key
 from corpusdb.store.scope import Scope
 from corpusdb.store.session import Session
@@ -92,9 +93,8 @@ def occurrences_in(session: Session, target: Target, corpus: str) -> pa.Table:
     if Scope(session, corpus).rows("store/scope/has_unit", unit="lemma")[0][0]:
         words = target.parts or [target_of(target.name)]
         return pa.concat_tables(_hits(session, word, corpus) for word in words).sort_by("position")
-    own = Scope(session, target.corpus)
-    own.put("hits", distinct_hits(target.instances))
-    return _hits(session, target.name, corpus, forms=own.table("contexts/hit_words")["word"].to_pylist())
+    forms = written_words([Text.of(Scope(session, target.corpus))], target.instances)
+    return _hits(session, target.name, corpus, forms=forms)
 
 
 def _hits(session: Session, word: str, corpus: str, where: str | None = None, forms: Sequence[str] = ()) -> pa.Table:

@@ -10,8 +10,10 @@ import numpy as np
 import pyarrow as pa
 from threadpoolctl import ThreadpoolController
 
+from corpusdb.contexts import interim
 from corpusdb.contexts.hits import distinct_hits, places
 from corpusdb.contexts.notation import BEST
+from corpusdb.contexts.presets import Preset, preset_for
 from corpusdb.contexts.registry import kinds_in
 from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.errors import CorpusdbError
@@ -19,14 +21,12 @@ from corpusdb.learners.clustering import stability
 from corpusdb.learners.linear import unit_length
 from corpusdb.learners.neighbours import propagated
 from corpusdb.learners.registry import CLASSIFIERS, CLUSTERERS, DEFAULT_CLASSIFIER, DEFAULT_CLUSTERER
-from corpusdb.store.directory import Store
-from corpusdb.store.scope import Scope
 
 MAX_CLUSTERED = 3000
 SPLIT_COSINE = 0.9
-# With no more labels a sense than this, and many more hits to tag, the hits also learn from each other.
+# With up to this many labels a sense, and many more hits to tag, each answer is mixed with those of similar hits.
 FEW_LABELS = 15
-# With an encoder, `best` reads a random sample, and then half as many hits that counted vectors leave in doubt.
+# With `best`, an encoder reads this many random hits, and then half as many that counted vectors are unsure of.
 ENCODED_SAMPLE = 800
 # Learners get one thread: on matrices this small, more only wait for each other.
 _THREADS = ThreadpoolController()
@@ -34,7 +34,7 @@ _THREADS = ThreadpoolController()
 
 @dataclass(frozen=True)
 class Clusters:
-    """For each hit:
+    """The outcome of clustering, as arrays with an entry for each hit.
 
     labels:     its cluster: 0, 1, ... from the largest to the smallest.
     confidence: from 0 to 1, that it belongs there.
@@ -54,33 +54,34 @@ class Clusters:
 
 
 class SenseModel:
-    """Clusters and classifies `hits`: tables with `position` and `length`. Results have one entry a row, in order.
+    """Clusters and classifies `hits`, which are tables with `position` and `length`. Results follow their rows.
 
     vectors: `best`, or a recipe such as c1:tfidf+topic.
     learner: a name from the registry, in place of the default classifier or clusterer.
-    options: those of ContextVectorizer. Models made from `**vars(vectorizer)` share what it has loaded and counted.
     """
 
-    def __init__(
-        self, store: Store, scope: Scope, *, vectors: str = BEST, learner: str | None = None, **options: Any
-    ) -> None:
-        self.vectorizer = ContextVectorizer(store, scope, **options)
-        self.recipe, self.learner = vectors.strip().lower(), learner
+    def __init__(self, vectorizer: Any, *more: Any, **options: Any) -> None:  # INTERIM
+        if not isinstance(vectorizer, ContextVectorizer):
+            recipe = options.pop("vectors", BEST)
+            vectorizer, more, options = interim.ContextVectorizer(vectorizer, *more, **options), (recipe,), {}
+        self._init(vectorizer, *more, **options)
+
+    def _init(self, vectorizer: ContextVectorizer, vectors: str = BEST, learner: str | None = None) -> None:
+        self.vectorizer, self.recipe, self.learner = vectorizer, vectors.strip().lower(), learner
+        self.encoder, self.preset = vectorizer.sources.model, vectorizer.sources.preset
+        # With `best`, an encoder reads only a sample. A recipe that names the encoder has it read every hit.
+        self._encodes_sample = self.recipe == BEST and self.encoder is not None
         # An experiment, which names its learner, may set vectors without an encoder beside others with one.
         if self.recipe != BEST and "encoder" not in kinds_in(self.recipe) and self.encoder and learner is None:
             raise CorpusdbError(f"{vectors} does not use --encoder. Give --vectors best, or {vectors}+encoder.")
 
-    @property
-    def encoder(self) -> str | None:
-        return self.vectorizer.model
-
     def vectors(self, hits: pa.Table) -> Any:
         """(hits, dimensions): the vectors that `cluster` compares, at length 1."""
-        return self.vectorizer.transform(hits, self.recipe)
+        return unit_length(self.vectorizer.transform(self.preset.recipe(self.recipe), hits))
 
     def sample(self, hits: pa.Table, size: int | None = None) -> np.ndarray:
-        """The sorted numbers of the rows that `cluster` learns from, or of the first `size` of them."""
-        return self.vectorizer.sample(hits, size or (ENCODED_SAMPLE if self._samples else MAX_CLUSTERED))
+        """The sorted row numbers of `size` random hits. By default, as many as `cluster` learns from."""
+        return self.vectorizer.sample(hits, size or (ENCODED_SAMPLE if self._encodes_sample else MAX_CLUSTERED))
 
     def cluster(
         self, hits: pa.Table, senses: int | None = None, *, split: bool = False, among: np.ndarray | None = None
@@ -90,15 +91,14 @@ class SenseModel:
         split: the hits are one sense, which is to be divided at least in two.
         among: the numbers of the only rows that clusters may be learnt from. The others are assigned to them.
         """
-        preset, seed = self.vectorizer.preset, self.vectorizer.seed
-        recipe = preset.clustering if self.recipe == BEST else self.recipe
+        preset, seed, recipe = self.preset, self.vectorizer.seed, self.preset.recipe(self.recipe)
         among = np.arange(len(hits)) if among is None else among
-        sample = among[self.sample(hits.take(among), ENCODED_SAMPLE // 2 if split and self._samples else None)]
+        sample = among[self.sample(hits.take(among), ENCODED_SAMPLE // 2 if split and self._encodes_sample else None)]
         rest, learnt_from = np.setdiff1d(np.arange(len(hits)), sample), hits.take(sample)
-        is_too_many = self._samples and len(rest) > ENCODED_SAMPLE // 2
+        is_too_many = self._encodes_sample and len(rest) > ENCODED_SAMPLE // 2
         blocks = self.vectorizer.blocks(recipe, learnt_from, hits.take(rest[:0] if is_too_many else rest))
         points = next(blocks)
-        if split:  # its groups were merged for being alike
+        if split:  # merge only groups that are nearly the same, or the parts would be joined again
             preset = replace(preset, merging=preset.merging | {"centre_cosine": SPLIT_COSINE, "member_cosine": 1})
         clusterer = _fit(CLUSTERERS[self.learner or DEFAULT_CLUSTERER](senses, seed, preset), points)
         if split and not clusterer.labels_.any():
@@ -120,40 +120,35 @@ class SenseModel:
 
     def classify(self, labelled: pa.Table, senses: Sequence[str], hits: pa.Table) -> tuple[np.ndarray, np.ndarray]:
         """Learn `senses` from the `labelled` hits, and give each of `hits` a sense and a confidence from 0 to 1."""
-        recipe = self.vectorizer.preset.classifying if self.recipe == BEST else self.recipe
-        if not self._samples:
-            return self._classify(recipe, labelled, np.array(senses), hits)
-        # The labelled hits must all be encoded, so as many again no more than double the wait.
+        learner = self.learner or DEFAULT_CLASSIFIER
+        if not self._encodes_sample:
+            return self._classify(self.preset, learner, labelled, np.array(senses), hits)
+        # Encode a sample of at most twice as many hits as are labelled, or of ENCODED_SAMPLE, to bound the time.
         every = distinct_hits(labelled, hits)
         sample = every.take(self.sample(every, max(ENCODED_SAMPLE, 2 * len(labelled))))
         is_read = np.isin(hits["position"], sample["position"]) | (len(hits) <= ENCODED_SAMPLE // 2)
         read, rest = hits.filter(is_read), hits.filter(~is_read)
         tags, confidence = np.zeros(len(hits), np.array(senses).dtype), np.zeros(len(hits))
-        tags[is_read], confidence[is_read] = self._classify(recipe, labelled, np.array(senses), read)
+        tags[is_read], confidence[is_read] = self._classify(self.preset, learner, labelled, np.array(senses), read)
         if len(rest):
             examples = pa.concat_tables([places(labelled), places(read)])
             tags[~is_read], confidence[~is_read] = self._by_counts(examples, np.r_[senses, tags[is_read]], rest)
         return tags, confidence
 
-    @property
-    def _samples(self) -> bool:
-        """Whether only a sample is encoded. A recipe that names the encoder has it read every hit."""
-        return self.recipe == BEST and self.encoder is not None
-
     def _by_counts(self, examples: pa.Table, senses: np.ndarray, hits: pa.Table) -> tuple[np.ndarray, np.ndarray]:
-        """Carry what the encoder found in `examples` over to hits that it has not read."""
-        return SenseModel(**vars(replace(self.vectorizer, encoder=None))).classify(examples, list(senses), hits)
+        """Classify hits that the encoder has not read, by counted vectors that learn from `examples` that it has."""
+        return self._classify(preset_for(None), DEFAULT_CLASSIFIER, examples, senses, hits)
 
     def _classify(
-        self, recipe: str, labelled: pa.Table, senses: np.ndarray, hits: pa.Table
+        self, preset: Preset, learner: str, labelled: pa.Table, senses: np.ndarray, hits: pa.Table
     ) -> tuple[np.ndarray, np.ndarray]:
         if len(set(senses)) == 1 or not len(hits):
             return senses[:1].repeat(len(hits)), np.ones(len(hits))
-        blocks = self.vectorizer.blocks(recipe, labelled, hits)
-        classifier = _fit(CLASSIFIERS[self.learner or DEFAULT_CLASSIFIER](self.vectorizer.seed), next(blocks), senses)
+        blocks = self.vectorizer.blocks(preset.recipe(self.recipe, is_supervised=True), labelled, hits)
+        classifier = _fit(CLASSIFIERS[learner](self.vectorizer.seed), next(blocks), senses)
         chances = map(classifier.predict_proba, blocks)
         if self.recipe == BEST and len(senses) <= min(FEW_LABELS * len(set(senses)), len(hits) / 3):
-            alike = self.vectorizer.blocks(self.vectorizer.preset.clustering, labelled, hits)
+            alike = self.vectorizer.blocks(preset.clustering, labelled, hits)
             chances = map(propagated, chances, map(unit_length, islice(alike, 1, None)))
         answers, confidence = _likeliest(chances)
         return classifier.classes_[answers], confidence

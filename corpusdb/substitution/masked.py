@@ -15,9 +15,9 @@ from typing import Any
 import numpy as np
 
 from corpusdb.arrays import starts_of
+from corpusdb.encoders.pretrained import load_model, model_name
 from corpusdb.errors import CorpusdbError
 from corpusdb.languages import dictionary_lemmas, load_stop_words
-from corpusdb.pretrained import load_model, model_name
 from corpusdb.substitution.weights import Signals, weight_set, weighted_sum
 from corpusdb.substitution.words import Slot, in_dictionary
 

@@ -15,17 +15,17 @@ places AS (
 
 drawn AS MATERIALIZED (
     SELECT
-        places.place AS hit,
-        (texts.start + places.place - texts.tokens_before)::BIGINT AS position,
-        1 AS length
+        hash(places.place) AS lot,
+        (texts.start + places.place - texts.tokens_before)::BIGINT AS position
     FROM places
     ASOF INNER JOIN texts ON places.place >= texts.tokens_before
 )
 
 SELECT
-    arg_min(position, hash(hit)) AS position,
+    arg_min(drawn.position, drawn.lot) AS position,
     1 AS length
-FROM tokens_around('drawn', 0, 0)
-GROUP BY word
-ORDER BY NOT has_letter(word), list_contains($stop_words::VARCHAR[], word), min(hash(hit))
+FROM tokens
+INNER JOIN drawn ON tokens.position = drawn.position
+GROUP BY tokens.word
+ORDER BY NOT has_letter(tokens.word), list_contains($stop_words::VARCHAR[], tokens.word), min(drawn.lot)
 LIMIT $size

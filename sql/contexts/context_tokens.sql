@@ -1,12 +1,15 @@
--- The tokens around each row of `hits`. `head` is the position of a token's syntactic head, and
+-- Describe `window_tokens`, the tokens around some hits. `head` is the position of a token's syntactic head, and
 -- `is_linked` marks the hit's own head and dependents. The words in `hidden` are left out.
 -- The parts of a pseudoword lose their words and tags wherever they stand, or they would give the answer away.
 WITH nearby AS MATERIALIZED (
     SELECT
-        *,
-        list_has_any($parts::VARCHAR[], [word, lemma_word]) AS is_part
-    FROM tokens_around('hits', $reach, $reach)
-    WHERE distance = 0 OR word NOT IN (SELECT as_word(unnest($hidden::VARCHAR[])))
+        near.*,
+        stored_tokens.head_offset,
+        stored_tokens.relation,
+        list_has_any($parts::VARCHAR[], [near.word, near.lemma_word]) AS is_part
+    FROM stored_tokens
+    INNER JOIN window_tokens AS near ON stored_tokens.position = near.position
+    WHERE near.distance = 0 OR near.word NOT IN (SELECT as_word(unnest($hidden::VARCHAR[])))
 ),
 
 centres AS (

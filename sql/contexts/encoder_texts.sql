@@ -1,12 +1,12 @@
--- The text that an encoder reads for each row of `encoded_hits`: `reach` tokens each side in the hit's own sentence,
--- and `outer_reach` in others. The parts of a pseudoword are masked.
+-- The text that an encoder reads for each hit: its `window_tokens`, but in other sentences only those within
+-- `outer_reach`. The parts of a pseudoword are masked.
 WITH nearby AS (
     SELECT
         hit,
         distance,
         position,
         if(list_has_any($parts::VARCHAR[], [word, lemma_word]), $mask, form) || if(space_after = '', '', ' ') AS text
-    FROM tokens_around('encoded_hits', $reach, $reach)
+    FROM window_tokens
     QUALIFY abs(distance) <= $outer_reach OR sentence = min(sentence) FILTER (distance = 0) OVER (PARTITION BY hit)
 )
 

@@ -1,34 +1,27 @@
--- The features of a target's own small corpus: the whole context of an instance that came with one,
--- and the window of an instance in running text. Reads `hits` and `feature_types`.
-WITH in_text AS (
-    SELECT * FROM hits
-    WHERE origin != 'file'
+-- Make the table `local_tokens`, a target's own small corpus, and list its features, commonest first.
+-- It has the whole document of an instance that came with a context of its own, and the window of any other hit.
+-- Reads `hits`, `window_tokens` and `feature_types`.
+CREATE OR REPLACE TEMP TABLE local_tokens AS
+WITH given_documents AS (
+    SELECT scope_tokens.document FROM scope_tokens
+    SEMI JOIN hits ON scope_tokens.position = hits.position AND hits.origin = 'file'
 ),
 
-tokens_of_target AS (
-    SELECT
-        document,
-        sentence,
-        position,
-        type_id
-    FROM scope_tokens
-    WHERE
-        document IN (
-            SELECT own.document FROM tokens_around('hits', 0, 0) AS own
-            SEMI JOIN hits ON own.hit = hits.hit AND hits.origin = 'file'
-        )
+chosen AS (
+    SELECT position FROM scope_tokens
+    SEMI JOIN given_documents ON scope_tokens.document = given_documents.document
     UNION
-    SELECT
-        document,
-        sentence,
-        position,
-        type_id
-    FROM tokens_around('in_text', $left, $right, $within_sentence)
+    SELECT position FROM window_tokens
 )
 
 SELECT
-    tokens_of_target.position,
-    if($within_sentence, tokens_of_target.sentence, tokens_of_target.document) AS segment,
+    token.position,
+    if($within_sentence, token.sentence, token.document) AS segment,
     feature_types.feature
-FROM tokens_of_target
-INNER JOIN feature_types ON tokens_of_target.type_id = feature_types.type_id
+FROM scope_tokens AS token
+INNER JOIN chosen ON token.position = chosen.position
+INNER JOIN feature_types ON token.type_id = feature_types.type_id;
+
+SELECT feature FROM local_tokens
+GROUP BY feature
+ORDER BY count(*) DESC, feature ASC

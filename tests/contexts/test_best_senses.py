@@ -6,15 +6,17 @@ from sklearn.metrics import adjusted_rand_score
 
 from corpusdb import connect
 from corpusdb.contexts import vectorizer
+from corpusdb.contexts.sources import VectorSources
 from corpusdb.contexts.word_vectors import WordVectors
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.senses import models
 
 
-def on_hits(db, action, word="zorp", **options):
+def on_hits(db, action, word="zorp", vectors="best", seed=0, **options):
     with db._store.read() as session:
         found = Occurrences(session, word).store()
-        return action(models.SenseModel(db._store, found.scope, **options), found.scope.query("FROM hits ORDER BY hit"))
+        made = vectorizer.ContextVectorizer(VectorSources(db._store, found.scope, **options), word, seed=seed)
+        return action(models.SenseModel(made, vectors), found.scope.query("FROM hits ORDER BY hit"))
 
 
 def spaces(db):

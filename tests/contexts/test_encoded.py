@@ -8,20 +8,20 @@ from sklearn.metrics import adjusted_rand_score
 
 from corpusdb import CorpusdbError, connect
 from corpusdb.contexts import encoded
+from corpusdb.contexts.sources import VectorSources
 from corpusdb.contexts.vectorizer import ContextVectorizer
-from corpusdb.pretrained import PretrainedModel, load_model
+from corpusdb.encoders.pretrained import PretrainedModel, load_model
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.senses import models
+from corpusdb.store.scope import Scope
 
 TEXTS = ["She sat on the bank of the river.", "The bank raised its rates, again.", "A bank lends money."]
 
 
-def encode(db, model, word="bank", **options):
+def encode(db, model, word="bank", parts=()):
     with db._store.read() as session:
-        found = Occurrences(session, word).store()
-        return ContextVectorizer(db._store, found.scope, encoder=model, **options).encode(
-            found.scope.query("FROM hits")
-        )
+        scope = Occurrences(session, word).store().scope
+        return VectorSources(db._store, scope, encoder=model).encoded.of(scope.query("FROM hits"), parts)
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def test_a_vector_is_the_top_layer_at_the_target_and_is_made_once(make_db, tiny_
         expected = model.model(**inputs).last_hidden_state[0, inputs.tokens().index("bank")].detach().numpy()
         assert vector == pytest.approx(expected / np.linalg.norm(expected), abs=1e-3)
     monkeypatch.setattr(encoded, "load_model", None)
-    assert (encode(db, tiny_model) == vectors).all()
+    assert (encode(connect(db.path), tiny_model) == vectors).all()
 
 
 def test_ctrl_c_keeps_what_was_encoded(make_db, tiny_model, monkeypatch, lines_read):
@@ -74,7 +74,7 @@ def test_counted_vectors_carry_the_samples_senses_to_the_rest(tiny_model, tmp_pa
     hits = db.sql("SELECT position, length, sense FROM instances WHERE target = 'bank' ORDER BY hash(id)").to_arrow()
     senses = hits["sense"].to_numpy()
     with db._store.read() as session:
-        model = models.SenseModel(db._store, Occurrences(session, "bank").store(), encoder=tiny_model)
+        model = models.SenseModel(ContextVectorizer(VectorSources(db._store, Scope(session, None), encoder=tiny_model)))
         assert adjusted_rand_score(senses, model.cluster(hits, 2).labels) > 0.7
         assert len(lines_read) <= 40 + 20 + 10
         assert np.mean(model.classify(hits[:8], senses[:8], hits[8:])[0] == senses[8:]) > 0.85
@@ -92,8 +92,7 @@ def test_an_encoder_is_never_named_in_vain(zorp):
 def test_sixteen_bits_give_nearly_the_same_vectors(make_db, tiny_model, monkeypatch):
     exact = encode(make_db(TEXTS), tiny_model)
     monkeypatch.setattr("torch.cpu.get_capabilities", lambda: {"amx_bf16": True}, raising=False)
-    monkeypatch.setattr("corpusdb.pretrained.WIDE_MODEL", 1)
-    monkeypatch.setattr("corpusdb.contexts.encoded.load_model", load_model.__wrapped__)
+    monkeypatch.setattr("corpusdb.encoders.pretrained.WIDE_MODEL", 1)
     short = encode(make_db(TEXTS), tiny_model)
     assert (short != exact).any()
     assert (short * exact).sum(axis=1).min() > 0.999

@@ -8,13 +8,14 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 from scipy import sparse, stats
+from sklearn.preprocessing import normalize
 
 from corpusdb import CorpusdbError, connect
-from corpusdb.contexts.equations import context_vectors
 from corpusdb.contexts.notation import parse
 from corpusdb.contexts.registry import KINDS
 from corpusdb.contexts.transforms import explicit, g_squared
-from corpusdb.experiments.setup import ExperimentSetup
+from corpusdb.counts.window import Window
+from corpusdb.experiments.setup import Setup
 
 EXAMPLES = [
     ("red fox zorp red hen", "a"),
@@ -28,9 +29,8 @@ ALL = np.arange(len(EXAMPLES))
 
 @contextmanager
 def source_of(db, target="zorp", **options):
-    with db._store.read() as session:
-        setup = ExperimentSetup(db._store, session, [target], ["c1"], stop_words="none", **options)
-        yield setup.vectorizer(setup.targets[0]).contexts(setup.targets[0].instances)
+    for found, vectorizer in Setup([target], ["c1"], stop_words="none", **options).runs(db._store, [Window()]):
+        yield vectorizer.contexts(found.instances)
 
 
 def dense(vectors):
@@ -111,7 +111,8 @@ def test_a_word_matrix_held_as_an_array_gives_the_same_vectors(source, monkeypat
     monkeypatch.setattr("corpusdb.contexts.counted.ARRAY_CELLS", (0, 1000))
     vectors = source.vectors(name, ALL)
     assert isinstance(vectors.word_matrix, np.ndarray)
-    expected = context_vectors(name, source.counts.first_order(None), source.counts.word_matrix)
+    words = source.counts.word_matrix
+    expected = source.counts.first_order(None) @ (normalize(words) if name == "c2n" else words)
     assert dense(vectors) == pytest.approx(dense(expected))
 
 

@@ -41,9 +41,7 @@ def archive(tmp_path):
 
 def test_hils_is_unpacked(serve, archive, tmp_path, monkeypatch):
     content = archive.read_bytes()
-    download = replace(
-        DATA_SETS["hils"].downloads[0], size=len(content), checksum=f"md5:{hashlib.md5(content).hexdigest()}"
-    )
+    download = replace(DATA_SETS["hils"].downloads[0], checksum=f"md5:{hashlib.md5(content).hexdigest()}")
     monkeypatch.setitem(DATA_SETS, "hils", replace(DATA_SETS["hils"], downloads=(download,)))
     table = corpusdb.fetch("hils", tmp_path / "out", mirror=serve(tmp_path))
     saved = {file.name: file.read_text() for file in (tmp_path / "out").iterdir()}

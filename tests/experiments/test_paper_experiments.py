@@ -15,7 +15,9 @@ from sklearn.preprocessing import Normalizer, normalize
 
 import corpusdb
 from corpusdb import CorpusdbError, KMeans, Rocchio
-from corpusdb.contexts.equations import context_vectors, sense_vectors
+from corpusdb.contexts.equations import sense_vectors
+from corpusdb.contexts.notation import Part
+from corpusdb.contexts.sources import VectorSources
 from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.counts.window import Window
 from corpusdb.experiments import scores
@@ -29,10 +31,13 @@ INSTANCES = st.lists(st.tuples(SIDE, SIDE), min_size=2, max_size=8)
 def contexts_of(db, window):
     with db._store.read() as session:
         [target] = labelled_targets(session, [], None)
-        options = {"stop_words": ["the", "bank"], "window": window, "target": target.name, "parts": target.parts}
-        counts = ContextVectorizer(db._store, Scope(session, None), **options).contexts(target.instances).counts
+        sources = VectorSources(db._store, Scope(session, None), stop_words=["the", "bank"])
+        counts = ContextVectorizer(sources, target.name, target.parts, window).contexts(target.instances).counts
         return target, SimpleNamespace(
-            features=counts.features, first_order=counts.first_order(None), word_matrix=counts.word_matrix
+            features=counts.features,
+            first_order=counts.first_order(None),
+            word_matrix=counts.word_matrix,
+            second_order={name: counts.vectors(Part(name), None) for name in ("c2", "c2n")},
         )
 
 
@@ -69,9 +74,7 @@ def test_context_vectors_equal_their_definitions(make_db, instances, left, right
         zero = np.zeros(len(features))
         summed = np.array([sum((word_vectors[features.index(w)] for w in ws if w in features), zero) for ws in windows])
         expected = np.array([summed[senses == sense].mean(axis=0) for sense in "ab"])
-        assert sense_vectors(
-            context_vectors(name, contexts.first_order, contexts.word_matrix), senses
-        ) == pytest.approx(expected)
+        assert sense_vectors(contexts.second_order[name], senses) == pytest.approx(expected)
         assert first_senses @ word_vectors == pytest.approx(expected)  # S² = S¹ × WM
         assert geometry[name]["spread"] == pytest.approx(cosine_similarity(expected)[0, 1])
         assert geometry[name]["parallelism"] == pytest.approx(

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from corpusdb import CorpusdbError
-from corpusdb.pretrained import load_model, model_name
+from corpusdb.encoders.pretrained import load_model, model_name
 
 
 def target_of(model, text):
