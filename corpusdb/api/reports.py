@@ -6,6 +6,7 @@ from typing import Annotated
 from corpusdb import report, search, senses, store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list
+from corpusdb.api.senses import Overwrite
 from corpusdb.options import Option, command
 from corpusdb.table import Table
 
@@ -17,6 +18,7 @@ class Reports(Base):
         target: p.Target,
         *,
         output: Annotated[p.File | None, Option("The page to write. Default: TARGET.html.", "FILE", short="-o")] = None,
+        overwrite: Overwrite = False,
         corpus: p.Corpus = None,
         where: p.Where = None,
         forms: p.Forms = None,
@@ -29,24 +31,27 @@ class Reports(Base):
     ) -> Table:
         """Write one HTML page about a word: senses, map, trend, collocates, sketch and concordance.
 
-        If the word has no senses yet, they are found and saved.
+        It shows the saved senses and never changes them. If there are none, it finds some for this page alone.
+
+        Columns: `file`, and the numbers of `instances` and `senses`.
         """
-        path = report.page_path(target, output)
+        path = report.page_path(target, output, overwrite)
         with senses.open_labelling(self._store, target, corpus, where, as_list(forms)) as labelling:
-            language = labelling.hits.scope.language
+            language = labelling.scope.language
             settings = senses.Settings.typed(language, space=space, encoder=encoder, stop_words=stop_words, seed=seed)
-            senses.induction.ensure_senses(labelling, settings)
-            labelling.save(if_possible=True)
+            notes = senses.induction.cover_new_occurrences(labelling, settings)
             contents = report.page_contents(labelling, settings, by=by, sample=sample)
         report.write_page(path, contents)
         row = {"file": str(path), "instances": labelling.hits.count, "senses": len(contents["senses"])}
-        return Table([row], [f"Open it in a browser: {path.absolute().as_uri()}"])
+        return Table([row], [*notes, f"Open it in a browser: {path.absolute().as_uri()}"])
 
-    def sense_names(self, target: str, *, corpus: str | None = None) -> list[str]:
-        """The names of a target's saved senses."""
+    def sense_numbers(self, target: str, *, corpus: str | None = None) -> dict[str, int]:
+        """The number of each of a target's saved senses, by name. It stays the same when the sense is renamed."""
         with self._store.read() as session:
             scope = store.Scope(session, corpus)
-            return scope.table("search/senses", target=search.target_name(scope, target))["sense"].to_pylist()
+            name = search.target_name(scope, target)
+            used = scope.table("search/senses", target=name)["sense"].to_pylist()
+            return senses.Inventory.read(scope, name, used).numbers()
 
     def sources(self, positions: Sequence[int], *, corpus: str | None = None) -> list[dict[str, str | None]]:
         """Where each position's text is from: `author`, `title`, `date`, `url`, and `source`, which cites it."""

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal, Protocol
 
 import corpusdb
 from corpusdb import senses
@@ -14,7 +13,15 @@ from corpusdb.options import Option, command
 from corpusdb.table import Table
 
 _Vectors = Annotated[str | None, Option("The context vectors, as `discriminate` takes them. Default: best.", "V")]
+Overwrite = Annotated[bool, Option("Replace the file if it exists.")]
 _Export = Annotated[p.File | None, Option("Write the lines to a new CSV file, for `label`.", "FILE")]
+
+
+class DataFrame(Protocol):
+    """A table of pandas, polars, Arrow or corpusdb."""
+
+    @property
+    def columns(self) -> Any: ...
 
 
 class Senses(Base):
@@ -46,15 +53,16 @@ class Senses(Base):
         lines: Annotated[int, Option("Typical lines for each sense.", "N", minimum=0, maximum=1000)] = 3,
         stop_words: p.StopList = None,
         export: _Export = None,
+        overwrite: Overwrite = False,
     ) -> Table:
         """Find, save and show the senses of a word."""
-        sheet = None if export is None else corpusdb.senses.sheets.new_sheet_path(export)
+        sheet = corpusdb.senses.sheets.sheet_path(export, overwrite)
         groups, names = _groups(merge), _names(name)
         if afresh and split is not None:
             raise CorpusdbError("Give --afresh or --split, not both: --afresh replaces the sense to be split.")
         with self._labelling(target, corpus, where, forms) as labelling:
             settings = corpusdb.senses.Settings.typed(
-                labelling.hits.scope.language,
+                labelling.scope.language,
                 senses=senses,
                 vectors=vectors,
                 space=space,
@@ -65,12 +73,12 @@ class Senses(Base):
             if split is None:
                 notes = corpusdb.senses.induction.find_senses(labelling, settings, afresh=afresh)
             else:
-                notes = corpusdb.senses.induction.split_sense(labelling, split, settings)
+                notes = corpusdb.senses.editing.split_sense(labelling, split, settings)
             for group in groups:
-                corpusdb.senses.naming.merge_senses(labelling, group)
+                corpusdb.senses.editing.merge_senses(labelling, group)
             if names:
-                corpusdb.senses.naming.name_senses(labelling, names)
-            corpusdb.senses.induction.cover_new_occurrences(labelling, settings)
+                corpusdb.senses.editing.name_senses(labelling, names)
+            corpusdb.senses.induction.bring_up_to_date(labelling, settings)
             if not labelling.is_changed and labelling.inventory.settings and not (by or sheet):
                 notes.append("These senses were saved earlier. --afresh finds them again, and drops their names.")
             if encoder or split is not None:
@@ -138,9 +146,10 @@ class Senses(Base):
         offset: Annotated[int, Option("Skip this many lines.", "N", minimum=0)] = 0,
         limit: p.Limit = None,
         export: _Export = None,
+        overwrite: Overwrite = False,
     ) -> Table:
         """List the lines of a word with their saved senses, least certain first."""
-        sheet = None if export is None else senses.sheets.new_sheet_path(export)
+        sheet = senses.sheets.sheet_path(export, overwrite)
         with self._labelling(target, corpus, where, forms) as labelling:
             review = senses.Review(labelling, sense=sense, outliers=outliers)
             notes = [review.note, *([senses.sheets.write_sheet(review.lines(offset), sheet)] if sheet else [])]
@@ -150,33 +159,44 @@ class Senses(Base):
     def label(
         self,
         target: p.Target,
-        file: Annotated[
-            str | Path | Sequence[int],
+        source: Annotated[
+            p.File | DataFrame | Sequence[int],
             Option(
-                "A CSV file with the columns position and sense. Or, with --sense, a phrase or query that includes "
+                "A sheet with the columns position and sense. Or, with --sense, a phrase or query that includes "
                 "the target, or positions with commas between.",
-                "FILE|QUERY",
+                "SHEET|QUERY",
             ),
         ],
         *,
         sense: Annotated[str | None, Option('The sense for the query\'s lines. "" withdraws labels.', "NAME")] = None,
+        annotator: Annotated[
+            str | None, Option("Who gave these labels. They stand beside other people's, and replace none.", "NAME")
+        ] = None,
+        origin: Annotated[
+            Literal["user", "model"], Option("Give model for predictions, which are never taken as the truth.")
+        ] = "user",
         corpus: p.Corpus = None,
+        where: p.Where = None,
         forms: p.Forms = None,
         all: Annotated[
             bool, Option("Also save a sheet's unchanged lines as yours. With a query, also replace your other labels.")
         ] = False,
+        overwrite: Annotated[bool, Option("Replace your earlier labels, even those from another sheet.")] = False,
         encoding: p.Encoding = "utf-8",
-        shown: Mapping[int, Sequence[str]] | None = None,
     ) -> Table:
         """Correct senses: from a spreadsheet, or for all the lines that match a query.
 
-        In Python, `shown` can give the left and right text of each position. A line with other text is then refused.
+        In Python, `source` may also be a list of positions, or a data frame in place of a sheet. With `sense`, a data
+        frame needs only `position`, so it may be some rows of `kwic` or `review`.
+
+        Columns: `sense`, and the number of `instances` that were given it.
         """
 
         def correct(labelling: "senses.Labelling") -> Table:
-            return senses.read_corrections(labelling, file, sense, all, encoding, shown or {}).apply(labelling)
+            corrections = senses.Corrections(labelling, origin, annotator, take_all=all, overwrite=overwrite)
+            return corrections.read(source, sense, encoding).apply()
 
-        return senses.change_labels(lambda: self._labelling(target, corpus, None, forms), correct)
+        return senses.change_labels(lambda: self._labelling(target, corpus, where, forms), correct)
 
     @command(p.SENSES, "tag db bank --limit 20")
     def tag(
@@ -192,9 +212,10 @@ class Senses(Base):
         seed: p.Seed = 0,
         limit: p.Limit = None,
         export: _Export = None,
+        overwrite: Overwrite = False,
     ) -> Table:
         """Learn from your labels and tag every other occurrence, least certain first."""
-        sheet = None if export is None else senses.sheets.new_sheet_path(export)
+        sheet = senses.sheets.sheet_path(export, overwrite)
         with self._labelling(target, corpus, where, forms) as labelling:
             senses.tagging.tag_occurrences(
                 labelling, senses.Settings(vectors=vectors, space=space, encoder=encoder, seed=seed)
@@ -202,6 +223,7 @@ class Senses(Base):
             labelling.save()
             review = senses.Review(labelling, with_trusted=False)
             notes = [senses.description.provenance(labelling), *senses.tagging.training_notes(labelling)]
+            notes += senses.description.covered_by_predictions(labelling)
             if sheet:
                 notes.append(senses.sheets.write_sheet(review.lines(), sheet))
             return Table(review.lines(0, limit).drop_columns(["origin", "document", "outlier_group"]), notes)
@@ -231,6 +253,7 @@ class Senses(Base):
         output: Annotated[
             p.File | None, Option("The file to write: .md, .json, or .xml for TEI Lex-0.", "FILE", short="-o")
         ] = None,
+        overwrite: Overwrite = False,
         corpus: p.Corpus = None,
         where: p.Where = None,
         forms: p.Forms = None,
@@ -241,10 +264,10 @@ class Senses(Base):
     ) -> Table:
         """Draft a dictionary entry: senses, patterns, collocates, near-synonyms, dates and cited examples.
 
-        If the word has no senses yet, they are found and saved.
+        It shows the saved senses and never changes them. If there are none, it finds some for this entry alone.
         """
         with self._labelling(target, corpus, where, forms) as labelling:
-            return senses.entry_table(labelling, output, examples, date)
+            return senses.entry_table(labelling, output, overwrite, examples, date)
 
     def _labelling(
         self, target: str, corpus: str | None, where: str | None, forms: p.Names | None

@@ -16,9 +16,9 @@ from corpusdb.report.colours import sense_colours
 from corpusdb.report.sources import cite
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.search.spans import Spans
+from corpusdb.search.windows import whole_sentences, windows
 from corpusdb.senses import description
-from corpusdb.senses.labelling import Labelling
-from corpusdb.senses.lines import WINDOW
+from corpusdb.senses.labelling import LINE_WINDOW, Labelling
 from corpusdb.senses.projection import sense_map
 from corpusdb.senses.settings import Settings
 
@@ -39,31 +39,33 @@ def page_contents(
     senses = described.summary(TYPICAL_LINES).to_pylist()
     points = sense_map(labelling, settings, min(MAP_POINTS, sample)).to_pylist()
     company = _company(hits, described.stop_words)
-    hits.scope.make("report/sampled", sample=sample, seed=settings.seed, mapped=[point["position"] for point in points])
+    names, mapped = [sense["sense"] for sense in senses], [point["position"] for point in points]
     typical = [line["position"] for sense in senses for line in sense["typical_lines"]]
+    hits.scope.put("hit_senses", labelling.assigned())
+    lines = hits.scope.table("report/concordance", sample=sample, seed=settings.seed, mapped=mapped, typical=typical)
+    dispersion = hits.scope.table("report/dispersion", slices=SLICES, size=hits.scope.tokens, senses=names)
     return {
         "target": hits,
         "notes": [description.provenance(labelling), *description.cautions(labelling)],
         "frequency": hits.scope.table("report/frequency").to_pylist()[0],
         "senses": senses,
-        "colours": sense_colours(sense["sense"] for sense in senses),
+        "colours": sense_colours({name: n for name, n in labelling.inventory.numbers().items() if name in names}),
         "points": points,
         "groups": None if by is None else _groups(labelling, by),
         "slices": SLICES,
-        "dispersion": hits.scope.table("report/dispersion", slices=SLICES, size=hits.scope.tokens).to_pylist(),
-        "lines": _lines(hits, typical, has_sketch=company["relation_source"] is not None),
+        "dispersion": dispersion.to_pylist(),
+        "lines": _lines(hits, lines, has_sketch=company["relation_source"] is not None),
         **company,
     }
 
 
-def _lines(hits: Occurrences, typical: list[int], has_sketch: bool) -> list[Row]:
-    """The sample and the typical lines, each with its sentence, its source, and what a click can filter it by."""
-    rows = hits.scope.table("report/concordance", typical=typical)
+def _lines(hits: Occurrences, rows: pa.Table, has_sketch: bool) -> list[Row]:
+    """The lines, each with its sentence, its source, and what a click can filter it by."""
     spans, text = Spans.of(rows.select(["position", "length"])), hits.text
-    near = texts.widened(text, spans, COLLOCATE_WINDOW)
+    near = windows(text, spans, COLLOCATE_WINDOW, COLLOCATE_WINDOW)
     columns = {
-        "line": texts.lines(text, spans, texts.widened(text, spans, WINDOW)).to_struct_array(),
-        "sentence": texts.written(text, spans, texts.widened(text, spans, None)).to_struct_array(),
+        "line": texts.lines(text, spans, windows(text, spans, LINE_WINDOW, LINE_WINDOW)).to_struct_array(),
+        "sentence": texts.written(text, spans, whole_sentences(text, spans)).to_struct_array(),
         "before": texts.joined_words(text, near.start, spans.start - near.start, " "),
         "after": texts.joined_words(text, spans.stop, near.stop - spans.stop, " "),
         "cited": pa.array(cite(hits.scope, spans.start.tolist())),
@@ -78,11 +80,10 @@ def _groups(labelling: Labelling, by: str | Sequence[str]) -> dict[str, Any]:
     hits, chart = labelling.hits, None
     groups = list_groups(hits.scope, by)
     if any(place is not None for place in groups["place"]):
-        with labelling.store.read() as session:  # it sees the senses that were just saved
-            found = Occurrences(
-                session, hits.name, corpus=hits.scope.corpus, where=hits.scope.where, with_labelled=True
-            ).store()
-            chart = trend_chart(with_conditions(target_trends([found], by).table(), groups))
+        # Trends read `instances`. On this connection it must show the page's senses, which may not be saved.
+        query = "SELECT $corpus AS corpus, $target AS target, position, sense FROM hit_senses"
+        hits.scope.put("instances", hits.scope.query(query, {"corpus": hits.scope.corpus, "target": hits.name}))
+        chart = trend_chart(with_conditions(target_trends([hits], by).table(), groups))
     shares = with_conditions(description.shares_by(labelling, by).to_pylist(), groups)
     name = ", ".join(groups.columns[: groups.columns.index("documents")])
     return {"name": name, "shares": grouped(shares, "group"), "chart": chart}

@@ -9,9 +9,11 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from corpusdb.errors import CorpusdbError
 from corpusdb.files import whole_file
 from corpusdb.report import parts
+from corpusdb.senses.outputs import output_path
+
+_SEAL = b"\n<!-- sha256 "
 
 
 def file_stem(target: str) -> str:
@@ -19,17 +21,22 @@ def file_stem(target: str) -> str:
     return re.sub(r"[\s\x00-\x2f:-@\[-^`{-\x7f]+", "-", target).strip("-")[:60] or "report"
 
 
-def page_path(target: str, output: str | Path | None) -> Path:
-    """The file named, or one in the working folder that is named after the target."""
+def page_path(target: str, output: str | Path | None, overwrite: bool) -> Path:
+    """The file named, or one named after the target. An earlier report may be replaced if nobody has edited it."""
     path = Path(f"{file_stem(target)}.html" if output is None else output).expanduser()
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise CorpusdbError(f"A report is a web page, so end {path.name!r} in .html.")
-    if not path.parent.is_dir():
-        raise CorpusdbError(f"Cannot write {path}: there is no folder {path.parent}.")
+    page = path.read_bytes() if path.is_file() else b""
+    is_unedited = page == _sealed(page.rpartition(_SEAL)[0])
+    output_path(path, [".html", ".htm"], "A report is a web page.", overwrite or is_unedited)
     return path
 
 
+def _sealed(page: bytes) -> bytes:
+    """A page with its checksum in a last comment, by which an edit can be noticed."""
+    return page + _SEAL + hashlib.sha256(page).hexdigest().encode() + b" -->\n"
+
+
 def write_page(path: Path, contents: dict[str, Any]) -> None:
+    """Fill the template with the values of `page_contents`, and write it."""
     script = parts.script(parts.TEMPLATES / "page.js")
     template = parts.environment().get_template("page.html")
     page = template.render(
@@ -41,4 +48,4 @@ def write_page(path: Path, contents: dict[str, Any]) -> None:
         **contents,
     )
     with whole_file(path) as draft:
-        draft.write_text(page, encoding="utf-8")
+        draft.write_bytes(_sealed(page.encode()))

@@ -1,7 +1,8 @@
-from . import description, induction, naming, sheets, tagging
-from .corrections import read_corrections as read_corrections
+from . import description, editing, induction, models, sheets, tagging
+from .corrections import Corrections as Corrections
 from .entries import entry_table as entry_table
 from .examples import examples_table as examples_table
+from .inventory import Inventory as Inventory
 from .labelling import Labelling as Labelling, change_labels as change_labels, open_labelling as open_labelling
 from .projection import sense_map as sense_map
 from .review import Review as Review

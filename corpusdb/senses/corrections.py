@@ -1,223 +1,199 @@
-"""A person's labels: from a sheet, for the matches of a query, or for chosen lines."""
+"""Reading labels that a person or another model gives: from a sheet, for a query's matches, or for chosen lines."""
 
 import os
 import re
 import time
-import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from difflib import SequenceMatcher
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import pyarrow as pa
 
 from corpusdb.errors import CorpusdbError, InputError
 from corpusdb.progress import log
 from corpusdb.search.occurrences import Occurrences
-from corpusdb.senses.labelling import MODELS, Labelling
-from corpusdb.senses.lines import with_lines
-from corpusdb.senses.naming import resolve_name
-from corpusdb.senses.sheets import SheetRow, read_sheet
+from corpusdb.senses.labelling import TRUSTED, Labelling
+from corpusdb.senses.locating import Line, has_text, located
+from corpusdb.senses.sheets import FRAME, SheetRow, read_sheet
 from corpusdb.store.manifest import check_name
 from corpusdb.table import Table
 
-# A shown line is compared with the corpus by this many letters on each side. Spreadsheets change digits, quotation
-# marks and letters that their encoding lacks, so the letters need only be much alike.
-_LETTERS = 40
-_MIN_LIKENESS = 0.8
 _POSITIONS = re.compile(r"\d{1,18}([\s,]+\d{1,18})*")
-
-
-class _Present(NamedTuple):
-    """An occurrence as the database has it now."""
-
-    sense: str
-    origin: str | None
-    source: str | None
-    left: str
-    right: str
+_QUERY = "query "  # how the `source` of a query's labels begins
 
 
 @dataclass
 class Corrections:
-    """Labels that are yet to be applied.
+    """The labels of one run of `label`. `read` gathers them, and `apply` puts them in the working copy.
 
-    labels: the sense by position, or "" where a label is withdrawn.
-    source: what is saved as their source: the sheet's path, the query, or None.
+    origin, annotator: whose labels these are. They replace only labels of the same origin and annotator.
+    take_all:          also take a sheet's unchanged rows.
+    overwrite:         replace earlier labels that would otherwise be kept.
+    labels:            the sense by position, or "" where a label is withdrawn.
+    source:            what is saved as their source: the sheet's path, the query, or None.
     """
 
-    labels: dict[int, str]
+    labelling: Labelling
+    origin: str = "user"
+    annotator: str | None = None
+    take_all: bool = False
+    overwrite: bool = False
+    labels: dict[int, str] = field(default_factory=dict)
     source: str | None = None
-    notes: list[str] = field(default_factory=list)
+    _lines: dict[int, Line] = field(default_factory=dict)
+    _notes: list[str] = field(default_factory=list)
 
-    def apply(self, labelling: Labelling) -> Table:
-        """Put them in the working copy, and count them by sense."""
-        counts, known = Counter(filter(None, self.labels.values())), labelling.senses()
+    def read(self, source: Any, sense: str | None = None, encoding: str = "utf-8") -> "Corrections":
+        """Read a sheet or a data frame. Or give `sense` to a query's matches, some positions or a data frame's rows."""
+        if self.annotator is not None:
+            self.annotator = " ".join(self.annotator.split())
+            check_name(self.annotator, "person or model")
+        file = Path(source).expanduser() if isinstance(source, str | Path) else None
+        is_frame = isinstance(source, Mapping) or hasattr(source, "columns")
+        if sense is None:
+            if not is_frame and not (file and (file.suffix or os.path.exists(file))):  # noqa: PTH110 - allows long names
+                raise CorpusdbError(f"There is no file {source}. To label a query's lines or positions, add --sense.")
+            self._read_sheet(file or source, encoding)
+            return self
+        if isinstance(source, Path) or (file and file.suffix.lower() in (".csv", ".tsv")):
+            raise CorpusdbError("--sense goes with a query or with positions. A sheet gives its senses in a column.")
+        if sense := self.labelling.inventory.meaning(str(sense)):
+            check_name(sense, "sense")
+        if is_frame:
+            rows = read_sheet(self.labelling.inventory, source, encoding, sense)
+            self._read_lines({row.position: (row.left, row.right) for row in rows}, sense)
+        elif isinstance(source, str) and not _POSITIONS.fullmatch(source.strip()):
+            self._read_query(source, sense)
+        else:
+            positions = re.findall(r"\d+", source) if isinstance(source, str) else source
+            self._read_lines(dict.fromkeys(map(int, positions), ("", "")), sense)
+        return self
+
+    def apply(self) -> Table:
+        """Put the labels in the working copy, and count them by sense."""
+        counts = Counter(filter(None, self.labels.values()))
         notes = [f"Labels saved: {counts.total():,}."]
         if withdrawn := len(self.labels) - counts.total():
             notes.append(f"Labels withdrawn, because their sense is now empty: {withdrawn:,}.")
-        if new := sorted(set(counts) - known):
+        if new := sorted(set(counts) - self.labelling.senses()):
             notes.append(f"New senses: {', '.join(new)}.")
-        notes += self.notes
+        notes += self._notes + self._conflicts()
         if self.labels:
-            senses = [sense or None for sense in self.labels.values()]
-            labelling.put("user", list(self.labels), senses, sources=[self.source] * len(senses))
-            labelling.inventory.corrected_at = time.time()
+            senses, sources = [sense or None for sense in self.labels.values()], [self.source] * len(self.labels)
+            self.labelling.put(self.origin, list(self.labels), senses, sources=sources, annotator=self.annotator)
+        if self.labels and self.origin == "user":
+            self.labelling.inventory.corrected_at = time.time()
             notes.append("To label the other occurrences in the light of these, run `corpusdb tag`.")
         rows = [{"sense": sense, "instances": count} for sense, count in counts.most_common()]
         return Table(pa.Table.from_pylist(rows, pa.schema({"sense": pa.string(), "instances": pa.int64()})), notes)
 
+    def _conflicts(self) -> list[str]:
+        """Notes on the labels that replace earlier ones, or that differ from someone else's."""
+        given, notes = [(self._lines[position], sense) for position, sense in self.labels.items() if sense], []
+        if replaced := sum(line.own_sense not in (None, sense) for line, sense in given):
+            notes.append(f"Earlier labels that these replace: {replaced:,}. `corpusdb undo` brings them back.")
+        if disputed := sum(bool(set(line.others) - {sense}) for line, sense in given):
+            notes.append(
+                f"Lines that another person labelled differently: {disputed:,}. Both labels are kept. The one given "
+                "without --annotator counts, or else that of the first annotator in the alphabet."
+            )
+        if self.origin == "model" and (outranked := sum(line.origin in TRUSTED for line, _ in given)):
+            notes.append(f"Lines on which the corpus's or a person's label still counts: {outranked:,}.")
+        return notes
 
-def read_corrections(
-    labelling: Labelling,
-    source: str | Path | Sequence[int],
-    sense: str | None,
-    take_all: bool,
-    encoding: str,
-    shown: Mapping[int, Sequence[str]],
-) -> Corrections:
-    """The labels in a sheet or, with `sense`, for a query or some positions."""
-    file = Path(source).expanduser() if isinstance(source, str | Path) else None
-    if sense is None:
-        if file is None or not (file.suffix or os.path.exists(file)):  # noqa: PTH110 - a query may be too long a name
-            raise CorpusdbError(f"There is no file {source}. To label a query's lines or positions, add --sense NAME.")
-        return _from_sheet(labelling, file, encoding, take_all)
-    if isinstance(source, Path) or (file and file.suffix.lower() in (".csv", ".tsv")):
-        raise CorpusdbError("--sense goes with a query or with positions. A sheet gives its senses in a column.")
-    return _from_choice(labelling, source, str(sense), shown, take_all)
-
-
-def _from_sheet(labelling: Labelling, file: Path, encoding: str, take_all: bool) -> Corrections:
-    """The rows that were edited, or with `take_all` every row. A correction that is newer than the sheet stays."""
-    rows, present = _located(labelling, file, list(read_sheet(labelling, file, encoding)))
-    source, is_old = str(file.resolve()), file.stat().st_mtime < labelling.inventory.corrected_at
-    chosen: dict[int, SheetRow] = {}
-    unchanged, outdated, overruled = 0, 0, []
-    for row in rows:
-        now = present[row.position]
-        suggested = now.sense if row.suggested is None else row.suggested
-        outdated += now.origin == "cluster" and suggested not in ("", now.sense)
-        is_edited = row.sense != suggested
-        is_changing = now.origin == "user" and row.sense != now.sense
-        if is_changing and now.source == source:
-            is_wanted = True  # also where an edit was changed back
-        elif not row.sense:
-            is_wanted = is_changing and bool(row.suggested)
-        else:
-            is_wanted = is_edited or take_all
-            unchanged += not is_wanted and now.origin in MODELS
-        is_unseen = now.source != source and row.suggested != now.sense
-        if is_wanted and is_changing and is_unseen and (is_old or not is_edited):
-            overruled.append(row.line)
-        elif is_wanted and (first := chosen.setdefault(row.position, row)).sense != row.sense:
-            cause = f"this is {row.sense!r}, but line {first.line} gives the same occurrence {first.sense!r}."
-            raise InputError(file, row.line, cause)
-    if outdated:
-        log.warning("The clusters have changed since %s was written. Check that its senses still mean the same.", file)
-    notes = [f"Lines left unchanged: {unchanged:,}. If you have checked them all, add --all."] * bool(unchanged)
-    if overruled:
-        notes.append(
-            f"Newer corrections were kept in place of {len(overruled):,} of the sheet's labels, first at line "
-            f"{overruled[0]}. To change them, export a new sheet."
+    def _lines_at(self, positions: Sequence[int] | None) -> dict[int, Line]:
+        """The occurrences at some positions, or all, as they are now."""
+        author = {"origin": self.origin, "annotator": self.annotator}
+        rows = self.labelling.with_lines(
+            self.labelling.scope.table("senses/present_labels", positions=positions, **author)
         )
-    return Corrections({position: row.sense for position, row in chosen.items()}, source, notes)
+        self._lines = {row["position"]: Line(*map(row.get, Line._fields)) for row in rows.to_pylist()}
+        return self._lines
 
+    def _read_sheet(self, sheet: Any, encoding: str) -> None:
+        is_file, inventory = isinstance(sheet, Path), self.labelling.inventory
+        place = sheet if is_file else FRAME
+        rows = located(list(read_sheet(inventory, sheet, encoding)), self._lines_at, self.labelling.hits.matched, place)
+        self.source = str(sheet.resolve()) if is_file else FRAME
+        is_old = is_file and sheet.stat().st_mtime < inventory.corrected_at
+        chosen: dict[int, SheetRow] = {}
+        unchanged, is_outdated, kept = 0, False, []
+        for row in rows:
+            line = self._lines[row.position]
+            is_outdated |= line.origin == "cluster" and row.suggested not in (None, "", line.sense)
+            if not self._is_wanted(row, line):
+                unchanged += bool(row.sense) and line.origin not in (*TRUSTED, None)
+            elif self._must_keep(row, line, is_old):
+                kept.append(row.line)
+            elif (first := chosen.setdefault(row.position, row)).sense != row.sense:
+                cause = f"this is {row.sense!r}, but line {first.line} gives the same occurrence {first.sense!r}."
+                raise InputError(place, row.line, cause)
+        self.labels = {position: row.sense for position, row in chosen.items()}
+        if is_outdated:
+            log.warning("The clusters have changed since %s was written. Check that its senses mean the same.", place)
+        if unchanged:
+            self._notes.append(f"Lines left unchanged: {unchanged:,}. If you have checked them all, add --all.")
+        if kept:
+            self._notes.append(
+                f"Saved labels were kept in place of {len(kept):,} of the sheet's labels, first at line {kept[0]}. "
+                "If the sheet is another person's, undo this and add --annotator NAME, which keeps both. "
+                "To replace the saved labels, add --overwrite."
+            )
 
-def _from_choice(
-    labelling: Labelling, choice: str | Sequence[int], name: str, shown: Mapping[int, Sequence[str]], take_all: bool
-) -> Corrections:
-    """One sense for the occurrences at some positions, or in the matches of a query. An empty name withdraws labels.
+    def _is_edited(self, row: SheetRow, line: Line) -> bool:
+        """Whether the row's sense is the work of whoever filled in the sheet, and not a suggestion left as it was."""
+        if self.origin == "model":
+            return True
+        if row.suggested is None:
+            return self.annotator is not None or row.sense != line.sense
+        return row.sense != row.suggested
 
-    shown:    by position, the text that a person saw on the left and on the right of the occurrence.
-    take_all: let a query replace a person's other labels too.
-    """
-    sense = resolve_name(name, labelling.senses(), labelling.inventory.renamed)
-    if sense:
-        check_name(sense, "sense")
-    if isinstance(choice, str) and not _POSITIONS.fullmatch(choice.strip()):
-        return _from_query(labelling, choice, sense, take_all)
-    positions = [int(each) for each in (re.findall(r"\d+", choice) if isinstance(choice, str) else choice)]
-    present = _present(labelling, positions)
-    for position in positions:
-        if position not in present or not _is_shown(present[position], *shown.get(position, ("", ""))):
+    def _is_wanted(self, row: SheetRow, line: Line) -> bool:
+        """Whether the row gives a label or withdraws one."""
+        is_changing = line.own_sense not in (None, row.sense)
+        if is_changing and line.own_source == self.source:
+            return True  # the same sheet is read again, perhaps with an edit changed back
+        if not row.sense:
+            return is_changing and bool(row.suggested)
+        return self.take_all or self._is_edited(row, line)
+
+    def _must_keep(self, row: SheetRow, line: Line, is_old: bool) -> bool:
+        """Whether the row would replace a person's label that its author may never have seen."""
+        has_seen = line.own_source == self.source or row.suggested == line.own_sense
+        if self.overwrite or self.origin == "model" or has_seen or line.own_sense in (None, row.sense):
+            return False
+        is_from_sheet = line.own_source is not None and not line.own_source.startswith(_QUERY)
+        may_be_a_colleagues = is_from_sheet and self.annotator is None
+        return may_be_a_colleagues or is_old or not self._is_edited(row, line)
+
+    def _read_lines(self, shown: Mapping[int, tuple[str, str]], sense: str) -> None:
+        """Label the occurrences at some positions. `shown` has the text that a person saw on their left and right."""
+        lines = self._lines_at(list(shown))
+        for position, (left, right) in shown.items():
+            if position not in lines or not has_text(lines[position], left, right):
+                raise CorpusdbError(
+                    f"That line of {self.labelling.hits.matched} is not at position {position}. "
+                    "The text may have changed, so list the lines again."
+                )
+        self.labels = {position: sense for position in shown if sense or lines[position].own_sense}
+
+    def _read_query(self, query: str, sense: str) -> None:
+        hits, scope = self.labelling.hits, self.labelling.scope
+        matches = Occurrences(scope, query, corpus=scope.corpus).store()
+        scope.put("other_hits", matches.scope.query("FROM hits"))
+        if not (positions := [position for (position,) in scope.rows("senses/within_matches")]):
             raise CorpusdbError(
-                f"That line of {labelling.hits.matched} is not at position {position}. "
-                "The text may have changed, so list the lines again."
+                f"No occurrence of {hits.matched} is part of a match of {matches.matched}. "
+                'The query must include the target, as "run out" includes "run".'
             )
-    return Corrections({position: sense for position in positions if sense or present[position].origin == "user"})
-
-
-def _from_query(labelling: Labelling, query: str, sense: str, take_all: bool) -> Corrections:
-    hits = labelling.hits
-    matches = Occurrences(hits.scope, query, corpus=hits.scope.corpus).store()
-    hits.scope.put("other_hits", matches.scope.query("FROM hits"))
-    rows = hits.scope.rows("senses/within_matches")
-    if not rows:
-        raise CorpusdbError(
-            f"No occurrence of {hits.matched} is part of a match of {matches.matched}. "
-            'The query must include the target, as "run out" includes "run".'
-        )
-    labels, kept, ours = {}, 0, f"query {matches.name}"
-    for position, present, origin, source in rows:
-        if origin == "user" and present != sense and source != ours and not take_all:
-            kept += 1
-        elif sense or origin == "user":
-            labels[position] = sense
-    notes = [f"Lines that keep the sense that you gave them: {kept:,}. To change those too, add --all."] * bool(kept)
-    return Corrections(labels, ours, notes)
-
-
-def _located(labelling: Labelling, file: Path, rows: list[SheetRow]) -> tuple[list[SheetRow], dict[int, _Present]]:
-    """The rows at positions that have their text, and what is there. It is an error if a row's text is not there."""
-    if not rows:
-        raise InputError(file, None, "there are no lines. Write some with `corpusdb senses --export`.")
-    present = _present(labelling, [row.position for row in rows])
-    if not present:  # the corpus may have been read again, which moves every position
-        present = _present(labelling, None)
-        rows = _moved(rows, present) or rows
-    for row in rows:
-        if row.position not in present:
-            cause = f"{labelling.hits.matched} is not at position {row.position}."
-            raise InputError(file, row.line, f"{cause} Is this file for another word or corpus?")
-        if not _is_shown(present[row.position], row.left, row.right):
-            raise InputError(
-                file,
-                row.line,
-                f"this row's text is not at position {row.position}. Was one column sorted without the others? "
-                "Undo that in the spreadsheet, or export a new sheet.",
-            )
-    return rows, present
-
-
-def _moved(rows: list[SheetRow], present: Mapping[int, _Present]) -> list[SheetRow]:
-    """The rows whose text is still in the corpus, at their new positions. Repeated lines are paired in order."""
-    places = defaultdict(list)
-    for position in sorted(present, reverse=True):
-        places[_letters(present[position].left, present[position].right)].append(position)
-    moved = []
-    for row in sorted(rows, key=lambda row: row.position):
-        if any(text := _letters(row.left, row.right)) and places[text]:
-            moved.append(replace(row, position=places[text].pop()))
-    if moved:
-        log.warning("The text has moved. %s of the sheet's %s lines were found again.", len(moved), len(rows))
-    return moved
-
-
-def _present(labelling: Labelling, positions: list[int] | None) -> dict[int, _Present]:
-    rows = with_lines(labelling.hits, labelling.hits.scope.table("senses/present_labels", positions=positions))
-    return {row["position"]: _Present(*map(row.get, _Present._fields)) for row in rows.to_pylist()}
-
-
-def _is_shown(now: _Present, left: str, right: str) -> bool:
-    """Whether this is the occurrence's text, as far as both go."""
-    pairs = zip(_letters(now.left, now.right), _letters(left, right), strict=True)
-    ours, theirs = (" ".join(sides) for sides in zip(*((a[: len(b)], b[: len(a)]) for a, b in pairs), strict=True))
-    return ours == theirs or SequenceMatcher(None, ours, theirs).ratio() >= _MIN_LIKENESS
-
-
-def _letters(left: str, right: str) -> tuple[str, str]:
-    """The letters on each side, from the occurrence outwards, without case or accents."""
-    before, after = (re.sub(r"[\W\d_]", "", unicodedata.normalize("NFKD", side.casefold())) for side in (left, right))
-    return before[::-1][:_LETTERS], after[:_LETTERS]
+        self.source, kept = _QUERY + matches.name, 0
+        for position, line in self._lines_at(positions).items():
+            is_other = line.own_sense not in (None, sense) and line.own_source != self.source
+            if is_other and not (self.take_all or self.overwrite):
+                kept += 1
+            elif sense or line.own_sense:
+                self.labels[position] = sense
+        if kept:
+            self._notes.append(f"Lines that keep the sense that you gave them: {kept:,}. To change them, add --all.")

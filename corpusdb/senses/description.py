@@ -11,8 +11,8 @@ from corpusdb.arrays import beside
 from corpusdb.explore.groups import Groups
 from corpusdb.explore.sketch import is_parsed
 from corpusdb.languages import StopWords, load_stop_words
+from corpusdb.search.windows import tokens_around
 from corpusdb.senses.labelling import Labelling
-from corpusdb.senses.lines import tokens_near, with_lines
 from corpusdb.senses.review import Review
 from corpusdb.senses.settings import Settings
 
@@ -29,6 +29,7 @@ _LINE = pa.struct({"position": pa.int64(), "left": pa.string(), "match": pa.stri
 _ORIGINS = {
     "cluster": "clustered",
     "tagger": "tagged",
+    "model": "predicted by another model",
     "user": "labelled by you",
     "file": "labelled in the corpus's files",
     "pseudoword": "labelled as a pseudoword",
@@ -55,7 +56,7 @@ class Description:
         sentences = hits.text.sentences(sample["position"].to_numpy())
         self.sample = beside(sample, pa.table({"start": sentences.start, "tokens": sentences.length}))
         hits.scope.put("sense_sample", self.sample)
-        hits.scope.put("near_tokens", tokens_near(hits, sample, CONTEXT_WINDOW))
+        hits.scope.put("near_tokens", tokens_around(hits.text, sample, CONTEXT_WINDOW, CONTEXT_WINDOW))
         hits.scope.make("senses/sense_contexts")
         hits.scope.make(
             "senses/telling_words", corpus=hits.scope.corpus, tokens=self.corpus_tokens, stop_words=self.stop_words
@@ -66,7 +67,7 @@ class Description:
 
         `typical_lines` has the lines of `typical` in parts: position, left, match and right.
         """
-        hits, inventory = self.labelling.hits, self.labelling.inventory
+        hits, known = self.labelling.hits, self.labelling.inventory.senses
         hits.scope.make("senses/word_order_patterns", stop_words=self.stop_words)
         hits.scope.make("senses/grammar_patterns", is_parsed=is_parsed(hits.scope))
         hits.scope.make("senses/patterns")
@@ -77,8 +78,8 @@ class Description:
         best = {sense: [line for line in typical if line["sense"] == sense] for sense in senses}
         return (
             rows.add_column(4, "typical", pa.array([list(map(as_text, best[sense])) for sense in senses], texts))
-            .append_column("substitutes", pa.array([inventory.substitutes.get(sense, []) for sense in senses], texts))
-            .append_column("stability", pa.array(map(inventory.stability.get, senses), pa.float64()))
+            .append_column("substitutes", pa.array([known[sense].substitutes or [] for sense in senses], texts))
+            .append_column("stability", pa.array([known[sense].stability for sense in senses], pa.float64()))
             .append_column("typical_lines", pa.array([best[sense] for sense in senses], pa.list_(_LINE)))
         )
 
@@ -89,7 +90,7 @@ class Description:
         """
         senses = groupby(candidates.to_pylist(), itemgetter("sense"))
         chosen = [line for _, lines in senses for line in islice(_unlike_each_other(lines), per_sense)]
-        return with_lines(self.labelling.hits, pa.Table.from_pylist(chosen, candidates.schema), window).to_pylist()
+        return self.labelling.with_lines(pa.Table.from_pylist(chosen, candidates.schema), window).to_pylist()
 
 
 def _unlike_each_other(lines: Iterable[Row]) -> Iterator[Row]:
@@ -109,20 +110,28 @@ def as_text(line: Row) -> str:
 
 def shares_by(labelling: Labelling, by: str | Sequence[str]) -> pa.Table:
     """The groups of `by`, `sense`, `instances`, and `share` among the group's occurrences."""
-    groups = Groups(labelling.hits.scope, by, any_columns=True)
-    return groups.labelled(labelling.hits.scope.table("senses/shares_by"))
+    groups = Groups(labelling.scope, by, any_columns=True)
+    return groups.labelled(labelling.scope.table("senses/shares_by"))
 
 
 def cautions(labelling: Labelling) -> list[str]:
     """Sentences on the senses that should not be trusted, and on the lines that fit none."""
-    notes, senses = [], labelling.senses(["cluster"])
-    if shaky := [sense for sense, value in labelling.inventory.stability.items() if value < STABLE and sense in senses]:
+    notes, shown = covered_by_predictions(labelling), {each.sense for each in labelling.usage if each.is_inside}
+    stability = {name: sense.stability for name, sense in labelling.inventory.senses.items() if name in shown}
+    if shaky := [name for name, value in stability.items() if value is not None and value < STABLE]:
         notes.append(
             f"Senses that another sample would draw differently (stability under {STABLE}): {', '.join(shaky)}."
         )
     if outliers := len(Review(labelling, outliers=True)):
         notes.append(f"Lines that fit no sense well: {outliers:,}. List them with `corpusdb review --outliers`.")
     return notes
+
+
+def covered_by_predictions(labelling: Labelling) -> list[str]:
+    """A note if another model's predictions were set aside to show these senses."""
+    if "model" in labelling.origins() or not any(each.is_inside for each in labelling.usage if each.origin == "model"):
+        return []
+    return ["Other commands show the predictions that you loaded, on the lines that have no trusted label."]
 
 
 def provenance(labelling: Labelling) -> str:

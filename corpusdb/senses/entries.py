@@ -10,10 +10,11 @@ from corpusdb.explore.collocates import collocates
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.senses.citations import Citations
 from corpusdb.senses.description import Description, Row, provenance
-from corpusdb.senses.entry_formats import entry_path, write_entry
+from corpusdb.senses.entry_formats import write_entry
 from corpusdb.senses.examples import best_examples
-from corpusdb.senses.induction import ensure_senses
+from corpusdb.senses.induction import cover_new_occurrences
 from corpusdb.senses.labelling import Labelling
+from corpusdb.senses.outputs import output_path
 from corpusdb.senses.settings import Settings
 from corpusdb.senses.substitutes import near_synonyms
 from corpusdb.table import Table
@@ -24,15 +25,16 @@ _CITED = ("sentence", "source", "author", "title", "date", "url")
 _LISTED = ("sense", "instances", "share", "collocates", "near_synonyms", "first_date", "last_date")
 
 
-def entry_table(labelling: Labelling, output: str | Path | None, examples: int, date: str | None) -> Table:
-    """Draft the entry, write it to `output` if that is given, and list its senses."""
-    path, citations = None if output is None else entry_path(output), Citations(labelling.hits.scope, date)
-    ensure_senses(labelling, Settings())
-    labelling.save(if_possible=True)
+def entry_table(
+    labelling: Labelling, output: str | Path | None, overwrite: bool, examples: int, date: str | None
+) -> Table:
+    """Draft the entry, write it to `output` if that is given, and list its senses. No sense is saved."""
+    path = output_path(output, [".md", ".json", ".xml"], "They give Markdown, JSON and TEI Lex-0.", overwrite)
+    citations = Citations(labelling.scope, date)
+    notes = cover_new_occurrences(labelling, Settings())
     entry = draft_entry(labelling, citations, examples)
-    notes = (
-        [] if citations.columns["date"] else ["The entry has no dates. If a column holds them, name it with --date."]
-    )
+    if not citations.columns["date"]:
+        notes.append("The entry has no dates. If a column holds them, name it with --date.")
     if path:
         write_entry(entry, path)
     notes.append(f"Wrote {path}." if path else "To write the whole entry, add --output FILE.md, .json or .xml.")
@@ -63,7 +65,7 @@ def draft_entry(labelling: Labelling, citations: Citations, examples: int) -> Ro
     return {
         "headword": written[0][0] if written else hits.name,
         "language": hits.scope.language,
-        "corpus": str(hits),
+        "corpus": str(hits.scope),
         "instances": hits.count,
         "per_million": 1e6 * hits.count / hits.scope.tokens,
         "provenance": provenance(labelling),

@@ -9,26 +9,17 @@ from typing import Any
 
 import jinja2
 
-from corpusdb.errors import CorpusdbError
 from corpusdb.files import whole_file
 from corpusdb.rendering import markdown_text, printable
 
 _TEMPLATES = Path(__file__).parent / "templates"
+# What would begin a list, a heading or a rule at the start of a line of Markdown, or close a heading at its end.
+_BLOCK_MARK = re.compile(r"^(?=[-+#=])|^\d+(?=[.)](?: |$))|(?<= )(?=#+$)")
 # Each template's values pass through its function, so that the corpus's text stays text.
 _ESCAPES: dict[str, Callable[[str], str]] = {
-    ".md": markdown_text,
+    ".md": lambda text: _BLOCK_MARK.sub(r"\g<0>\\", markdown_text(text)),
     ".xml": lambda text: html.escape(re.sub("[\ufffe\uffff]", "", text)),
 }
-
-
-def entry_path(output: str | Path) -> Path:
-    """The file to write, if its name gives a format and its folder exists."""
-    path = Path(output).expanduser()
-    if path.suffix.lower() not in (".json", *_ESCAPES):
-        raise CorpusdbError(f"End {path.name!r} in .md for Markdown, .json, or .xml for TEI Lex-0.")
-    if not path.parent.is_dir():
-        raise CorpusdbError(f"Cannot write {path}: there is no folder {path.parent}.")
-    return path
 
 
 def write_entry(entry: dict[str, Any], path: Path) -> None:

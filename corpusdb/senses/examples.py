@@ -6,11 +6,10 @@ from importlib.resources import files
 import pyarrow as pa
 
 from corpusdb.languages import language_of
+from corpusdb.search.windows import tokens_around
 from corpusdb.senses.citations import Citations
 from corpusdb.senses.description import Description, Row
 from corpusdb.senses.labelling import Labelling
-from corpusdb.senses.lines import tokens_near
-from corpusdb.senses.naming import existing_sense
 from corpusdb.table import Table
 
 PER_SENSE = 20
@@ -22,8 +21,8 @@ _COLUMNS = {"sense": _TEXT, "sentence": _TEXT, "score": pa.float64(), "source": 
 
 def examples_table(labelling: Labelling, sense: str | None, per_sense: int | None) -> Table:
     """`sense`, `sentence`, `score`, `source`, `url`, `document` and `position`."""
-    chosen = None if sense is None else existing_sense(labelling, sense)
-    rows = best_examples(Description(labelling), Citations(labelling.hits.scope), per_sense or PER_SENSE, chosen)
+    chosen = None if sense is None else labelling.existing_sense(sense)
+    rows = best_examples(Description(labelling), Citations(labelling.scope), per_sense or PER_SENSE, chosen)
     notes = ["The score, from 0 to 1, is high for a short, whole and typical sentence that needs no context."]
     if None in labelling.origins():
         notes.append("Some lines have no sense yet. Run `corpusdb senses` to get examples for each sense.")
@@ -38,7 +37,7 @@ def best_examples(described: Description, citations: Citations, per_sense: int, 
     anaphors = lists.get("anaphors", "").split()
     sentences = hits.scope.table("senses/example_sentences", max_tokens=MAX_TOKENS, sense=sense)
     hits.scope.put("example_sentences", sentences)
-    hits.scope.put("example_tokens", tokens_near(hits, sentences, 2))
+    hits.scope.put("example_tokens", tokens_around(hits.text, sentences, 2, 2))
     hits.scope.make(
         "senses/example_features",
         corpus=hits.scope.corpus,

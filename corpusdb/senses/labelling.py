@@ -1,91 +1,119 @@
-"""A working copy of one target's sense labels, which is changed in memory and then saved in one short write."""
+"""A working copy of one target's senses and labels, which is changed in memory and then saved in one short write."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import asdict, dataclass, field, fields
-from typing import Any, TypeVar
+from copy import deepcopy
+from typing import Any, NamedTuple, TypeVar
 
 import pyarrow as pa
 
+from corpusdb.arrays import beside
 from corpusdb.errors import CorpusdbError
+from corpusdb.explore.lines import lines
 from corpusdb.progress import log
 from corpusdb.search.occurrences import Occurrences
+from corpusdb.search.spans import Spans
+from corpusdb.search.windows import windows
+from corpusdb.senses.inventory import Inventory
 from corpusdb.store.directory import Store
-from corpusdb.store.entries import Entry
-from corpusdb.store.labels import label_key, replace_labels
+from corpusdb.store.labels import label_key, replace_labels, replace_senses, senses_key
 from corpusdb.store.manifest import Manifest
 
 Result = TypeVar("Result")
 
 MAX_OCCURRENCES = 500_000
+LINE_WINDOW = 12
 ATTEMPTS = 10
-# The origins of labels.
+# The origins of labels. `model` is for predictions that were made elsewhere and loaded with `label`.
 GIVEN = ("file", "pseudoword")  # these belong to the corpus, and never change
 TRUSTED = ("user", *GIVEN)
-MODELS = ("tagger", "cluster")
-_SAVED = ("user", *MODELS)
+AUTOMATIC = ("tagger", "cluster")
+_SAVED = ("user", "model", *AUTOMATIC)
 
 
 class LabelsChangedError(CorpusdbError):
     """Another process saved a target's labels after they were read."""
 
 
-@dataclass
-class Inventory:
-    """What is saved about a target's senses, beside the labels.
+class Usage(NamedTuple):
+    """How one origin uses one sense.
 
-    settings:     the options that the clusters were found with, or None if there are no clusters.
-    renamed:      the present name of each sense that a person has named, merged or split.
-    stability:    for each sense that is one cluster, how well it is found again in resamples, from 0 to 1.
-    substitutes:  for each sense, the words that a masked language model would put in the target's place.
-    corrected_at: when a person's labels last changed, in seconds since 1970.
+    is_line_by_line:       some of the labels were not given by a query.
+    is_inside, is_outside: some are among the occurrences at hand; some are elsewhere in the corpus.
     """
 
-    settings: dict[str, Any] | None = None
-    renamed: dict[str, str] = field(default_factory=dict)
-    stability: dict[str, float] = field(default_factory=dict)
-    substitutes: dict[str, list[str]] = field(default_factory=dict)
-    corrected_at: float = 0
+    origin: str
+    sense: str
+    is_line_by_line: bool
+    is_inside: bool
+    is_outside: bool
 
 
 class Labelling:
-    """The occurrences of a target with their labels. Nothing is written before `save`.
+    """The occurrences of a target, with their labels and its `inventory` of senses. Nothing is written before `save`.
 
-    It gives `hits` the table `working_labels`, with all the target's labels, and the views `assigned`, with each
-    occurrence's most trusted label, and `sense_sizes`.
+    The steps in sql/senses read its tables, which sql/senses/working/load.sql makes in `scope`.
     """
 
     def __init__(self, store: Store, hits: Occurrences) -> None:
+        self.store, self.hits, self.scope = store, hits, hits.scope
         if not hits.count:
-            part = "" if hits.scope.where is None else f" where {hits.scope.where}"
-            raise CorpusdbError(f"There is no occurrence of {hits.matched} in the corpus {hits.scope.corpus!r}{part}.")
+            part = "" if self.scope.where is None else f" where {self.scope.where}"
+            raise CorpusdbError(f"There is no occurrence of {hits.matched} in the corpus {self.scope.corpus!r}{part}.")
         if hits.count > MAX_OCCURRENCES:
             raise CorpusdbError(
                 f"There are {hits.count:,} occurrences of {hits.matched}, and the limit for senses is "
                 f"{MAX_OCCURRENCES:,}. Choose a part of the corpus with --where."
             )
-        self.store, self.hits, self.is_changed = store, hits, False
-        saved: dict[str, Any] = next((entry.info for entry in self._entries(hits.scope.manifest) if entry), {})
-        self.inventory = Inventory(**{each.name: saved[each.name] for each in fields(Inventory) if each.name in saved})
-        hits.scope.make("senses/working_labels", corpus=hits.scope.corpus, target=hits.name)
-        hits.scope.run("senses/assigned")
+        self.scope.run("senses/working/load", corpus=self.scope.corpus, target=hits.name)
+        self._count_usage()
+        self.inventory = Inventory.read(self.scope, hits.name, self.senses())
+        self._saved_inventory = deepcopy(self.inventory)
+        self._changed_origins: set[str] = set()
 
-    def senses(self, origins: Collection[str] = (*TRUSTED, *MODELS)) -> set[str]:
-        """The senses that these origins use anywhere in the corpus."""
-        return {sense for origin, sense in self.hits.scope.rows("senses/senses_by_origin") if origin in origins}
+    @property
+    def is_changed(self) -> bool:
+        return bool(self._changed_origins) or self.inventory != self._saved_inventory
+
+    def senses(self, origins: Collection[str] = (*GIVEN, *_SAVED)) -> set[str]:
+        """The names of the senses that these origins use anywhere in the corpus."""
+        return {each.sense for each in self.usage if each.origin in origins}
+
+    def existing_sense(self, typed: str) -> str:
+        """The sense that a typed name means. It is an error if the target has no such sense."""
+        names = self.inventory.numbers()
+        if (sense := self.inventory.meaning(str(typed))) not in names:
+            choices = f"Choose from: {', '.join(names)}." if names else "Find some with `corpusdb senses`."
+            raise CorpusdbError(f"{self.hits.name!r} has no sense {typed!r}. {choices}")
+        return sense
 
     def origins(self) -> dict[str | None, int]:
-        """How many occurrences have their sense from each origin. None counts those with no sense."""
-        return dict(self.hits.scope.rows("senses/origins"))
+        """How many occurrences have their sense from each origin, most first. None counts those with no sense."""
+        counts = self.scope.query("SELECT origin, count(*) AS n FROM assigned GROUP BY origin ORDER BY -n, origin")
+        return dict(zip(*counts.to_pydict().values(), strict=True))
 
     def assigned(self, sense: str | None = None) -> pa.Table:
-        """All occurrences, or those of one sense, in the order of the text.
+        """All occurrences, or those of one sense, in the order of the text, each with the label that counts.
 
         The columns are hit, position, length, document, sentence, sense, origin, source, confidence and is_trusted.
         """
-        return self.hits.scope.table("senses/of_sense", sense=sense)
+        query = "FROM assigned WHERE $sense::VARCHAR IS NULL OR sense = $sense ORDER BY position"
+        return self.scope.query(query, {"sense": sense})
 
-    def put(self, origin: str, positions: Any, senses: Any, confidence: Any = None, sources: Any = None) -> None:
+    def with_lines(self, rows: pa.Table, window: int = LINE_WINDOW) -> pa.Table:
+        """Rows that have `position` and `length`, with their text as `left`, `match` and `right`."""
+        text, spans = self.hits.text, Spans.of(rows.select(["position", "length"]))
+        return beside(rows, lines(text, spans, windows(text, spans, window, window)))
+
+    def put(
+        self,
+        origin: str,
+        positions: Any,
+        senses: Any,
+        confidence: Any = None,
+        sources: Any = None,
+        annotator: str | None = None,
+    ) -> None:
         """Label the occurrences at `positions`. The other arrays are as long. A sense of None withdraws a label."""
         blank = pa.nulls(len(positions))
         changes = {
@@ -94,13 +122,32 @@ class Labelling:
             "confidence": blank if confidence is None else confidence,
             "source": blank if sources is None else sources,
         }
-        self.hits.scope.put("changed_labels", pa.table(changes))
-        self.hits.scope.run("senses/put_labels", origin=origin)
-        self.is_changed = True
+        self.scope.put("changed_labels", pa.table(changes))
+        self.scope.run("senses/working/put", origin=origin, annotator=annotator)
+        self._note_changes([origin])
 
-    def drop(self, origins: Sequence[str]) -> None:
-        """Take all labels of these origins out of the working copy."""
-        self.hits.scope.run("senses/drop_labels", origins=list(origins))
+    def drop_automatic(self) -> None:
+        """Withdraw the clusters and tags. With a subcorpus, those outside it stay."""
+        self.scope.execute(
+            "DELETE FROM working_labels WHERE origin IN $origins "
+            "AND ($is_whole OR position IN (SELECT position FROM hits))",
+            {"origins": list(AUTOMATIC), "is_whole": self.scope.where is None},
+        )
+        self._note_changes(AUTOMATIC)
+
+    def hide(self, origins: Sequence[str]) -> None:
+        """Show what lies under the labels of these origins. The labels stay saved."""
+        self.scope.execute("UPDATE working_labels SET is_hidden = origin IN $origins", {"origins": list(origins)})
+
+    def rename(self, changes: Mapping[str, str]) -> None:
+        """Give senses new names, all at once. Only where two senses become one do saved labels change."""
+        before = len(self.inventory.senses)
+        self.scope.execute(
+            "UPDATE working_labels SET sense = list_extract($new, list_position($old, sense)) WHERE sense IN $old",
+            {"old": list(changes), "new": list(changes.values())},
+        )
+        self.inventory.rename(changes)
+        self._note_changes(_SAVED if len(self.inventory.senses) < before else [])
 
     def save(self, *, if_possible: bool = False) -> None:
         """Write the changes, if any. With `if_possible`, a read-only or busy database gets a warning, not an error."""
@@ -113,22 +160,33 @@ class Labelling:
                 raise
             log.warning("The senses are not saved. %s", error)
 
-    def _write(self) -> None:
-        corpus, target, before = self.hits.scope.corpus, self.hits.name, self.hits.scope.manifest
-        with self.store.write() as transaction:
-            now = transaction.manifest
-            is_same_corpus = (
-                corpus in now.corpora and now.corpora[corpus].info["id"] == before.corpora[corpus].info["id"]
-            )
-            if not is_same_corpus or self._entries(now) != self._entries(before):
-                raise LabelsChangedError(f"Another process changed the senses of {target!r} meanwhile. Try again.")
-            for origin in _SAVED:
-                now.labels.pop(label_key(corpus, origin, target), None)
-                if len(labels := self.hits.scope.table("senses/labels_of_origin", origin=origin)):
-                    replace_labels(transaction, corpus, origin, target, labels, **asdict(self.inventory))
+    def _count_usage(self) -> None:
+        self.usage = [Usage(*row) for row in self.scope.rows("senses/working/usage")]
 
-    def _entries(self, manifest: Manifest) -> list[Entry | None]:
-        return [manifest.labels.get(label_key(self.hits.scope.corpus, origin, self.hits.name)) for origin in _SAVED]
+    def _note_changes(self, origins: Collection[str]) -> None:
+        self._changed_origins.update(origins)
+        self._count_usage()
+        self.inventory.keep(self.senses())
+
+    def _write(self) -> None:
+        corpus, target, senses = self.scope.corpus, self.hits.name, self.inventory.senses
+        with self.store.write() as transaction:
+            if self._stored(transaction.manifest) != self._stored(self.scope.manifest):
+                raise LabelsChangedError(f"Another process changed the senses of {target!r} meanwhile. Try again.")
+            for origin in sorted(self._changed_origins):
+                ids = [sense.id for sense in senses.values()]
+                labels = self.scope.table("senses/working/to_save", origin=origin, names=list(senses), ids=ids)
+                replace_labels(transaction, corpus, origin, target, labels)
+            replace_senses(transaction, corpus, target, *self.inventory.saved_form())
+
+    def _stored(self, manifest: Manifest) -> list[object]:
+        """All that the working copy was made from, in one state of the database."""
+        corpus, target = self.scope.corpus, self.hits.name
+        return [
+            corpus in manifest.corpora and manifest.corpora[corpus].info["id"],
+            manifest.senses.get(senses_key(corpus, target)),
+            *(manifest.labels.get(label_key(corpus, origin, target)) for origin in _SAVED),
+        ]
 
 
 @contextmanager

@@ -8,7 +8,6 @@ from threadpoolctl import threadpool_limits
 
 from corpusdb.arrays import beside
 from corpusdb.senses.labelling import Labelling
-from corpusdb.senses.lines import with_lines
 from corpusdb.senses.settings import Settings
 
 _DIMENSIONS = 30
@@ -19,7 +18,7 @@ def sense_map(labelling: Labelling, settings: Settings, points: int) -> pa.Table
     hits = labelling.assigned()
     sample = hits.take(settings.or_saved(labelling).model(labelling).sample(hits, points))
     x, y = lay_out(labelling, sample, settings).T
-    lines = with_lines(labelling.hits, sample).select(["sense", "left", "match", "right", "position"])
+    lines = labelling.with_lines(sample).select(["sense", "left", "match", "right", "position"])
     return beside(pa.table({"x": x, "y": y}), lines)
 
 

@@ -4,8 +4,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpusdb.senses.labelling import Labelling
-from corpusdb.senses.lines import with_lines
-from corpusdb.senses.naming import existing_sense
 
 _COLUMNS = ["sense", "confidence", "left", "match", "right", "position", "origin", "document", "outlier_group"]
 
@@ -21,15 +19,15 @@ class Review:
     def __init__(
         self, labelling: Labelling, *, sense: str | None = None, outliers: bool = False, with_trusted: bool = True
     ) -> None:
-        self._hits = labelling.hits
-        chosen = None if sense is None else existing_sense(labelling, sense)
-        self._order = self._hits.scope.table(
+        self._labelling, hits = labelling, labelling.hits
+        chosen = None if sense is None else labelling.existing_sense(sense)
+        self._order = labelling.scope.table(
             "senses/review_order", sense=chosen, only_outliers=outliers, with_trusted=with_trusted
         )
 
-        self.note = f"Lines of {self._hits.matched}: {len(self):,}, the least certain first."
+        self.note = f"Lines of {hits.matched}: {len(self):,}, the least certain first."
         if not labelling.senses():
-            self.note = f"{self._hits.name!r} has no senses yet. Find some with `corpusdb senses`."
+            self.note = f"{hits.name!r} has no senses yet. Find some with `corpusdb senses`."
         elif outliers:
             self.note = f"Lines that fitted no cluster: {len(self):,}. Those of one outlier_group are alike."
 
@@ -38,5 +36,5 @@ class Review:
 
     def lines(self, offset: int = 0, limit: int | None = None) -> pa.Table:
         """A page of the lines, with their text."""
-        lines = with_lines(self._hits, self._order.slice(min(offset, len(self)), limit)).select(_COLUMNS)
+        lines = self._labelling.with_lines(self._order.slice(min(offset, len(self)), limit)).select(_COLUMNS)
         return lines.set_column(1, "confidence", pc.round(lines["confidence"], 4))

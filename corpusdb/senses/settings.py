@@ -1,14 +1,12 @@
 """The options that decide which sense an occurrence gets."""
 
 from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
+import corpusdb.senses
 from corpusdb.languages import StopWords, load_stop_words
 from corpusdb.pretrained import model_name
 from corpusdb.senses.labelling import Labelling
-
-if TYPE_CHECKING:
-    from corpusdb.senses.models import SenseModel
 
 DEFAULTS: dict[str, Any] = {"vectors": "best", "seed": 0}
 
@@ -38,18 +36,19 @@ class Settings:
     def differing(self, labelling: Labelling) -> set[str]:
         """The given options that the saved clusters were not found with."""
         saved = DEFAULTS | (labelling.inventory.settings or {})
+        if labelling.inventory.where not in (None, labelling.scope.where):
+            saved.pop("senses", None)  # that was the number in another subcorpus
         return {name for name, value in self.given.items() if value != saved.get(name)}
 
     def or_saved(self, labelling: Labelling) -> Self:
         """These options, and for the others those of the saved clusters. A space that has gone is left out."""
         saved = dict(labelling.inventory.settings or {})
-        if saved.get("space") not in labelling.hits.scope.manifest.spaces:
+        if saved.get("space") not in labelling.scope.manifest.spaces:
             saved["space"] = None
         return replace(self, **saved | self.given)
 
-    def model(self, labelling: Labelling) -> "SenseModel":
-        from corpusdb.senses.models import SenseModel
-
+    def model(self, labelling: Labelling) -> "corpusdb.senses.models.SenseModel":
+        """The model that clusters and tags with these options."""
         options = self.given
         options.pop("senses", None)
-        return SenseModel(labelling.store, labelling.hits.scope, **options)
+        return corpusdb.senses.models.SenseModel(labelling.store, labelling.scope, **options)

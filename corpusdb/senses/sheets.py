@@ -1,9 +1,10 @@
-"""Writing lines to a spreadsheet for a person to label, and reading them back."""
+"""Writing lines to a spreadsheet for a person to label, and reading them back from it or from a data frame."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 
@@ -11,9 +12,10 @@ from corpusdb.errors import CorpusdbError, InputError
 from corpusdb.files import whole_file
 from corpusdb.readers import read_csv_rows
 from corpusdb.rendering import as_csv
-from corpusdb.senses.labelling import Labelling
-from corpusdb.senses.naming import resolve_name
+from corpusdb.senses.inventory import Inventory
+from corpusdb.senses.outputs import output_path
 
+FRAME = "data frame"  # stands for a file's name in messages and in `source`
 _COLUMNS = ["sense", "confidence", "left", "match", "right", "position", "origin"]
 # A spreadsheet may group a number's digits, or give it decimal places.
 _WHOLE_NUMBER = re.compile(r"(\d{1,18}|[1-9]\d{0,2}(?:[,.'’\s]\d{3}){1,5})(?:[.,]0{1,2})?", re.ASCII)
@@ -33,16 +35,9 @@ class SheetRow:
     right: str
 
 
-def new_sheet_path(file: str | Path) -> Path:
-    """The path of a sheet to write. An existing file may hold edits that were not read back, so it is refused."""
-    path = Path(file).expanduser()
-    if path.suffix.lower() != ".csv":
-        raise CorpusdbError(f"Lines are exported as CSV, so end {path.name!r} in .csv. Any spreadsheet opens it.")
-    if path.exists():
-        raise CorpusdbError(f"{path} exists, and may hold your edits. Choose another name, or delete it.")
-    if not path.parent.is_dir():
-        raise CorpusdbError(f"Cannot write {path}: there is no folder {path.parent}.")
-    return path
+def sheet_path(file: str | Path | None, overwrite: bool) -> Path | None:
+    """The path of the sheet to export, if one was asked for and may be written."""
+    return output_path(file, [".csv"], "Any spreadsheet opens it.", overwrite)
 
 
 def write_sheet(lines: pa.Table, path: Path) -> str:
@@ -50,32 +45,46 @@ def write_sheet(lines: pa.Table, path: Path) -> str:
     # `suggested` repeats the sense, so that an edit can be told from the rest.
     rows = lines.select(_COLUMNS).append_column("suggested", lines["sense"])
     # Without a byte order mark, Excel does not read the file as UTF-8.
-    with whole_file(new_sheet_path(path)) as draft:
+    with whole_file(path) as draft:
         draft.write_bytes(as_csv(rows).encode("utf-8-sig"))
     return f"Wrote {len(lines):,} lines to {path}. Edit its `sense` column, and read it back with `corpusdb label`."
 
 
-def read_sheet(labelling: Labelling, file: Path, encoding: str) -> Iterator[SheetRow]:
-    """The rows of a sheet, with each sense spelt as it is saved."""
-    senses = labelling.senses()
-    meanings = {"": ""}
+def read_sheet(inventory: Inventory, sheet: Any, encoding: str, sense: str | None = None) -> Iterator[SheetRow]:
+    """The rows of a file or a data frame, with each sense spelt as it is saved. `sense` is one sense for them all."""
+    meanings, is_file = {"": ""}, isinstance(sheet, Path)
+    place, needed = sheet if is_file else FRAME, ["position", "sense"] if sense is None else ["position"]
 
     def as_sense(cell: str, line: int) -> str:
         if cell not in meanings:
             name = _TEXT_GUARD.sub("", cell.strip())
-            if re.fullmatch(r"\d+[.,]0+", name) and name not in senses:
+            if re.fullmatch(r"\d+[.,]0+", name) and name not in inventory.senses:
                 name = re.split("[.,]", name)[0]
-            meanings[cell] = resolve_name(name, senses, labelling.inventory.renamed)
+            meanings[cell] = inventory.meaning(name, *meanings.values())
             if not meanings[cell].isprintable():
-                raise InputError(file, line, f"{cell!r} cannot name a sense. Use printable characters.")
-            senses.add(meanings[cell])
+                raise InputError(place, line, f"{cell!r} cannot name a sense. Use printable characters.")
         return meanings[cell]
 
-    for line, row in read_csv_rows(file, ("position", "sense"), encoding):
-        cell, sense = " ".join(row["position"].split()).lstrip("'"), as_sense(row["sense"], line)
+    for line, row in read_csv_rows(sheet, needed, encoding) if is_file else _frame_rows(sheet, needed):
+        cell = " ".join(row["position"].split()).lstrip("'")
+        given = as_sense(row["sense"], line) if sense is None else sense
         if position := _WHOLE_NUMBER.fullmatch(cell):
             suggested = as_sense(row["suggested"], line) if "suggested" in row else None
             left, right = (_FORMULA_ERROR.sub("", row.get(side, "")) for side in ("left", "right"))
-            yield SheetRow(line, int(re.sub(r"\D", "", position[1])), sense, suggested, left, right)
-        elif sense:
-            raise InputError(file, line, f"the position is {cell!r}. It must be the whole number that was exported.")
+            yield SheetRow(line, int(re.sub(r"\D", "", position[1])), given, suggested, left, right)
+        elif given:
+            raise InputError(place, line, f"the position is {cell!r}. It must be the whole number that was exported.")
+
+
+def _frame_rows(frame: Any, needed: list[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's number, from 1, and its cells as text."""
+    try:
+        table = pa.table(frame)
+    except (pa.ArrowException, TypeError, ValueError) as error:
+        raise CorpusdbError(f"The data frame cannot be read: {error}. Give each column one type.") from error
+    table = table.rename_columns([name.strip().lower() for name in table.column_names])
+    if missing := [name for name in needed if name not in table.column_names]:
+        raise InputError(FRAME, None, f"there is no column named {missing[0]}.")
+    used = [name for name in ("position", "sense", "suggested", "left", "right") if name in table.column_names]
+    for line, row in enumerate(table.select(used).to_pylist(), 1):
+        yield line, {name: "" if cell is None or cell != cell else str(cell) for name, cell in row.items()}  # NaN

@@ -7,7 +7,6 @@ import pyarrow.compute as pc
 from corpusdb.errors import CorpusdbError
 from corpusdb.progress import log
 from corpusdb.senses.labelling import Labelling
-from corpusdb.senses.lines import with_lines
 from corpusdb.senses.settings import Settings
 
 SUBSTITUTES = 4
@@ -18,26 +17,26 @@ NEIGHBOURS = 200
 
 def add_substitutes(labelling: Labelling, settings: Settings) -> None:
     """With an encoder, find substitutes for the senses that have none, and keep them to be saved."""
-    known, encoder = labelling.inventory.substitutes, settings.or_saved(labelling).encoder
+    known, encoder = labelling.inventory.senses, settings.or_saved(labelling).encoder
     if encoder is None:
         return
-    lines = labelling.hits.scope.table("senses/substitute_lines", lines=LINES)
-    missing = [sense for sense in lines["sense"].unique().to_pylist() if sense not in known]
+    lines = labelling.scope.table("senses/substitute_lines", lines=LINES)
+    missing = [sense for sense in lines["sense"].unique().to_pylist() if known[sense].substitutes is None]
     if not missing:
         return
     from corpusdb.substitution.masked import MaskedModel, Slot
 
-    labelling.is_changed = True
     try:
-        model = MaskedModel(encoder, labelling.hits.scope.language)
+        model = MaskedModel(encoder, labelling.scope.language)
     except CorpusdbError as error:
         log.warning("The senses are shown without substitutes. %s", error)
-        known |= {sense: [] for sense in missing}
+        for sense in missing:
+            known[sense].substitutes = []
         return
     for sense in missing:
-        rows = with_lines(labelling.hits, lines.filter(pc.field("sense") == sense), WINDOW).to_pylist()
+        rows = labelling.with_lines(lines.filter(pc.field("sense") == sense), WINDOW).to_pylist()
         slots = [Slot(f"{row['left']} ", row["match"], f" {row['right']}") for row in rows]
-        known[sense] = model.shared_substitutes(slots, top=SUBSTITUTES)
+        known[sense].substitutes = model.shared_substitutes(slots, top=SUBSTITUTES)
 
 
 def near_synonyms(
@@ -48,7 +47,7 @@ def near_synonyms(
     A neighbour stands between the same words as the target does, and suits a sense if it shares the topic of its
     telling words.
     """
-    found = {sense: labelling.inventory.substitutes.get(sense, []) for sense in telling_words}
+    found = {sense: labelling.inventory.senses[sense].substitutes or [] for sense in telling_words}
     if all(found.values()):
         return found
     import numpy as np
@@ -56,7 +55,7 @@ def near_synonyms(
     from corpusdb.contexts.word_vectors import WordVectors
 
     target = labelling.hits.name
-    vectors = WordVectors(labelling.store, labelling.hits.scope.corpus, Settings().or_saved(labelling).space)
+    vectors = WordVectors(labelling.store, labelling.scope.corpus, Settings().or_saved(labelling).space)
     order, topic = (
         dict(zip(space.words, space.unit_rows().matrix, strict=True)) for space in (vectors.order, vectors.topic)
     )

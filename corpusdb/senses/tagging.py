@@ -1,16 +1,12 @@
 """Learning senses from the labelled occurrences, and tagging the others."""
 
-from typing import TYPE_CHECKING
-
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from corpusdb import senses
 from corpusdb.errors import CorpusdbError
 from corpusdb.senses.labelling import TRUSTED, Labelling
 from corpusdb.senses.settings import Settings
-
-if TYPE_CHECKING:
-    from corpusdb.senses.models import SenseModel
 
 # Enough to stand for a cluster, and few enough not to drown a person's labels.
 EXAMPLES_PER_CLUSTER = 30
@@ -18,7 +14,7 @@ EXAMPLES_PER_CLUSTER = 30
 
 def has_own_scheme(labelling: Labelling) -> bool:
     """Whether a person has given two senses or more line by line. A query picks out only one pattern among many."""
-    return labelling.hits.scope.rows("senses/own_senses")[0][0] >= 2
+    return len({each.sense for each in labelling.usage if each.origin in TRUSTED and each.is_line_by_line}) >= 2
 
 
 def learns_from_clusters(labelling: Labelling) -> bool:
@@ -36,15 +32,17 @@ def tag_occurrences(labelling: Labelling, settings: Settings, *, only_new: bool 
     """Tag every occurrence that has no trusted label or, with `only_new`, those that have no label at all."""
     model = settings.or_saved(labelling).model(labelling)
     examples = _training_examples(labelling, model)
-    senses = examples["sense"].unique().to_pylist()
-    if len(senses) < 2 and not only_new:
+    names = examples["sense"].unique().to_pylist()
+    if len(names) < 2 and not only_new:
         raise CorpusdbError(
-            f"Tagging needs examples of two senses or more, and {labelling.hits.name!r} has {len(senses)}. "
+            f"Tagging needs examples of two senses or more, and {labelling.hits.name!r} has {len(names)}. "
             "Write lines to a file with `corpusdb senses --export`, edit it, and read it with `corpusdb label`."
         )
+    if not only_new:
+        labelling.hide(["model"])
     hits = labelling.assigned().filter(pc.field("sense").is_null() if only_new else ~pc.field("is_trusted"))
-    if len(hits) and len(senses) == 1:
-        labelling.put("tagger", hits["position"], senses * len(hits))
+    if len(hits) and len(names) == 1:
+        labelling.put("tagger", hits["position"], names * len(hits))
     elif len(hits):
         labelling.put("tagger", hits["position"], *model.classify(examples, examples["sense"].to_pylist(), hits))
 
@@ -53,12 +51,13 @@ def training_notes(labelling: Labelling) -> list[str]:
     """What a user should know of the lines that the tagger learnt from."""
     if learns_from_clusters(labelling):
         return ["The tagger also learnt from the most confident lines of each cluster."]
-    alone = "The tagger learnt from labelled lines alone, so they should include plain, typical ones."
-    return [alone] * bool(labelling.inventory.settings)
+    if labelling.senses(["cluster"]):
+        return ["The tagger learnt from labelled lines alone, so they should include plain, typical ones."]
+    return []
 
 
-def _training_examples(labelling: Labelling, model: "SenseModel") -> pa.Table:
-    rows = labelling.hits.scope.table("senses/training_examples", with_clusters=learns_from_clusters(labelling))
+def _training_examples(labelling: Labelling, model: "senses.models.SenseModel") -> pa.Table:
+    rows = labelling.scope.table("senses/training_examples", with_clusters=learns_from_clusters(labelling))
     clustered = rows.filter(~pc.field("is_trusted"))
     clusters = [clustered.filter(pc.field("sense") == sense) for sense in clustered["sense"].unique()]
     samples = [cluster.take(model.sample(cluster, EXAMPLES_PER_CLUSTER)) for cluster in clusters]

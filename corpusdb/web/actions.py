@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import pyarrow as pa
 from starlette.datastructures import FormData
 
 from corpusdb.errors import CorpusdbError
@@ -52,8 +53,8 @@ def _moved_lines(form: FormData) -> dict[str, Any]:
     positions, lefts, rights = ([*map(str, form.getlist(name))] for name in ("position", "left", "right"))
     if not 0 < len(positions) == len(lefts) == len(rights):
         raise CorpusdbError("Choose the lines to move.")
-    shown = {whole_number("Position", at): text for at, *text in zip(positions, lefts, rights, strict=True)}
-    return {"file": ",".join(map(str, shown)), "sense": _text(form, "sense"), "shown": shown}
+    lines = {"position": [whole_number("Position", each) for each in positions], "left": lefts, "right": rights}
+    return {"source": pa.table(lines), "sense": _text(form, "sense")}
 
 
 ACTIONS = {
@@ -67,9 +68,9 @@ ACTIONS = {
     "move": Action("label", "target corpus forms", "position left right sense", _moved_lines),
     "label": Action(
         "label",
-        "target corpus forms",
+        _HITS,
         "query sense",
-        lambda form: {"file": _text(form, "query"), "sense": _text(form, "sense")},
+        lambda form: {"source": _text(form, "query"), "sense": _text(form, "sense")},
     ),
     "tag": Action("tag", _HITS, adapt=lambda _: {"limit": 0}),
 }

@@ -89,7 +89,8 @@ def _grouped(database: Database, values: Values, table: Table) -> Shown:
 
 
 def _colours(database: Database, values: Values) -> Shown:
-    return {"colours": sense_colours(database.sense_names(**only(values, "target corpus")))}
+    numbers = database.sense_numbers(**only(values, "target corpus"))
+    return {"numbers": numbers, "colours": sense_colours(numbers)}
 
 
 def _senses(database: Database, values: Values) -> Shown:

@@ -1,5 +1,5 @@
--- Each sense's occurrences in equal slices of the text in scope. `top` is its height when the senses are stacked.
--- Reads `assigned`, `sense_sizes` and `scope_sentences`.
+-- Each sense's occurrences in equal slices of the text in scope. `top` is its height when the senses are stacked in
+-- the order of $senses. Reads hit_senses and scope_sentences.
 WITH offsets AS (
     SELECT
         sentence,
@@ -10,19 +10,18 @@ WITH offsets AS (
 
 counted AS (
     SELECT
-        (offsets.tokens_before + assigned.position - offsets.start) * $slices // $size AS slice,
-        assigned.sense,
+        (offsets.tokens_before + hit_senses.position - offsets.start) * $slices // $size AS slice,
+        hit_senses.sense,
         count(*) AS instances
-    FROM assigned
-    INNER JOIN offsets ON assigned.sentence = offsets.sentence
+    FROM hit_senses
+    INNER JOIN offsets ON hit_senses.sentence = offsets.sentence
     GROUP BY ALL
 )
 
 SELECT
-    counted.slice::INTEGER AS slice,
-    counted.sense,
-    counted.instances,
-    (sum(counted.instances) OVER (PARTITION BY counted.slice ORDER BY sense_sizes.place))::BIGINT AS top
+    slice::INTEGER AS slice,
+    sense,
+    instances,
+    (sum(instances) OVER (PARTITION BY slice ORDER BY list_position($senses, sense)))::BIGINT AS top
 FROM counted
-INNER JOIN sense_sizes ON counted.sense = sense_sizes.sense
-ORDER BY counted.slice, sense_sizes.place
+ORDER BY slice, top

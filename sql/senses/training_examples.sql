@@ -1,4 +1,4 @@
--- What the tagger may learn from: every trusted label, and the more confident half of each cluster.
+-- What the tagger may learn from: the trusted labels that count, and the more confident half of each cluster.
 -- Reads working_labels.
 WITH best AS (
     SELECT
@@ -7,10 +7,10 @@ WITH best AS (
         document,
         sense,
         confidence,
-        origin != 'cluster' AS is_trusted
+        is_trusted
     FROM working_labels
-    WHERE origin IN ('user', 'file', 'pseudoword') OR (origin = 'cluster' AND $with_clusters)
-    QUALIFY row_number() OVER (PARTITION BY position ORDER BY origin != 'user', origin = 'cluster', origin) = 1
+    WHERE is_trusted OR (origin = 'cluster' AND $with_clusters)
+    QUALIFY row_number() OVER (PARTITION BY position ORDER BY label_rank(origin, annotator)) = 1
 )
 
 SELECT * EXCLUDE (confidence) FROM best

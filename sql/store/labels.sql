@@ -10,6 +10,7 @@ SELECT
     weights,
     $origin::VARCHAR AS origin,
     source,
-    confidence
+    confidence,
+    annotator
 FROM new_labels
-ORDER BY position
+ORDER BY position, annotator

@@ -1,8 +1,19 @@
--- Every label of every instance. `origin` is user, file, pseudoword, tagger or cluster.
-CREATE OR REPLACE VIEW labels AS SELECT * EXCLUDE (label_set) FROM stored_labels;
+-- Which of an instance's labels counts: the one that sorts first. Among people, the user, who gives no name, comes
+-- before the named annotators, and they go by the alphabet.
+CREATE OR REPLACE MACRO label_rank(origin, annotator) AS
+list_position(['user', 'file', 'pseudoword', 'model', 'tagger', 'cluster'], origin) || coalesce(annotator, '');
 
--- Each instance once, with its most trusted label: a person's before a model's, a correction before all.
--- Of several senses, `sense` is the one that weighs most.
+-- Every label of every instance. A stored label has the id of its sense, and this view shows the sense's name.
+-- An id with no row in stored_senses is its own name, as are the labels that came with the corpus.
+CREATE OR REPLACE VIEW labels AS
+SELECT label.* EXCLUDE (label_set) REPLACE (if(sense.name IS NULL, label.senses, [sense.name]) AS senses)
+FROM stored_labels AS label
+LEFT JOIN stored_senses AS sense
+    ON
+        label.corpus = sense.corpus AND label.target = sense.target
+        AND if(label.origin IN ('file', 'pseudoword'), NULL, label.senses[1]) = sense.id;
+
+-- Each instance once, with the label that counts. Of several senses, `sense` is the one that weighs most.
 CREATE OR REPLACE VIEW instances AS
 SELECT
     corpus,
@@ -16,11 +27,11 @@ SELECT
     weights,
     origin,
     source,
-    confidence
+    confidence,
+    annotator
 FROM labels
 QUALIFY row_number() OVER (
-    PARTITION BY corpus, target, position
-    ORDER BY len(senses) = 0, list_position(['user', 'file', 'pseudoword', 'tagger', 'cluster'], origin)
+    PARTITION BY corpus, target, position ORDER BY len(senses) = 0, label_rank(origin, annotator)
 ) = 1;
 
 CREATE OR REPLACE VIEW results AS SELECT * FROM stored_results;

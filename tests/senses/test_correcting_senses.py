@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from corpusdb import CorpusdbError, InputError
-from corpusdb.senses.corrections import read_corrections
+from corpusdb.senses.corrections import Corrections
 
 
 @pytest.fixture(scope="module")
@@ -106,7 +106,7 @@ def test_an_older_file_does_not_undo_newer_corrections(db, sheet, tmp_path, save
 def test_files_as_spreadsheets_save_them(clustered_sample, tmp_path, truth, text, encoding):
     (tmp_path / "saved.csv").write_bytes(text.format(at=max(truth)).encode(encoding))
     with clustered_sample._labelling("bank", None, None, None) as labelling:
-        read = read_corrections(labelling, tmp_path / "saved.csv", None, False, encoding, {})
+        read = Corrections(labelling).read(tmp_path / "saved.csv", encoding=encoding)
     assert read.labels == {max(truth): "rivière"}
 
 

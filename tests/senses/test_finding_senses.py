@@ -61,7 +61,8 @@ def test_where_shows_part_of_the_saved_senses(clustered_sample, saved):
 
 
 def test_senses_named_in_a_subcorpus_spread_to_the_rest(db, truth, saved):
-    db.senses("bank", where="name < 'o'", senses=2, afresh=True)
+    db.remove(target="bank")
+    db.senses("bank", where="name < 'o'", senses=2)
     part = saved(db)
     assert 0 < len(part) < 96
     names = {sense: Counter(truth[at] for at in part if part[at] == sense).most_common(1)[0][0] for sense in "12"}
@@ -135,7 +136,7 @@ def test_a_name_given_meanwhile_is_not_overwritten(db, saved):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"where": "name = 'nothing'"}, "no occurrence"),
+        ({"where": "tokens > 1000"}, "no occurrence"),
         ({"by": "year"}, "no metadata column 'year'"),
         ({"senses": 0}, "1 or more"),
         ({"senses": 51}, "50 at most"),

@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pyarrow as pa
 import pytest
 
 import corpusdb
@@ -56,8 +57,8 @@ def test_a_bad_choice_of_lines_is_refused(clustered_sample, saved, choice, optio
 def test_a_line_is_labelled_only_if_it_is_as_it_was_shown(db, saved):
     line, other = db.review("bank", limit=2)
     with pytest.raises(CorpusdbError, match="text may have changed"):
-        db.label("bank", [line["position"]], sense="x", shown={line["position"]: (other["left"], other["right"])})
-    db.label("bank", [line["position"]], sense="x", shown={line["position"]: (line["left"], line["right"])})
+        db.label("bank", pa.Table.from_pylist([other | {"position": line["position"]}]), sense="x")
+    db.label("bank", pa.Table.from_pylist([line]), sense="x")
     assert saved(db, "user") == {line["position"]: "x"}
 
 

@@ -8,16 +8,17 @@ class LabelsInfo(TypedDict, total=False):
     origin: str
     target: str  # absent from the labels that came with the corpus's files
     parts: list[str]  # the words of a pseudoword
-    settings: dict[str, Any] | None  # how the clusters were found
-    renamed: dict[str, str]
-    stability: dict[str, float]
-    substitutes: dict[str, list[str]]
-    corrected_at: float
 
 
 class SensesInfo(TypedDict, total=False):
+    """`senses.inventory.Inventory` explains these. Formats 1 and 2 kept them in each set of labels."""
+
     corpus: str
     target: str
+    settings: dict[str, Any] | None
+    where: str | None
+    renamed: dict[str, str]
+    corrected_at: float
 
 
 LABEL_TABLES = {
@@ -28,11 +29,24 @@ LABEL_TABLES = {
         document="BIGINT",
         position="BIGINT",
         length="INTEGER",
-        senses="VARCHAR[]",
+        senses="VARCHAR[]",  # ids of senses
         weights="DOUBLE[]",
         origin="VARCHAR",
         source="VARCHAR",
         confidence="DOUBLE",
+        annotator="VARCHAR",
     )
 }
-SENSE_TABLES: dict[str, dict[str, str]] = {}
+SENSE_TABLES = {
+    "senses": dict(
+        corpus="VARCHAR",
+        target="VARCHAR",
+        id="VARCHAR",
+        name="VARCHAR",
+        number="INTEGER",
+        definition="VARCHAR",
+        parent="VARCHAR",
+        stability="DOUBLE",
+        substitutes="VARCHAR[]",
+    )
+}

@@ -81,7 +81,7 @@ document.addEventListener("keydown", (event) => {
   if (shortcut) return one(shortcut)?.click();
   const line = event.target;
   if (lineOf(line) !== line) return;
-  const bin = /^[1-9]$/.test(event.key) && all(".bin")[event.key - 1];
+  const bin = all(".bin").find((each) => each.dataset.key === event.key);
   if (bin) move(chosenLines(line), bin.dataset.sense);
   else if (event.key === "Enter") confirmSense(line);
   else if (event.key === " ") tick(line);

@@ -1,0 +1,67 @@
+"""Editing a target's saved senses: splitting, merging and naming them."""
+
+from collections.abc import Mapping, Sequence
+from itertools import count
+from string import ascii_lowercase
+
+import numpy as np
+
+from corpusdb.errors import CorpusdbError
+from corpusdb.progress import log
+from corpusdb.senses.induction import check_number, put_clusters
+from corpusdb.senses.inventory import resolve_name
+from corpusdb.senses.labelling import GIVEN, Labelling
+from corpusdb.senses.settings import Settings
+from corpusdb.store.manifest import check_name
+
+
+def split_sense(labelling: Labelling, name: str, settings: Settings) -> list[str]:
+    """Cluster the occurrences of one sense, and return notes on what became of it.
+
+    One part keeps the sense's name and all that a person labelled with it. `settings.senses` is the number of parts.
+    """
+    sense = labelling.existing_sense(name)
+    labelling.hide(["model"])
+    hits = labelling.assigned(sense)
+    is_trusted = hits["is_trusted"].to_numpy(zero_copy_only=False)
+    if len(hits) < 2 or is_trusted.all():
+        raise CorpusdbError(
+            f"The sense {sense!r} cannot be split: it has fewer than two lines, or none that was clustered or tagged. "
+            "Move some of them to a new sense with `corpusdb label`."
+        )
+    if settings.senses == 1:
+        raise CorpusdbError("With --split, --senses is the number of parts, so give 2 or more.")
+    check_number(settings.senses, len(hits))
+    clusters = settings.or_saved(labelling).model(labelling).cluster(hits, settings.senses, split=True)
+    keeps_name = int(np.bincount(clusters.labels[is_trusted], minlength=1).argmax())
+    stem = sense if sense[-1].isdigit() else f"{sense}-"  # a spreadsheet would read 2-2 or 2.2 as a date
+    lettered = (stem + letter * times for times in count(1) for letter in ascii_lowercase[1:])
+    names = put_clusters(labelling, hits, clusters, {keeps_name: sense}, lettered)
+    labelling.put("tagger", hits["position"], [None] * len(hits))
+    labelling.inventory.renamed[sense] = sense
+    notes = [f"Split {sense} into {', '.join(sorted(names))}."]
+    if is_trusted.any():
+        notes.append(f"Lines that a person labelled stay in {sense}: {is_trusted.sum():,}.")
+    return notes
+
+
+def merge_senses(labelling: Labelling, group: Sequence[str]) -> None:
+    """Merge the other senses of `group` into its first."""
+    if len(group) < 2:
+        raise CorpusdbError("--merge takes two senses or more, with commas between, such as: --merge 1,3")
+    name_senses(labelling, dict.fromkeys(group[1:], labelling.existing_sense(group[0])))
+
+
+def name_senses(labelling: Labelling, names: Mapping[str, str]) -> None:
+    """Rename all at once, so that two senses can swap names. Senses that end with one name are merged."""
+    wanted = {labelling.existing_sense(old): new for old, new in names.items()}
+    taken, changes = labelling.senses() - set(wanted), {}
+    for old, typed in wanted.items():
+        new = changes[old] = resolve_name(typed, taken, {})
+        check_name(new, "sense")
+        if new != old and old in labelling.senses(GIVEN):
+            raise CorpusdbError(f"The sense {old!r} came with the corpus, so it keeps its name.")
+        if new in taken:
+            log.info("Merging the sense %r into %r.", old, new)
+        taken.add(new)
+    labelling.rename(changes)
