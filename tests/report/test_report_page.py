@@ -19,7 +19,7 @@ def hostile_page(make_db, tmp_path_factory):
     db = make_db([*hostile_documents(), last], corpus=SCRIPT)
     db.senses("bank", senses=2, name={"1": SCRIPT, "2": IMAGE})
     path = tmp_path_factory.mktemp("page") / "bank.html"
-    db.report("bank", output=path, by="year", where="title != '</p><script>'")
+    db.report("bank", output=path, by="year", where="NOT contains(title, '</p><script>')")
     return path
 
 

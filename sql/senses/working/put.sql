@@ -10,8 +10,8 @@ SELECT
     changed_labels.*,
     hits.length,
     hits.document,
-    $origin AS origin,
-    $annotator AS annotator,
+    $origin::VARCHAR AS origin,
+    $annotator::VARCHAR AS annotator,
     $origin = 'user' AS is_trusted,
     FALSE AS is_hidden
 FROM changed_labels
