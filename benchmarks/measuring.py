@@ -4,7 +4,9 @@ import json
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,19 +25,28 @@ class Cost:
 
 def measure(*command: object) -> tuple[Cost, str]:
     """The cost of the whole process, and what it printed."""
-    with tempfile.TemporaryFile("w+") as output:
-        started, peak = time.perf_counter(), 0
-        process = psutil.Popen(list(map(str, command)), stdout=output)
-        while True:
-            with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
-            with suppress(psutil.TimeoutExpired):
-                if code := process.wait(0.05):
-                    raise subprocess.CalledProcessError(code, command)
-                break
-        cost = Cost(time.perf_counter() - started, peak / 1e9)
+    with tempfile.TemporaryFile("w+") as output, ThreadPoolExecutor(1) as pool:
+        started, has_ended = time.perf_counter(), threading.Event()
+        process = subprocess.Popen(list(map(str, command)), stdout=output)
+        peak = pool.submit(_peak_bytes, psutil.Process(process.pid), has_ended)
+        try:
+            code = process.wait()
+        finally:
+            seconds = time.perf_counter() - started
+            has_ended.set()
+        if code:
+            raise subprocess.CalledProcessError(code, command)
+        cost = Cost(seconds, peak.result() / 1e9)
         output.seek(0)
         return cost, output.read()
+
+
+def _peak_bytes(process: psutil.Process, has_ended: threading.Event) -> int:
+    peak = 0
+    while not has_ended.wait(0.05):
+        with suppress(psutil.Error):
+            peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
+    return peak
 
 
 def corpusdb_cost(command: str, database: Path, *arguments: object) -> Cost:

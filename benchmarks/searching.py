@@ -1,5 +1,6 @@
 """Time searches: as whole commands, in an open database beside polars-corpus and conc, and at ten times the size.
 
+With --against, another checkout of corpusdb takes turns with this one, each on a database that its own code has built.
 What it builds stays in --work, so that a second run only measures.
 """
 
@@ -8,15 +9,19 @@ import json
 import os
 import statistics
 import sys
+import tempfile
+from collections import defaultdict
+from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
-from measuring import measure
+from measuring import Cost, measure
 
 import corpusdb
 
 RUNNER = Path(__file__).parent / "peers" / "run_search.py"
 COPIES = 10
+PROCESSES = 3  # of each version, for the queries in an open database
 COMMANDS = [
     ["kwic", '[word=".*"]', "--limit", "5"],
     ["kwic", "the", "--sort", "right", "--limit", "20"],
@@ -39,16 +44,31 @@ def heading(*cells: str) -> None:
     print(f"\n| {' | '.join(cells)} |\n|---{'|---:' * (len(cells) - 1)}|")
 
 
-def time_command(database: Path, words: list[str], runs: int) -> tuple[float, float, int]:
+@dataclass(frozen=True)
+class Version:
+    """A checkout of corpusdb, and the folder that holds its databases."""
+
+    checkout: Path
+    work: Path
+
+    @property
+    def python(self) -> list[object]:
+        return ["env", f"PYTHONPATH={self.checkout.absolute()}", sys.executable, "-P"]
+
+    def run(self, database: Path, command: str, *words: object) -> Cost:
+        return measure(*self.python, "-m", "corpusdb", command, database, *words)[0]
+
+
+def time_command(database: Path, words: list[str], options: argparse.Namespace) -> tuple[float, float, int]:
     """The median seconds, the mean seconds of CPU, and the peak MB."""
     before = sum(os.times()[2:4])
-    costs = [measure(sys.executable, "-m", "corpusdb", words[0], database, *words[1:])[0] for _ in range(runs)]
+    costs = [options.ours.run(database, *words) for _ in range(options.runs)]
     seconds, gigabytes = statistics.median(cost.seconds for cost in costs), max(cost.gigabytes for cost in costs)
-    return seconds, (sum(os.times()[2:4]) - before) / runs, round(1000 * gigabytes)
+    return seconds, (sum(os.times()[2:4]) - before) / options.runs, round(1000 * gigabytes)
 
 
-def time_open(python: object, tool: str, path: Path, options: argparse.Namespace, *only: str) -> dict:
-    cost, printed = measure(python, RUNNER, tool, path, options.word, options.runs * (3 if only else 1), *only)
+def time_open(python: list[object], tool: str, path: Path, options: argparse.Namespace, *only: str) -> dict:
+    cost, printed = measure(*python, RUNNER, tool, path, options.word, options.runs * (3 if only else 1), *only)
     return json.loads(printed.splitlines()[-1]) | {"megabytes": round(1000 * cost.gigabytes)}
 
 
@@ -62,21 +82,21 @@ def export(database: Path, query: str, path: Path) -> None:
 def commands(database: Path, options: argparse.Namespace) -> None:
     heading("Command", "Seconds", "CPU seconds", "Peak MB")
     for words in COMMANDS:
-        row(f"`{' '.join(words)}`", *time_command(database, words, options.runs))
+        row(f"`{' '.join(words)}`", *time_command(database, words, options))
 
 
 def senses(database: Path, options: argparse.Namespace) -> None:
     """The commands that first need a space, or saved senses."""
     heading("Command", "Seconds", "CPU seconds", "Peak MB")
-    db = corpusdb.connect(database)
-    db.neighbours(options.word)
-    row(
-        f"`neighbours {options.word} --limit 20`",
-        *time_command(database, ["neighbours", options.word, "--limit", "20"], options.runs),
-    )
-    db.senses(options.word)
-    report = ["report", options.word, "--output", str(options.work / "report.html")]
-    row(f"`report {options.word}`", *time_command(database, report, options.runs))
+    options.ours.run(database, "senses", options.word)
+    for words in sense_commands(options):
+        options.ours.run(database, *words)
+        row(f"`{' '.join(words)}`", *time_command(database, words, options))
+
+
+def sense_commands(options: argparse.Namespace) -> list[list[str]]:
+    report = str(options.work / "report.html")
+    return [["neighbours", options.word, "--limit", "20"], ["report", options.word, "--output", report]]
 
 
 def prepare(database: Path, options: argparse.Namespace) -> None:
@@ -89,8 +109,8 @@ def prepare(database: Path, options: argparse.Namespace) -> None:
 
 
 def peers(database: Path, options: argparse.Namespace) -> None:
-    ours = time_open(sys.executable, "corpusdb", database, options)
-    theirs = {tool: time_open(options.python, tool, options.work, options) for tool in options.peers}
+    ours = time_open(options.ours.python, "corpusdb", database, options)
+    theirs = {tool: time_open([options.python], tool, options.work, options) for tool in options.peers}
     disagreements = []
     names = [f"{tool} {report['version']}" for tool, report in theirs.items()]
     heading("Query", "Checked", "corpusdb: seconds (CPU)", *(f"{name}: times as long (by CPU)" for name in names))
@@ -111,19 +131,24 @@ def peers(database: Path, options: argparse.Namespace) -> None:
 def enlarge(database: Path, options: argparse.Namespace) -> None:
     """Ten copies of the corpus. Each document keeps the word in one copy only, so its hits are spread over all ten."""
     export(database, TEXTS.format("form || space_after", ""), texts := options.work / "texts.parquet")
-    large = corpusdb.connect(options.work / "large")
-    made = large.sql("SELECT count(DISTINCT copy) AS n FROM documents")["n"][0] if large.path.exists() else 0
-    for copy in range(made, COPIES):
-        without = f"regexp_replace(text, '(?i)\\b({options.word})\\b', '\\1x', 'g')"
-        text = f"if(file_row_number % {COPIES} = {copy}, text, {without})"
-        query = f"SELECT {text} AS text, {copy} AS copy FROM read_parquet($path, file_row_number = true)"
-        large.ingest(duckdb.sql(query, params={"path": str(texts)}).to_arrow_table())
+    for version in options.versions:
+        for copy in range(COPIES):
+            if (done := version.work / f"copy-{copy}.done").exists():
+                continue
+            without = f"regexp_replace(text, '(?i)\\b({options.word})\\b', '\\1x', 'g')"
+            # The copy's number ends each text, as ingest skips a text that it already has.
+            text = f"if(file_row_number % {COPIES} = {copy}, text, {without}) || ' {copy}'"
+            query = f"SELECT {text} AS text FROM read_parquet($path, file_row_number = true)"
+            duckdb.sql(query, params={"path": str(texts)}).write_parquet(str(file := done.with_suffix(".parquet")))
+            version.run(version.work / "large", "ingest", file)
+            file.unlink()
+            done.touch()
 
 
 def scaling(database: Path, options: argparse.Namespace) -> None:
     sizes = database, options.work / "large"
     heading("Query", "Hits", "Seconds (CPU)", f"At {COPIES} times the size", "Ratio (by CPU)")
-    small, large = (time_open(sys.executable, "corpusdb", path, options, *FIXED_HITS) for path in sizes)
+    small, large = (time_open(options.ours.python, "corpusdb", path, options, *FIXED_HITS) for path in sizes)
     for name in FIXED_HITS:
         one, ten = small["queries"][name], large["queries"][name]
         times = [f"{each['wall']:.3f} ({each['cpu']:.3f})" for each in (one, ten)]
@@ -131,24 +156,69 @@ def scaling(database: Path, options: argparse.Namespace) -> None:
         row(name, f"{one['check']:,}; {ten['check']:,}", *times, ratios)
     row("peak MB", "", small["megabytes"], large["megabytes"], large["megabytes"] / small["megabytes"])
     for words in (["kwic", options.word], ["collocates", options.word]):
-        one, ten = (time_command(path, words, options.runs) for path in sizes)
+        one, ten = (time_command(path, words, options) for path in sizes)
         row(f"`{' '.join(words)}` as a command", "", one[0], ten[0], ten[0] / one[0])
         row("its peak MB", "", one[2], ten[2], ten[2] / one[2])
 
 
-PARTS = {part.__name__: part for part in (commands, prepare, peers, enlarge, scaling, senses)}
+def beside(database: Path, options: argparse.Namespace) -> None:
+    """Every command and query of both versions, on new databases, so that first calls are timed too."""
+    with tempfile.TemporaryDirectory(dir=options.work) as folder:
+        databases = {version: Path(folder) / str(number) for number, version in enumerate(options.versions)}
+        for version, path in databases.items():
+            version.run(path, "ingest", options.corpus)
+        take_turns(databases, [*COMMANDS, ["senses", options.word], *sense_commands(options)], options)
+
+
+def beside_large(database: Path, options: argparse.Namespace) -> None:
+    """The same at ten times the size, for what `scaling` times."""
+    databases = {version: version.work / "large" for version in options.versions}
+    take_turns(databases, [["kwic", options.word], ["collocates", options.word]], options, *FIXED_HITS)
+
+
+def take_turns(databases: dict[Version, Path], lines: list[list[str]], options: argparse.Namespace, *only: str) -> None:
+    heading("Command", "Seconds", "Other's", "Ratio", "First call", "Other's", "Ratio")
+    for words in lines:
+        turns = [[each.run(databases[each], *words).seconds for each in databases] for _ in range(1 + options.runs)]
+        first, *later = turns
+        ours, other = map(statistics.median, zip(*later, strict=True))
+        row(f"`{' '.join(words)}`", ours, other, ours / other, *first, first[0] / first[1])
+
+    heading("Query in an open database", "Seconds", "Other's", "Ratio", "By CPU", "Checked")
+    timings = defaultdict(list)
+    for _ in range(PROCESSES):
+        for version, database in databases.items():
+            for name, timing in time_open(version.python, "corpusdb", database, options, *only)["queries"].items():
+                timings[name].append(timing)
+    for name, turns in timings.items():
+        wall, cpu = ([statistics.median(t[key] for t in turns[at::2]) for at in (0, 1)] for key in ("wall", "cpu"))
+        checks = " against ".join(dict.fromkeys(f"{turn['check']:,}" for turn in turns))
+        row(name, *wall, wall[0] / wall[1], cpu[0] / cpu[1], checks)
+
+
+PARTS = {part.__name__: part for part in (commands, prepare, peers, enlarge, scaling, senses, beside, beside_large)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="English text to ingest")
     parser.add_argument("--work", type=Path, default=Path("build/bench-search"))
+    parser.add_argument("--against", type=Path, help="a checkout of another version, for beside and beside_large")
     parser.add_argument("--python", default=".venv-search/bin/python", help="a Python that has the peers")
     parser.add_argument("--peers", nargs="*", default=["polars-corpus", "conc"])
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--parts", nargs="+", choices=PARTS)
     parser.add_argument("--word", default="bank", help="a word with about 5,000 hits")
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
-    if not (arguments.work / "db").exists():
-        corpusdb.connect(arguments.work / "db").ingest(arguments.corpus)
-    for part in arguments.parts:
+    parts = arguments.parts or [part for part in PARTS if arguments.against or "beside" not in part]
+    if not arguments.against and any("beside" in part for part in parts):
+        parser.error("beside and beside_large need --against")
+    arguments.ours = Version(Path(__file__).parents[1], arguments.work)
+    arguments.versions = [arguments.ours]
+    if arguments.against:
+        arguments.versions.append(Version(arguments.against, arguments.work / "other"))
+    for version in arguments.versions:
+        version.work.mkdir(parents=True, exist_ok=True)
+    if parts != ["beside"] and not (arguments.work / "db").exists():
+        arguments.ours.run(arguments.work / "db", "ingest", arguments.corpus)
+    for part in parts:
         PARTS[part](arguments.work / "db", arguments)
