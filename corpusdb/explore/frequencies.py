@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyarrow as pa
 
+from corpusdb import explore, search
 from corpusdb.errors import CorpusdbError
 from corpusdb.explore.streaming import table_batches
 from corpusdb.store.directory import Store
 from corpusdb.store.saved_tables import SavedTable
 from corpusdb.store.scope import Scope
-
-if TYPE_CHECKING:
-    from corpusdb.search.occurrences import Occurrences
 
 MAX_NGRAM = 5
 DP_NOTE = "dp is 0 for an even spread over the documents, and near 1 for a word confined to a few."
@@ -22,7 +20,10 @@ _BATCH_TOKENS = 2_000_000
 
 @dataclass(frozen=True)
 class FrequencyList:
-    """Each method gives batches of `word`, `frequency`, `per_million`, `documents` and `dp`, the commonest first."""
+    """The options of a frequency list.
+
+    Each method gives the columns `word`, `frequency`, `per_million`, `documents` and `dp`, with the commonest first.
+    """
 
     unit: str = "word"
     min_count: int = 1
@@ -43,45 +44,36 @@ class FrequencyList:
         return rows[: self.limit]
 
     def of_ngrams(self, scope: Scope, n: int) -> Iterator[pa.Table]:
-        """Runs of `n` words in one sentence."""
+        """The runs of `n` words within a sentence, in batches."""
         if not 1 <= n <= MAX_NGRAM:
             raise CorpusdbError(f"--ngram must be from 1 to {MAX_NGRAM} words, not {n}.")
         if n == 1 and self.unit == "word" and scope.where is None and not self.pos:
-            scope.make("explore/frequencies/words/units", **self._values(scope))
+            scope.run("explore/frequencies/commonest_units", **self._values(scope))
         else:
-            from corpusdb.explore.candidates import choose_words
-
-            choose_words(scope, self.unit, self.stop_words, self.pos)
+            explore.choose_words(scope, self.unit, self.stop_words, self.pos)
             scope.make("explore/frequencies/units")
         if n == 1:
-            scope.make("explore/frequencies/words/grams")
-            return self._rows(scope, "words")
-        scope.run("explore/frequencies/ngrams/begin")
-        for first, last in scope.rows("explore/frequencies/ngrams/batches", batch_size=_BATCH_TOKENS):
-            scope.run("explore/frequencies/ngrams/add_grams", ngram=n, first=first, last=last)
-        return self._rows(scope, "ngrams")
+            scope.run("explore/frequencies/words")
+        else:
+            for first, last in scope.rows("explore/frequencies/ngrams", batch_size=_BATCH_TOKENS):
+                scope.run("explore/frequencies/add_ngrams", ngram=n, first=first, last=last)
+        return self._rows(scope)
 
-    def of_matches(self, hits: "Occurrences", labels: Sequence[str] = ()) -> Iterator[pa.Table]:
-        """The wordings of a target's hits, or of their tokens that have `labels`."""
-        from corpusdb.explore.wordings import wordings
-
-        hits.scope.run("explore/frequencies/matches/begin")
-        for rows in wordings(hits, self.unit, labels):
+    def of_matches(self, hits: "search.Occurrences", labels: Sequence[str] = ()) -> Iterator[pa.Table]:
+        """The wordings of a target's hits, in batches. With `labels`, only of the tokens that the query so labels."""
+        hits.scope.run("explore/frequencies/matches")
+        for rows in explore.wordings.wordings(hits, self.unit, labels):
             hits.scope.put("found", rows)
-            hits.scope.run("explore/frequencies/matches/add_grams", stop_words=list(self.stop_words))
-        return self._rows(hits.scope, "matches")
+            hits.scope.run("explore/frequencies/add_matches", stop_words=list(self.stop_words))
+        return self._rows(hits.scope)
 
-    def _rows(self, scope: Scope, kind: str) -> Iterator[pa.Table]:
-        scope.make("explore/frequencies/listed", **self._values(scope))
-        scope.make(f"explore/frequencies/{kind}/names")
-        scope.make("explore/frequencies/frequency_list", tokens=scope.tokens)
+    def _rows(self, scope: Scope) -> Iterator[pa.Table]:
+        scope.make("explore/frequencies/frequency_list", tokens=scope.tokens, **self._values(scope))
         return table_batches(scope, "frequency_list")
 
     def _values(self, scope: Scope) -> dict[str, Any]:
-        size = self.limit and min(self.limit, scope.tokens)
-        return dict(
-            min_count=self.min_count, min_documents=self.min_documents, stop_words=[*self.stop_words], size=size
-        )
+        size = self.limit and min(self.limit, scope.tokens)  # a larger limit might not fit SQL's integers
+        return vars(self) | {"stop_words": list(self.stop_words), "size": size}
 
 
 def frequencies(scope: Scope, **options: Any) -> pa.Table:

@@ -20,9 +20,9 @@ def keywords(
     min_documents: int = 1,
     stop_words: Sequence[str] = (),
 ) -> Table:
-    """The words from the most typical of the focus to the most typical of the reference.
+    """Rank words from the most typical of the focus to the most typical of the reference.
 
-    smoothing:     what simple maths adds to both rates per million.
+    smoothing:     the constant that the measure `simple-maths` adds to both rates per million.
     min_documents: the documents that a word must be in, on the side where it is commoner.
     """
     if not smoothing > 0:

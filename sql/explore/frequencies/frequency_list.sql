@@ -1,6 +1,18 @@
+-- The commonest items. Reads `grams` (gram, document, count).
+CREATE OR REPLACE TEMP TABLE listed AS
+SELECT
+    gram,
+    sum(count)::BIGINT AS frequency,
+    count(*) AS documents
+FROM grams
+GROUP BY gram
+HAVING sum(count) >= $min_count AND count(*) >= $min_documents
+ORDER BY frequency DESC, gram ASC
+LIMIT $size;
+
 -- Gries's DP is half the sum, over all documents, of |share of the occurrences - share of the tokens|.
 -- That equals 1 - the sum of the smaller of the two, to which a document without the word adds nothing.
--- Reads grams, listed, names and scope_documents.
+-- Reads `scope_documents` and the macro `names`, which spells each listed gram.
 WITH spread AS (
     SELECT
         listed.gram,
@@ -22,5 +34,5 @@ SELECT
     spread.documents,
     spread.dp
 FROM spread
-INNER JOIN names ON spread.gram = names.gram
+INNER JOIN names() AS names ON spread.gram = names.gram
 ORDER BY spread.frequency DESC, spread.gram ASC

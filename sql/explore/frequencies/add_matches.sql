@@ -1,4 +1,4 @@
--- Reads found (gram, document): the hits of whole documents.
+-- How often each document has each wording of a target. Reads `found` (gram, document): the hits of whole documents.
 INSERT INTO grams
 SELECT
     gram,

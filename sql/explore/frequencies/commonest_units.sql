@@ -1,4 +1,5 @@
--- As ../units.sql, but only the commonest words of a whole corpus, which its vocabulary can tell.
+-- As units.sql, but only the $size commonest words of a whole corpus, which its vocabulary lists.
+CREATE OR REPLACE TEMP TABLE units AS
 WITH commonest AS (
     SELECT
         word_id,
@@ -12,8 +13,8 @@ WITH commonest AS (
 )
 
 SELECT
-    stored_types.type_id,
+    scope_types.type_id,
     commonest.word AS label,
     dense_rank() OVER (ORDER BY commonest.word)::INTEGER AS id
-FROM stored_types
-INNER JOIN commonest ON stored_types.word_id = commonest.word_id
+FROM scope_types
+INNER JOIN commonest ON scope_types.word_id = commonest.word_id

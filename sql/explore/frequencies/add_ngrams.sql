@@ -1,5 +1,5 @@
 -- Each document's n-grams. Their words are next to each other in one sentence: an unlisted token leaves a gap.
--- Reads scope_tokens and units.
+-- Reads `scope_tokens` and `units`.
 INSERT INTO grams
 WITH runs AS (
     SELECT

@@ -1,3 +1,0 @@
--- Some rows of a table, in its order.
-SELECT * FROM $name
-WHERE rowid >= $first AND rowid < $first + $size

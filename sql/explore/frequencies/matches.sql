@@ -1,0 +1,8 @@
+-- add_matches.sql fills this table. A gram here is the wording itself.
+CREATE OR REPLACE TEMP TABLE grams (gram VARCHAR, document BIGINT, count INTEGER);
+
+CREATE OR REPLACE TEMP MACRO names() AS TABLE
+    SELECT
+        gram,
+        gram AS word
+    FROM listed

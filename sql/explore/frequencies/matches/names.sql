@@ -1,5 +1,0 @@
--- Reads listed.
-SELECT
-    gram,
-    gram AS word
-FROM listed

@@ -1,0 +1,15 @@
+-- How often each document has each word. Reads `scope_tokens` and `units`.
+CREATE OR REPLACE TEMP TABLE grams AS
+SELECT
+    units.id AS gram,
+    scope_tokens.document,
+    count(*)::INTEGER AS count
+FROM scope_tokens
+INNER JOIN units ON scope_tokens.type_id = units.type_id
+GROUP BY units.id, scope_tokens.document;
+
+CREATE OR REPLACE TEMP MACRO names() AS TABLE
+    SELECT DISTINCT
+        id AS gram,
+        label AS word
+    FROM units

@@ -1,5 +1,0 @@
--- Reads units.
-SELECT DISTINCT
-    id AS gram,
-    label AS word
-FROM units
