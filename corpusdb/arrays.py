@@ -1,4 +1,4 @@
-"""Index arithmetic for runs of rows, and moving numbers between numpy and Arrow."""
+"""Index arithmetic for runs of rows, and two operations on Arrow tables."""
 
 import numpy as np
 import pyarrow as pa
@@ -14,16 +14,6 @@ def ranges(starts: np.ndarray, lengths: np.ndarray, step: int = 1) -> np.ndarray
     rows = np.repeat(starts - step * starts_of(lengths), lengths)
     rows += np.arange(0, step * len(rows), step)
     return rows
-
-
-def to_numpy(column: pa.ChunkedArray) -> np.ndarray:
-    """A copy of a column of numbers without nulls. Arrow's own conversions first import pandas, which takes 0.3 s."""
-    return np.concatenate([np.from_dlpack(chunk) for chunk in column.chunks or [pa.nulls(0, column.type)]])
-
-
-def to_arrow(values: np.ndarray) -> pa.Array:
-    """A contiguous array of numbers as Arrow, without a copy and without importing pandas."""
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(values)])
 
 
 def beside(first: pa.Table, second: pa.Table) -> pa.Table:

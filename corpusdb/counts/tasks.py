@@ -14,7 +14,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from corpusdb.arrays import to_arrow, to_numpy
 from corpusdb.counts.window import Window
 from corpusdb.store.sql import Sql, SqlOptions, exact_paths, sql_text
 
@@ -90,9 +89,10 @@ def make_pairs(plan: Plan, shard: Path) -> None:
     with plan.connect() as sql:
         for number, keys in enumerate(_sorted_batches(plan, _pair_keys(sql, plan, shard))):
             cuts = keys.searchsorted(np.array(plan.edges, keys.dtype) << plan.row_shift)
-            with pa.ipc.new_file(draft / f"{number}.arrow", pa.schema({"key": to_arrow(keys).type})) as file:
+            batch = _as_batch(keys)
+            with pa.ipc.new_file(draft / f"{number}.arrow", batch.schema) as file:
                 for start, stop in pairwise(cuts):
-                    file.write_batch(pa.record_batch({"key": to_arrow(keys[start:stop])}))
+                    file.write_batch(batch[start:stop])
     if not plan.pairs_of(shard).is_dir():
         draft.rename(plan.pairs_of(shard))
 
@@ -107,8 +107,8 @@ def sum_part(plan: Plan, pair_files: list[Path], part: int) -> Path | None:
     files = []
     with plan.connect() as sql:
         for keys in _sorted_batches(plan, map(read, pair_files)):
-            ended = pa.chunked_array([to_arrow(keys), to_arrow(np.array([-1], keys.dtype))])  # -1 ends the last run
-            sql.put("sorted_pairs", _side_by_side(pa.table({"key": ended}), 1))
+            end = np.array([-1], keys.dtype)  # differs from the last key, and so ends its run
+            sql.put("sorted_pairs", _side_by_side(pa.Table.from_batches(map(_as_batch, (keys, end))), 1))
             files.append(_write_cells(sql, plan, "cells" if plan.window.decay == "none" else "cells_with_decay"))
         if plan.earlier_cells or len(files) > 1:
             span = {"first_row": plan.edges[part], "end_row": plan.edges[part + 1]}
@@ -123,7 +123,7 @@ def _pair_keys(sql: Sql, plan: Plan, shard: Path) -> Iterator[pa.Table]:
         whole, shard = shard, plan.temporary()
         sql.copy("counts/part_of_shard", shard, shard=exact_paths([whole]), sentences=sentences)
     coded = sql.table("counts/coded", shard=exact_paths([shard]), coding=coding, **plan.values)
-    places = to_numpy(coded["place"])
+    places = np.concatenate([[0], *map(np.from_dlpack, coded["place"].chunks)])
     if (places[1:] < places[:-1]).any():  # a join on one thread keeps its order, but SQL does not promise it
         coded = coded.sort_by("place")
     distances = range(1, min(plan.window.reach + 1, len(coded)))
@@ -144,7 +144,7 @@ def _sorted_batches(plan: Plan, tables: Iterable[pa.Table]) -> Iterator[np.ndarr
     held: list[pa.Table] = []
 
     def sorted_keys() -> np.ndarray:
-        keys = to_numpy(pa.concat_tables(held)["key"])
+        keys = np.concatenate([np.from_dlpack(chunk) for table in held for chunk in table["key"].chunks])
         held.clear()
         keys.sort()
         return keys
@@ -155,6 +155,12 @@ def _sorted_batches(plan: Plan, tables: Iterable[pa.Table]) -> Iterator[np.ndarr
             yield sorted_keys()
     if held:
         yield sorted_keys()
+
+
+def _as_batch(keys: np.ndarray) -> pa.RecordBatch:
+    """The keys as Arrow. `pa.array` would first import pandas, which takes a twentieth as long as a large count."""
+    column = pa.Array.from_buffers(pa.from_numpy_dtype(keys.dtype), len(keys), [None, pa.py_buffer(keys)])
+    return pa.record_batch({"key": column})
 
 
 def _write_cells(sql: Sql, plan: Plan, step: str, **values: object) -> Path:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from corpusdb.arrays import to_arrow
 from corpusdb.counts.window import Window
 from corpusdb.errors import CorpusdbError
 from corpusdb.spaces.cells import StoredCells
@@ -50,11 +49,11 @@ def neighbours(
     scales = lengths * lengths[row]
     cosines = (products / np.where(scales > 0, scales, 1)).clip(-1, 1)
     order = np.argsort(-cosines, kind="stable")
-    table = pa.table({"word": space.row_labels, "cosine": to_arrow(cosines), "frequency": space.rows["frequency"]})
+    table = pa.table({"word": space.row_labels, "cosine": cosines, "frequency": space.rows["frequency"]})
     notes = [f"The neighbours of {space.words[row]} in the space {space.name}."]
     if others := choices[:-1]:
         notes.append(f"Choose another with --space: {', '.join(others)}.")
-    return table.take(to_arrow(order[order != row])), notes
+    return table.take(order[order != row]), notes
 
 
 def _own_spaces(manifest: Manifest, name: str | None, corpus: str | None, where: str | None) -> list[str]:
@@ -89,7 +88,7 @@ def _weighted(store: Store, session: Session, name: str) -> Weighted:
     cells, (height, width) = space.matrix, space.matrix.shape
     saved = SavedTable(session, entry.info["corpus"], ("neighbours", name), entry.files["cells"])
     kept = saved.load()
-    sums = {} if kept is None else {key: np.from_dlpack(kept[key][0].values) for key in kept.column_names}
+    sums = {} if kept is None else {key: kept[key][0].values.to_numpy() for key in kept.column_names}
     if "weighting" not in space.settings:
         if kept is None:
             sums["rows"] = cells.times(np.ones(width))
@@ -97,17 +96,13 @@ def _weighted(store: Store, session: Session, name: str) -> Weighted:
         cells = _ppmi(cells, sums["rows"], sums["columns"])
     if kept is None:
         sums["squares"] = cells.with_values(lambda block: block.cells.data**2).times(np.ones(width, np.float32))
-        saved.save(store, pa.table({key: _one_list(values) for key, values in sums.items()}))
+        saved.save(store, pa.table({key: [values] for key, values in sums.items()}))
     return Weighted(replace(space, matrix=cells), np.sqrt(sums["squares"]))
 
 
 def _ppmi(counts: StoredCells, row_totals: np.ndarray, column_totals: np.ndarray) -> StoredCells:
     rows, columns, total = row_totals.astype(np.float32), column_totals.astype(np.float32), np.float32(row_totals.sum())
     return counts.with_values(lambda block: ppmi_values(block.cells, rows[block.rows], columns, total))
-
-
-def _one_list(values: np.ndarray) -> pa.Array:
-    return pa.FixedSizeListArray.from_arrays(to_arrow(values), len(values))
 
 
 def _find_row(space: Space, label: str, word: str) -> int:

@@ -34,5 +34,5 @@ SELECT
     spread.documents,
     spread.dp
 FROM spread
-INNER JOIN names() AS names ON spread.gram = names.gram
+INNER JOIN names('listed') AS names ON spread.gram = names.gram
 ORDER BY spread.frequency DESC, spread.gram ASC

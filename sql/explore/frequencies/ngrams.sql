@@ -4,7 +4,7 @@ CREATE OR REPLACE TEMP TABLE grams (
 );
 
 -- Each listed n-gram in words.
-CREATE OR REPLACE TEMP MACRO names() AS TABLE
+CREATE OR REPLACE TEMP MACRO names(listed) AS TABLE
     WITH labels AS MATERIALIZED (
         SELECT DISTINCT
             id,
@@ -15,7 +15,7 @@ CREATE OR REPLACE TEMP MACRO names() AS TABLE
     SELECT
         listed.gram,
         concat_ws(' ', a.label, b.label, c.label, d.label, e.label) AS word
-    FROM listed
+    FROM query_table(listed) AS listed
     INNER JOIN labels AS a ON listed.gram['a'] = a.id
     LEFT JOIN labels AS b ON listed.gram['b'] = b.id
     LEFT JOIN labels AS c ON listed.gram['c'] = c.id

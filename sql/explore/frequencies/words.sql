@@ -8,8 +8,10 @@ FROM scope_tokens
 INNER JOIN units ON scope_tokens.type_id = units.type_id
 GROUP BY units.id, scope_tokens.document;
 
-CREATE OR REPLACE TEMP MACRO names() AS TABLE
+-- The word that each gram stands for.
+CREATE OR REPLACE TEMP MACRO names(listed) AS TABLE
     SELECT DISTINCT
-        id AS gram,
-        label AS word
+        units.id AS gram,
+        units.label AS word
     FROM units
+    SEMI JOIN query_table(listed) AS listed ON units.id = listed.gram
