@@ -15,10 +15,6 @@ _MODELS = "none, ep08, tfp10, tfp11, tfp10+11, best, encoder or best+encoder"
 
 
 class Substitution(Base):
-    """The last space and model used stay in memory, so only the first call waits for them."""
-
-    _loaded: "tuple[tuple[object, ...], substitution.Ranker] | None" = None
-
     @command(
         p.VECTORS, 'substitute db "Students acquire knowledge." --target acquire --space deps --candidates buy,gain'
     )
@@ -30,7 +26,7 @@ class Substitution(Base):
         space: Annotated[str | None, Option("A window or dependency space.", "NAME")] = None,
         position: Annotated[int | None, Option("The target's token number, from 0.", "N", minimum=0)] = None,
         candidates: Annotated[
-            str | Sequence[str] | None,
+            p.Names | None,
             Option("Rank these. Default: every word with the target's tag.", "WORDS", repeats=True),
         ] = None,
         model: Annotated[
@@ -40,7 +36,7 @@ class Substitution(Base):
         explain: Annotated[bool, Option("Show the context words that raised each score.")] = False,
         top: Annotated[int | None, Option("Give only the N best for each sentence.", "N", minimum=1)] = None,
         sentences: Annotated[
-            str | Path | None, Option("A file with a sentence on each line, in place of SENTENCE.", "FILE")
+            p.File | None, Option("A file with a sentence on each line, in place of SENTENCE.", "FILE")
         ] = None,
         encoding: p.Encoding = "utf-8",
         encoder: p.Encoder = None,
@@ -49,6 +45,9 @@ class Substitution(Base):
         """Rank the words that could replace a word in a sentence.
 
         It uses a counted space, a masked language model (--encoder), or both.
+
+        Columns: `word` and `score`, with the best first. --sentences adds `sentence` and `target`, and --explain adds
+        `context`.
         """
         is_one_sentence = sentence is not None and sentences is None and target is not None and encoding == "utf-8"
         if not is_one_sentence and not (sentence is None and sentences is not None and position is None):
@@ -68,15 +67,14 @@ class Substitution(Base):
     def evaluate(
         self,
         *,
-        instances: Annotated[str | Path, Option("The sentences: the task's XML, or tab-separated lines.", "FILE")],
-        gold: Annotated[str | Path, Option("The substitutes that people gave.", "FILE")],
+        instances: Annotated[p.File, Option("The sentences: the task's XML, or tab-separated lines.", "FILE")],
+        gold: Annotated[p.File, Option("The substitutes that people gave.", "FILE")],
         candidates: Annotated[
-            str | Path | None, Option("The words to rank. Default: each word's gold substitutes.", "FILE")
+            p.File | None, Option("The words to rank. Default: each word's gold substitutes.", "FILE")
         ] = None,
         space: Annotated[str | None, Option("A window or dependency space.", "NAME")] = None,
         model: Annotated[
-            str | Sequence[str] | None,
-            Option(f"{_MODELS}. Default: all that can run.", "NAMES", repeats=True),
+            p.Names | None, Option(f"{_MODELS}. Default: all that can run.", "NAMES", repeats=True)
         ] = None,
         against: Annotated[str, Option("The model that p-values compare with.", "NAME")] = "none",
         parse: p.Parse = None,
@@ -85,11 +83,16 @@ class Substitution(Base):
         encoder: p.Encoder = None,
         corpus: p.Corpus = None,
     ) -> Table:
-        """Score the substitution models by generalised average precision (GAP)."""
+        """Score the substitution models by generalised average precision (GAP), against substitutes that people gave.
+
+        Columns: `model`, its `gap` as a percentage, the number of `instances`, a 95% interval from `low` to `high`,
+        `p_value`, the GAP for each `noun`, `verb`, `adjective` and `adverb`, and the baselines `no_context` and
+        `random`.
+        """
         with self._store.lease() as manifest:
             *models, against = substitution.choose_models(manifest, as_list(model), against, space, corpus, encoder)
         task = substitution.read_task(Path(instances), Path(gold), Path(candidates) if candidates else None, encoding)
-        ranker = self._ranker(space, parse, encoder, corpus, models + [against] * (against != "none"))
+        ranker = self._ranker(space, parse, encoder, corpus, models if against == "none" else [*models, against])
         return Table(*substitution.evaluate(ranker, task, models, against, seed))
 
     def _ranker(
@@ -100,12 +103,13 @@ class Substitution(Base):
         corpus: str | None = None,
         models: Sequence[str] = ("best",),
     ) -> "substitution.Ranker":
+        """The space and model that `models` need. The last ones stay in memory, so only the first call waits."""
         with self._store.lease() as manifest:
             space, corpus = substitution.choose_source(
                 manifest, space, corpus, needs_space=set(models) != {substitution.ENCODER}
             )
-        key = (parse, encoder, manifest.spaces.get(space or ""), manifest.corpora.get(corpus or ""))
-        if (loaded := self._loaded) is None or loaded[0] != key:
-            self._loaded = loaded = None  # free its memory first
-            self._loaded = loaded = (key, substitution.Ranker(self._store, space, parse, encoder, corpus))
-        return loaded[1]
+        sources = manifest.spaces.get(space or ""), manifest.corpora.get(corpus or "")
+        key = space, parse, encoder, corpus, repr(sources)
+        return self._store.cache.get(
+            "ranker", key, lambda: substitution.Ranker(self._store, space, parse, encoder, corpus)
+        )

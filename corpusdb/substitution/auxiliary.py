@@ -73,9 +73,11 @@ class DependencyCounts:
 
 @dataclass(frozen=True)
 class AuxiliarySpaces:
-    """wide:   counts in a window of several words. A window space is its own.
-    topics: its SVD, in which words are similar if they occur in the same passages.
-    syntax: only for a dependency space.
+    """What the model `best` reads beside the user's space.
+
+    wide:   counts in a window of several words. If the user's space is a window space, it serves as this.
+    topics: the SVD of `wide`, in which words are similar if they occur in the same passages.
+    syntax: None unless the user's space is a dependency space.
     """
 
     bigrams: Bigrams

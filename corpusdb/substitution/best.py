@@ -17,7 +17,7 @@ MIN_SIMILARITY = 0.2
 
 
 class BestModel:
-    """docs/substitution.md defines each signal."""
+    """Scores candidates by a weighted sum of signals, which docs/substitution.md defines."""
 
     def __init__(self, space: WeightedSpace, auxiliary: AuxiliarySpaces) -> None:
         self.space, self.auxiliary = space, auxiliary
@@ -34,7 +34,7 @@ class BestModel:
         return signals
 
     def _similarity(self, occurrence: Occurrence, candidates: Candidates) -> Signals:
-        """Similarity to the target. Frequent, typical words are a little like all others, which the weights offset."""
+        """Signals of similarity to the target. `typicality` and `frequency` offset words that resemble all others."""
         space, wide, topics = self.space, self.auxiliary.wide, self.auxiliary.topics
         profiles = self.auxiliary.bigrams.profiles
         rows, row = candidates.rows(profiles.lexicon), profiles.lexicon.find(occurrence.target)
@@ -82,7 +82,7 @@ class BestModel:
     def _arc_fit(self, syntax: DependencyCounts, occurrence: Occurrence, candidates: Candidates) -> Signals:
         """Whether the candidate is seen in the target's arcs, with the same words or with words like them."""
         space, rows = self.space, candidates.rows(self.space.lexicon)
-        counts = candidates.cached(syntax, lambda: syntax.by_column.take(rows))
+        counts = candidates.cells(syntax.by_column, space.lexicon)
         target = space.row(space.lexicon.find(occurrence.target))
         same, alike = np.zeros((2, len(rows)))
         reweighted = []
@@ -126,5 +126,5 @@ def _values_at(vector: SparseVector, indices: np.ndarray) -> np.ndarray:
 
 
 def _smoothed_pmi(observed: np.ndarray, expected: np.ndarray, prior: float) -> np.ndarray:
-    """Pointwise mutual information, drawn towards 0 where there is little to go on. Absence counts against."""
+    """log(observed / expected), drawn towards 0 by `prior` where the counts are small."""
     return np.log((observed + prior) / (expected + prior))

@@ -11,7 +11,7 @@ ENCODER, MIXED = "encoder", "best+encoder"
 
 
 def choose_model(name: str, space: str | None, encoder: str | None) -> str:
-    """The model for `substitute`. With an encoder, `best` is the best that the options allow."""
+    """The model for `substitute`. With an encoder, `best` means `encoder` or, given a space too, `best+encoder`."""
     if name.lower() == "best" and encoder is not None:
         return ENCODER if space is None else MIXED
     return _checked([name], encoder)[0]

@@ -37,7 +37,7 @@ class Task:
 
 
 def read_task(instances: Path, gold: Path, candidates: Path | None, encoding: str = "utf-8") -> Task:
-    """Without a file of candidates, those of a word are the gold substitutes of all its instances."""
+    """Read a substitution task. Without a file of candidates, a word's are the gold substitutes of its instances."""
     given, answers = read_instances(instances, encoding), read_gold(gold, encoding)
     pools: dict[tuple[str, str], set[str]] = defaultdict(set)
     if candidates is None:
@@ -58,10 +58,13 @@ def read_task(instances: Path, gold: Path, candidates: Path | None, encoding: st
     notes = [
         f"Left out, for want of a one-word gold substitute: {len(given) - len(scored):,} of {len(given):,} instances."
     ]
-    return Task(scored, notes + [f"Instances without candidates, which score 0: {lacking:,}."] * bool(lacking))
+    if lacking:
+        notes.append(f"Instances without candidates, which score 0: {lacking:,}.")
+    return Task(scored, notes)
 
 
 def candidates_of(ranker: Ranker, golds: Sequence[GoldInstance]) -> list[list[Word]]:
+    """Each instance's candidates, spelt and lemmatised as the corpus would have them."""
     forms = list({form for gold in golds for form in gold.candidates})
     words = dict(zip(forms, ranker.analyser.as_words(forms), strict=True))
     return [[ranker.lemmatised(words[form], gold.instance.tag) for form in gold.candidates] for gold in golds]
@@ -70,7 +73,7 @@ def candidates_of(ranker: Ranker, golds: Sequence[GoldInstance]) -> list[list[Wo
 def evaluate(
     ranker: Ranker, task: Task, models: Sequence[str], against: str, seed: int
 ) -> tuple[list[dict[str, Any]], list[str]]:
-    """A row for each model, and notes. Ties go by one random order, the same for all the models."""
+    """Score each model by GAP. Gives a row for each, and notes. One random order breaks ties for all the models."""
     names = list(dict.fromkeys([*models, "none", against]))
     occurrences = ranker.with_predictions(occurrences_of(ranker, [gold.instance for gold in task.instances]))
     candidates = candidates_of(ranker, task.instances)

@@ -21,14 +21,18 @@ from corpusdb.languages import dictionary_lemmas, load_stop_words
 from corpusdb.substitution.weights import Signals, weight_set, weighted_sum
 from corpusdb.substitution.words import Slot, in_dictionary
 
-FORMS_PER_SLOT = 20  # that `shared_substitutes` weighs, and that show whether a slot is inflected
-STEM_SHARE = 0.7  # a word that begins with this much of the target is taken for a relative
+FORMS_PER_SLOT = 20  # how many of the likeliest forms `shared_substitutes` and `as_lemmas` look at
+STEM_SHARE = 0.7  # a word that begins with this share of the target is taken to derive from it: bank, banker
 MIN_STEM = 4
 _PREDICTING = threading.Lock()  # a loaded model is shared, and `predict` hooks into it
 
 
 class MaskedModel:
-    """encoder: a Hugging Face name, a folder or `auto`. language: whose dictionary gives lemmas."""
+    """A masked language model that proposes and scores substitutes.
+
+    encoder:  a Hugging Face name, a folder or `auto`.
+    language: the language whose dictionary gives lemmas.
+    """
 
     def __init__(self, encoder: str, language: str | None) -> None:
         self._model, self._language = load_model(model_name(encoder, language, masked=True), masked=True), language
@@ -97,9 +101,9 @@ class MaskedModel:
         return weighted_sum(signals, weight_set("encoder", is_vocabulary))
 
     def best_forms(self, prediction: np.ndarray, own: Sequence[str], size: int) -> list[str]:
-        """The `size` whole words that both readings favour most, in the place of a target spelt as in `own`.
+        """The `size` likeliest whole words in the place of a target, whose spellings are `own`.
 
-        The target's relatives are left out (banks, banker). So are stop words, unless it is one.
+        Words that derive from the target are left out (banks, banker). So are stop words, unless the target is one.
         """
         logits = (self._vectors @ prediction.sum(axis=0) + 2 * self._biases)[self._word_pieces]
         words = {word.casefold() for word in (*own, *dictionary_lemmas(own, self._language))}
@@ -117,7 +121,7 @@ class MaskedModel:
     def as_lemmas(self, forms: Sequence[str]) -> list[str]:
         """Lemmatise a slot's best forms without a tagger. The dictionary alone would turn `gifted` into `gift`.
 
-        Where most are inflected, so is the slot. Elsewhere a form stays as it is, unless its lemma is there too.
+        If most forms are inflected, all are lemmatised. Otherwise only those whose lemma is also among the forms.
         """
         lemmas = [self._lemma_of[form] for form in forms]
         is_inflected = [form.casefold() != lemma.casefold() for form, lemma in zip(forms, lemmas, strict=True)]
@@ -153,5 +157,5 @@ class MaskedModel:
 
 
 def _is_letters(text: str) -> bool:
-    """Marks count, as in Hindi. One letter of the English alphabet does not."""
+    """Whether the text is all letters and combining marks (as Hindi needs), and more than one ASCII letter."""
     return len(text.encode()) > 1 and (text.isalpha() or all(unicodedata.category(c)[0] in "LM" for c in text))

@@ -53,7 +53,7 @@ def contextualise(space: WeightedSpace, model: Model, occurrence: Occurrence) ->
 
 
 def compare(space: WeightedSpace, model: Model, occurrence: Occurrence, candidates: Candidates) -> np.ndarray:
-    """Each candidate, out of context, against the target in context."""
+    """Score each candidate by comparing its plain vector with the target's vector in context."""
     vector = contextualise(space, model, occurrence)
     if model is not tfp10:
         return space.cosines(candidates, vector)
@@ -67,5 +67,5 @@ def compare(space: WeightedSpace, model: Model, occurrence: Occurrence, candidat
 
 
 def combine(scores: Sequence[np.ndarray]) -> np.ndarray:
-    """The scores of two models have no common scale, so each is brought to a mean of 1."""
+    """Average the scores of several models. They have no common scale, so each is first scaled to a mean of 1."""
     return scores[0] if len(scores) == 1 else np.mean([each * len(each) / (each.sum() or 1) for each in scores], axis=0)

@@ -11,12 +11,12 @@ from corpusdb.progress import log
 from corpusdb.store.schema.corpora import CorpusInfo
 from corpusdb.substitution.words import in_dictionary
 
-# English passes 0.9, and French, which shares most words with it, stays under 0.6.
+# The share of a corpus's commonest words that the English dictionary lists is over 0.9 in English, under 0.6 in French.
 MIN_SHARE_IN_DICTIONARY = 0.7
 
 
 def choose_parser(given: str | None, corpus: CorpusInfo, common_words: Sequence[str]) -> str | None:
-    """The model given, or the one that parsed the corpus, or an installed one. Never that of another language.
+    """Choose a spaCy model: the one given, the one that parsed the corpus, or an installed one of its language.
 
     common_words: the corpus's commonest words, which show whether a corpus of unknown language is in English.
     """
@@ -43,7 +43,7 @@ def choose_parser(given: str | None, corpus: CorpusInfo, common_words: Sequence[
 
 
 def relation_names(model: str | None, scheme: str | None, language: str | None) -> Mapping[str, str]:
-    """Check that the model can parse for a dependency space. Return its labels that the space's scheme spells anew."""
+    """Check that a model can parse for a dependency space, and map its labels to the space's where they differ."""
     if model is None:
         example = f", such as {default_parser(language)}" if language else ""
         raise CorpusdbError(

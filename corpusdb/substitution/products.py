@@ -65,9 +65,6 @@ class SparseMatrix:
         span = slice(start, start + self.lengths[row])
         return SparseVector(self.cells.indices[span], self.cells.data[span])
 
-    def take(self, rows: np.ndarray) -> "SparseMatrix":
-        return SparseMatrix(self.cells[rows])
-
     def weighted_sum(self, weights: SparseVector) -> np.ndarray:
         """weights @ M: a weighted sum of rows."""
         if COPY_COST * self.lengths[weights.indices].sum() > self.cells.nnz:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,11 +17,12 @@ from corpusdb.substitution.space_models import SpaceModels
 from corpusdb.substitution.weights import weighted_sum
 from corpusdb.substitution.words import Candidates, Occurrence, Word, word_class
 
-_masked_model = lru_cache(maxsize=1)(MaskedModel)  # indexing its vocabulary takes seconds
-
 
 class Ranker:
-    """Holds a space, a masked model or both. Without an encoder, no `space` means the database's only one."""
+    """Scores substitutes with a counted space, a masked language model (`encoder`), or both.
+
+    With neither `space` nor `encoder`, it takes the database's only space. `parse` is a spaCy model.
+    """
 
     def __init__(
         self, store: Store, space: str | None, parse: str | None, encoder: str | None = None, corpus: str | None = None
@@ -34,22 +35,22 @@ class Ranker:
         language, is_syntactic = self._corpus.get("language"), info.get("kind") == "dependency"
         model = choose_parser(parse, self._corpus, self._common_words) if parse or is_syntactic else None
         relations = relation_names(model, info["settings"].get("scheme"), language) if is_syntactic else {}
-        self.masked = None if encoder is None else _masked_model(encoder, language)
+        self.masked = None if encoder is None else MaskedModel(encoder, language)
         self.counted = None if space is None else SpaceModels(store, space)
         self.analyser = Analyser(store, corpus, language, model, self.counted.forms if self.counted else {}, relations)
 
     @cached_property
     def tagger(self) -> Analyser | None:
-        """Tags and lemmatises the masked model's words, if there is a spaCy model for the corpus's language."""
+        """What tags and lemmatises the masked model's words. None if the corpus's language has no spaCy model here."""
         model = self.analyser.model or choose_parser(None, self._corpus, self._common_words)
         return replace(self.analyser, model=model) if model else None
 
     def lemmatised(self, word: str, tag: str | None) -> Word:
-        """A candidate, or a target that is given as a lemma."""
+        """A word that was given out of context, such as a candidate, with its lemma."""
         return self.counted.lemmatised(word, tag) if self.counted else Word(word, word, tag)
 
     def with_predictions(self, occurrences: Sequence[Occurrence]) -> list[Occurrence]:
-        """Run the masked model, if there is one, on all these at once. `scores` and `shortlist` need that."""
+        """The occurrences with the masked model's predictions, if there is one. `scores` and `shortlist` need those."""
         if self.masked is None:
             return list(occurrences)
         predictions = self.masked.predict([occurrence.slot for occurrence in occurrences])
@@ -77,7 +78,10 @@ class Ranker:
     def scores(
         self, occurrence: Occurrence, candidates: Candidates, names: Sequence[str], fall_back: bool = True
     ) -> list[np.ndarray]:
-        """Each model's scores. Without a space, `none` is the masked model's similarity of the words alone."""
+        """The candidates' scores under each model in `names`.
+
+        Without a space, the model `none` is the cosine of the masked model's embeddings, which ignores the context.
+        """
         scores = {}
         if self.masked:
             words = [word.word for word in candidates.words]

@@ -26,7 +26,7 @@ Arc = tuple[int, str, int]  # head, relation, dependent
 
 @dataclass(frozen=True)
 class Sentence:
-    """`ends` has the character after each word and its space. A text of several sentences serves as well as one."""
+    """An analysed text of one sentence or more. `ends` has the offset at which each word and its space end."""
 
     text: str
     words: list[Word]
@@ -34,7 +34,7 @@ class Sentence:
     arcs: list[Arc] = field(default_factory=list)
 
     def position_at(self, start: int, end: int) -> int:
-        """The word that heads these characters."""
+        """The position of the word at the characters from `start` to `end`. Of several words, it is their head."""
         first = next((position for position, after in enumerate(self.ends) if after > start), len(self.ends) - 1)
         span = range(first, max(first, sum(after < end for after in self.ends[:-1])) + 1)
         governed = {dependent for head, _, dependent in self.arcs if head in span}
@@ -50,8 +50,9 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Analyser:
-    """With a spaCy model, a parser. Without one, a word gets its lemma and tag from `forms`, or else from a dictionary.
+    """Cuts a user's sentences into words, with lemmas, tags and arcs.
 
+    model:     a spaCy model. Without one, a word gets its lemma and tag from `forms`, or else from a dictionary.
     corpus:    whose rules for cutting and spelling words to follow.
     relations: other names for some of the parser's relations.
     """
@@ -64,9 +65,9 @@ class Analyser:
     relations: Mapping[str, str]
 
     def as_words(self, forms: Sequence[str]) -> list[str]:
-        """Each form as the corpus spells its words: in lower case, for a start."""
+        """Each form as the corpus would store it: in lower case, and with its spelling normalised."""
         with self._session() as session:
-            return session.rows("substitution/words", forms=list(forms))[0][0]
+            return session.query("SELECT as_word(unnest($forms::VARCHAR[]))", {"forms": list(forms)})[0].to_pylist()
 
     def analyse(self, texts: Sequence[str]) -> list[Sentence]:
         if any(len(text) > PIECE_CHARACTERS for text in texts):
@@ -81,8 +82,7 @@ class Analyser:
         sentences = [Sentence(text, [], _ends(text, tokens)) for text, tokens in zip(texts, analysed, strict=True)]
         with self._session() as session:
             session.put("typed_tokens", pa.Table.from_pylist(rows, _TOKENS))
-            session.make("substitution/analysed")
-            for (number, _), (word, lemma, tag) in zip(places, session.rows("substitution/tokens"), strict=True):
+            for (number, _), (word, lemma, tag) in zip(places, session.rows("substitution/analysed"), strict=True):
                 sentences[number].words.append((not self.model and self.forms.get(word)) or Word(word, lemma, tag))
             for head, relation, dependent in session.rows("substitution/arcs") if self.model else []:
                 number, at = places[dependent]

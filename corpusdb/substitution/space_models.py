@@ -43,7 +43,7 @@ class SpaceModels:
         return [self.space.lexicon, *([self.best.auxiliary.bigrams.lexicon] if model == "best" else [])]
 
     def lemmatised(self, word: str, tag: str | None) -> Word:
-        """A word that was given as a lemma. If the space has no such lemma with this tag, it may be a form of one."""
+        """The word with its lemma: itself if the space has it with this tag, or else the lemma that it is a form of."""
         lexicon, plain = self.space.lexicon, Word(word, word, tag)
         row, form = lexicon.find(plain), self.forms.get(word)
         if form is None or (row >= 0 and (tag is None or word_class(lexicon.tags[row]) == word_class(tag))):

@@ -16,7 +16,7 @@ from corpusdb.substitution.targets import find_target, find_targets
 from corpusdb.substitution.words import Candidates, Occurrence
 
 CONTEXT_WORDS_SHOWN = 3
-SHORTLIST = 80  # of the masked model's words, beyond those asked for with `top`
+SHORTLIST = 80  # how many of the masked model's likeliest words are ranked; `top` adds more
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,14 @@ class Ranking:
 
 
 def substitute_one(ranker: Ranker, text: str, target: str, position: int | None, ranking: Ranking) -> pa.Table:
+    """Rank the substitutes of the word `target` in one sentence."""
     (sentence,) = ranker.analyser.analyse([text])
     (occurrence,) = ranker.with_predictions([find_target(ranker, sentence, target, position)])
     return rank(ranker, occurrence, ranking)
 
 
 def substitute_file(ranker: Ranker, path: Path, encoding: str, target: str | None, ranking: Ranking) -> pa.Table:
+    """Rank the substitutes in each sentence of a file. One whose target is unknown is skipped, with a warning."""
     found, tables = find_targets(ranker, path, encoding, target), []
     with progress("Substituting", len(found)) as advance:
         for name, occurrence in zip(found, ranker.with_predictions([*found.values()]), strict=True):
@@ -57,7 +59,7 @@ def rank(ranker: Ranker, occurrence: Occurrence, ranking: Ranking) -> pa.Table:
     """`word` and `score`, the best first. A candidate that the model does not know has no score, and comes last."""
     candidates, own_word = _candidates(ranker, occurrence, ranking)
     (scores,) = ranker.scores(occurrence, candidates, [ranking.model])
-    words = candidates.cached("words", lambda: np.array([word.word for word in candidates.words], object))
+    words = candidates.spellings
     if np.isnan(scores).any():
         log.warning("Not in the space, so without a score: %s.", ", ".join(words[np.isnan(scores)]))
     order = np.argsort(-scores, kind="stable")
@@ -71,7 +73,7 @@ def rank(ranker: Ranker, occurrence: Occurrence, ranking: Ranking) -> pa.Table:
 
 
 def _candidates(ranker: Ranker, occurrence: Occurrence, ranking: Ranking) -> tuple[Candidates, str | None]:
-    """The words to score, and the target's own if it is among them only because they are a space's vocabulary."""
+    """The words to score. If they are a space's vocabulary, also the target's word, to leave out of the result."""
     tag, own_word = occurrence.target.tag, None
     if ranker.counted and not ranker.masked:
         own_word, tag = ranker.counted.label_of(occurrence.target, ranking.model)

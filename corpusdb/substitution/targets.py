@@ -14,7 +14,7 @@ from corpusdb.substitution.words import WORD_CLASSES, Occurrence
 
 
 def find_target(ranker: Ranker, sentence: Sentence, target: str, position: int | None) -> Occurrence:
-    """`target` is a form or a lemma, and may overrule the tagger, as in bright/ADJ."""
+    """Find `target` in the sentence. It is a form or a lemma, and may have a tag that overrules the tagger's."""
     lexicon = ranker.counted.space.lexicon if ranker.counted else None
     word, _, tag = target.strip().rpartition("/")
     if not word or not ((lexicon and tag in lexicon.tag_set) or (tag in WORD_CLASSES and ranker.masked)):
@@ -65,7 +65,7 @@ def find_targets(ranker: Ranker, path: Path, encoding: str, target: str | None) 
 
 
 def occurrences_of(ranker: Ranker, instances: Sequence[Instance]) -> list[Occurrence]:
-    """The task gives each target's lemma and tag, which overrule the parser's."""
+    """Analyse a task's instances. The lemma and tag that the task gives a target overrule the parser's."""
     texts = list(dict.fromkeys(instance.text for instance in instances))
     sentences = dict(zip(texts, ranker.analyser.analyse(texts), strict=True))
     occurrences = []

@@ -22,7 +22,12 @@ FUNCTION_RELATIONS = frozenset(
 
 
 class WeightedSpace:
-    """A counted space, weighted by PPMI, with its rows at unit length. `lengths` holds what they had."""
+    """A counted space, weighted by PPMI.
+
+    unit:         the matrix with its rows scaled to length 1. `lengths` has their lengths before that.
+    column_words: for each column, the row of its word, or -1.
+    regions:      the range of columns of each relation.
+    """
 
     def __init__(self, space: Space) -> None:
         weights = space.ppmi().matrix.astype(np.float32)
@@ -31,7 +36,7 @@ class WeightedSpace:
         self.lengths = np.append(np.sqrt(squares.sum(axis=1)), np.float32(0))
         weights.data /= np.repeat(self.lengths[:-1], np.diff(weights.indptr))
         self.unit = SparseMatrix(weights)
-        self.rows, self.labels = space.rows, space.row_labels
+        self.labels = space.row_labels
         self.lexicon, self.settings = RowIndex(space), space.settings
         self.kind, self.is_syntactic = space.kind, space.kind == "dependency"
         self.frequencies = np.append(space.rows["frequency"].to_numpy(), 0)
@@ -70,6 +75,7 @@ class WeightedSpace:
         return part.scaled(by_word(self.column_words[part.indices])) if len(part.indices) else part
 
     def within(self, relation: str, vector: SparseVector) -> SparseVector:
+        """The part of a vector that lies in the columns of one relation."""
         region = self.regions.get(relation, range(0))
         return vector.where((vector.indices >= region.start) & (vector.indices < region.stop))
 
@@ -90,11 +96,9 @@ class WeightedSpace:
                 rows.setdefault(relation, []).append(row)
         return {relation: SparseVector.of(words) for relation, words in rows.items()}
 
-    def rows_of(self, candidates: Candidates) -> SparseMatrix:
-        return candidates.cached(self, lambda: self.unit.take(candidates.rows(self.lexicon)))
-
     def cosines(self, candidates: Candidates, vector: SparseVector) -> np.ndarray:
-        return self.rows_of(candidates).times(vector.unit())
+        """Each candidate's cosine with the vector."""
+        return candidates.cells(self.unit, self.lexicon).times(vector.unit())
 
     @cached_property
     def typicality(self) -> np.ndarray:

@@ -10,7 +10,10 @@ Signals = dict[str, np.ndarray]  # for each signal, its value for each candidate
 
 
 def weight_set(kind: str, is_vocabulary: bool) -> str:
-    """Similarity counts for more over a whole vocabulary than among given candidates, which are all near synonyms."""
+    """The name of the weights for a kind of model: `window`, `dependency` or `encoder`.
+
+    A whole vocabulary has its own, as similarity matters more there than among given candidates, which are all alike.
+    """
     return f"{kind} {'vocabulary' if is_vocabulary else 'candidates'}"
 
 

@@ -1,17 +1,17 @@
 """A word in its sentence, and the rows that words have in a space."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from corpusdb.languages import has_dictionary, language_of
 from corpusdb.spaces.space import Space
+from corpusdb.substitution.products import SparseMatrix
 
-Value = TypeVar("Value")
-SLOT_TOKENS = 20  # on each side
+SLOT_TOKENS = 20  # that a masked model reads on each side of the target
 # How tags begin in the Universal, Penn and CLAWS sets.
 WORD_CLASSES = {
     "NOUN": ("NO", "NN", "NP", "PROPN"),
@@ -42,7 +42,7 @@ class Occurrence:
     arcs:       the relation and position of its head (an inverse relation) and of each dependent.
     texts:      each word as it was written, with the space after it.
     hidden:     the position of a context word that is to be ignored.
-    prediction: what a masked model makes of its slot.
+    prediction: a masked model's states at the target, from `MaskedModel.predict`.
     """
 
     words: Sequence[Word]
@@ -68,11 +68,12 @@ class Occurrence:
         return [position for position in span if position not in (self.position, self.hidden)]
 
     def without(self, position: int) -> "Occurrence":
+        """The same occurrence, with the context word at `position` ignored."""
         return replace(self, arcs=[arc for arc in self.arcs if arc[1] != position], hidden=position)
 
 
 class RowIndex:
-    """Finds a word's row in a space. A lemma that lacks the tag asked for has the nearest that it does have."""
+    """Finds a word's row in a space. If the space lacks the word with that tag, it takes the most similar tag."""
 
     def __init__(self, space: Space) -> None:
         self.has_lemmas = space.settings.get("unit", "word") != "word"
@@ -83,34 +84,42 @@ class RowIndex:
             self._rows.setdefault(word, []).append(row)
 
     def find(self, word: Word) -> int:
-        """Its row, or -1."""
+        """The word's row number, or -1 if the space lacks it."""
         rows = (self.has_lemmas and self._rows.get(word.lemma)) or self._rows.get(word.word) or [-1]
         if len(rows) == 1 or word.tag is None:
             return rows[0]
         wanted = word_class(word.tag)
         return min(rows, key=lambda row: (self.tags[row] != word.tag, word_class(self.tags[row]) != wanted))
 
-    def find_all(self, words: Sequence[Word]) -> np.ndarray:
-        return np.array([self.find(word) for word in words], np.int32)
-
 
 class Candidates:
-    """The words to be ranked. They keep what is looked up for them, so a whole vocabulary is prepared only once."""
+    """The words to be ranked. `is_vocabulary`: they are all of a space's or a model's words, not a user's few.
+
+    They keep their rows of each space, so that a vocabulary is looked up once for any number of sentences.
+    """
 
     def __init__(self, words: Sequence[Word], is_vocabulary: bool = False) -> None:
         self.words, self.is_vocabulary = words, is_vocabulary
-        self._cache: dict[Hashable, Any] = {}
+        self._rows: dict[RowIndex, np.ndarray] = {}
+        self._cells: dict[SparseMatrix, SparseMatrix] = {}
+
+    @cached_property
+    def spellings(self) -> np.ndarray:
+        return np.array([word.word for word in self.words], object)
 
     def rows(self, lexicon: RowIndex) -> np.ndarray:
-        return self.cached(lexicon, lambda: lexicon.find_all(self.words))
+        """Each word's row number in a space, or -1."""
+        if lexicon not in self._rows:
+            self._rows[lexicon] = np.array([lexicon.find(word) for word in self.words], np.int32)
+        return self._rows[lexicon]
 
-    def cached(self, key: Hashable, make: Callable[[], Value]) -> Value:
-        if key not in self._cache:
-            self._cache[key] = make()
-        return self._cache[key]
+    def cells(self, matrix: SparseMatrix, lexicon: RowIndex) -> SparseMatrix:
+        """The words' rows of a matrix whose rows are those of `lexicon`."""
+        if matrix not in self._cells:
+            self._cells[matrix] = SparseMatrix(matrix.cells[self.rows(lexicon)])
+        return self._cells[matrix]
 
 
-@cache
 def word_class(tag: str | None) -> str | None:
     """NOUN, VERB, ADJ or ADV, or else the tag itself."""
     return next((name for name, starts in WORD_CLASSES.items() if tag and tag.upper().startswith(starts)), tag)

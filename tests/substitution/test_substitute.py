@@ -141,8 +141,8 @@ def test_a_dependency_space_without_a_parser_says_what_to_do(clauses, monkeypatc
         corpusdb.connect(clauses.path).substitute(LEARNING, target="acquire", space="deps")
 
 
-def test_the_command_takes_candidates_with_commas_or_spaces(clauses, cli):
+def test_the_command_takes_candidates_with_commas(clauses, cli):
     options = ["--target", "acquire", "--space", "near", "--model", "tfp11", "--format", "json"]
-    rows = json.loads(cli("substitute", clauses.path, LEARNING, "--candidates", "buy,eat", "learn", *options).stdout)
+    rows = json.loads(cli("substitute", clauses.path, LEARNING, "--candidates", "buy,eat,learn", *options).stdout)
     assert [list(row) for row in rows] == [["word", "score"]] * 3
     assert rows[0]["word"] == "learn"
