@@ -63,6 +63,8 @@ class Search(Base):
             raise CorpusdbError(
                 "--by counts every hit, so it does not go with --unique, --sample, --sort, --show or --whole-sentence."
             )
+        if seed and not sample:
+            raise CorpusdbError("--seed chooses the lines of a --sample. Add that, or leave it out.")
         if whole_sentence and window != LINE_WINDOW:
             raise CorpusdbError("Give --window or --whole-sentence, not both.")
         if near is None and (pos or span != counts.Window.of(COLLOCATE_WINDOW)):
@@ -172,6 +174,8 @@ class Search(Base):
 
         In a language other than English, stop words are left out unless --stop-words is given.
         """
+        if None not in (left, right) and window != COLLOCATE_WINDOW:
+            raise CorpusdbError("--left and --right set both sides of the window. Leave out --window.")
         span = counts.Window.of(window, left, right, within_sentence=within_sentence, unit=unit)
         with self._occurrences(target, corpus, where, sense, forms, match_case) as hits:
             language = hits.scope.language

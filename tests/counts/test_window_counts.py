@@ -150,3 +150,11 @@ def test_a_token_column_of_the_users_may_have_any_name(tmp_path):
     db.ingest(tmp_path / "a.vrt", columns="form,place")
     db.count("s", stop_words="none")
     assert naive.triples(db, "s") == {("p", "q"): 1, ("q", "p"): 1}
+
+
+def test_search_refuses_options_that_would_have_no_effect(make_db):
+    db = make_db(["p q"])
+    with pytest.raises(CorpusdbError, match="--sample"):
+        db.kwic("p", seed=1)
+    with pytest.raises(CorpusdbError, match="Leave out --window"):
+        db.collocates("p", window=2, left=1, right=1)
