@@ -54,9 +54,12 @@ class Search(Base):
         limit: p.Limit = None,
         with_length: bool = False,
     ) -> Table:
-        """Show a word, phrase or query in its contexts.
+        """Show each occurrence of a word, phrase or query in its context: a concordance.
 
         In Python, the table's `total` is the number of lines on all pages, and `with_length` adds each hit's `length`.
+
+        Columns: `left`, `match`, `right`, `sense` if some line has one, `document`, `position`, and those of --show.
+        With --by: the groups, with their `hits`, `tokens` and `per_million`.
         """
         span = counts.Window(left, right, within_sentence=within_sentence, unit=unit)
         if by and (unique or sample or show or sort != "position" or whole_sentence):
@@ -98,7 +101,8 @@ class Search(Base):
     ) -> Table:
         """Read the text around a concordance line, with its metadata.
 
-        `tokens_before` and `tokens_after` say how much more the document has.
+        Columns: `left`, `match`, `right`, `document`, `position` and `metadata`. `tokens_before` and `tokens_after` say
+        how much of the document is not shown.
         """
         with self._store.read() as session:
             return Table(explore.passage(session, position, length, window))
@@ -122,7 +126,11 @@ class Search(Base):
         match_case: MatchCase = False,
         limit: p.Limit = None,
     ) -> Table:
-        """List words, n-grams or a query's matches by frequency, with their dispersion over documents."""
+        """List words, n-grams or a query's matches by frequency, with their dispersion over documents.
+
+        Columns: `word`, `frequency`, `per_million`, the number of `documents` that hold it, and `dp` (Gries's deviation
+        of proportions), which is 0 for an even spread and near 1 for a word confined to a few documents.
+        """
 
         def listing(scope: store.Scope) -> explore.FrequencyList:
             stopped = load_stop_words(stop_words, scope.language)
@@ -173,6 +181,9 @@ class Search(Base):
         """Rank the words that occur near a word, phrase or query.
 
         In a language other than English, stop words are left out unless --stop-words is given.
+
+        Columns: `word`, its `frequency` in the whole text, its `observed` and `expected` counts near the target, and
+        the measures `log_dice`, `log_likelihood`, `pmi` and `t_score`. --min-documents and --sense add `documents`.
         """
         if None not in (left, right) and window != COLLOCATE_WINDOW:
             raise CorpusdbError("--left and --right set both sides of the window. Leave out --window.")
@@ -190,12 +201,12 @@ class Search(Base):
                 stop_words=stopped,
                 limit=limit,
             )
-            notes = {
-                hits.note: True,
-                explore.SENSE_NOTE: sense is not None,
-                explore.STOP_NOTE: stop_words is None and stopped,
-            }
-            return Table(rows, [note for note, applies in notes.items() if applies])
+            table = Table(rows, [hits.note])
+            if sense is not None:
+                table.notes.append(explore.SENSE_NOTE)
+            if stopped and stop_words is None:
+                table.notes.append(explore.STOP_NOTE)
+            return table
 
     @contextmanager
     def _occurrences(

@@ -52,6 +52,8 @@ class Spaces(Base):
     ) -> Table:
         """Count co-occurrences and save them as a space: a matrix of words by features.
 
+        Unless --stop-words is given, a window space leaves out the stop words of the corpus's language.
+
         Columns: `space`, `kind`, `corpus`, the numbers of `words` and `features`, and `stored_cells`, the number of
         cells that are not 0. A symmetric space stores only one triangle of them.
         """
@@ -66,7 +68,7 @@ class Spaces(Base):
             return Table([counts.summary(transaction, name)])
 
     def space(self, name: str | None = None) -> "spaces.Space":
-        """A saved space, with its scipy matrix and its labels."""
+        """Load a saved space: its `matrix` (scipy, or numpy if dense) with the labels `words` and `features`."""
         with self._store.read() as session:
             return spaces.load_space(session, name)
 
@@ -82,6 +84,8 @@ class Spaces(Base):
         """Rank words by their similarity to one word.
 
         Without --space, it takes your latest space of this corpus or subcorpus, or else counts one and keeps it.
+
+        Columns: `word`, its `cosine` with the word given, and its `frequency`. Counts are first weighted by PPMI.
         """
         with self._store.read() as session:
             return Table(*spaces.neighbours.neighbours(self._store, session, word.strip(), space, corpus, where))
@@ -90,9 +94,12 @@ class Spaces(Base):
     def export(
         self,
         space: Annotated[str, Option("The space.", "SPACE")],
-        file: Annotated[str | Path, Option(".npz, .mtx, .parquet, or .txt or .vec for word2vec text.", "FILE")],
+        file: Annotated[p.File, Option(".npz, .mtx, .parquet, or .txt or .vec for word2vec text.", "FILE")],
     ) -> Table:
-        """Write a space to a file."""
+        """Write a space to a file, for use in another program.
+
+        Columns: each `file` that was written, and its size in `bytes`.
+        """
         with self._store.read() as session:
             written = spaces.export_space(session, space, Path(file).expanduser())
         return Table([{"file": str(path), "bytes": path.stat().st_size} for path in written])

@@ -19,13 +19,13 @@ CELLS_PER_BLOCK = 250_000
 
 
 class RowBlock(NamedTuple):
-    """Consecutive cells, in these rows of the matrix. The blocks beside it may hold more of its first and last row."""
+    """A run of stored cells, and the rows that they lie in. Its first and last row may go on in other blocks."""
 
     rows: slice
     cells: sparse.csr_array
 
     def diagonal(self) -> np.ndarray:
-        """For a block of a triangle: each row's cell on the diagonal of the whole matrix, which can only come first."""
+        """Each row's value on the diagonal of the whole matrix. In an upper triangle, that cell comes first."""
         firsts = self.cells.indptr[:-1]
         is_there = (np.diff(self.cells.indptr) > 0) & (self.cells.indices[firsts] == np.r_[self.rows])
         return self.cells.data[firsts] * is_there
@@ -33,7 +33,7 @@ class RowBlock(NamedTuple):
 
 @dataclass(frozen=True)
 class StoredCells:
-    """Products work on the blocks themselves, which is faster than putting the matrix together first."""
+    """A matrix as the blocks of rows in which it is stored. Multiplying these is quicker than assembling them."""
 
     blocks: list[RowBlock]
     shape: tuple[int, int]
@@ -101,7 +101,10 @@ class StoredCells:
         return sparse.csr_array((data, indices, indptr), self.shape)
 
     def _placed(self, ends: np.ndarray) -> Iterator[tuple[np.ndarray, sparse.csr_array, int]]:
-        """Each block and its mirror image, after the place where each of its rows goes. `ends` grow as rows fill."""
+        """For each block, and its transpose in a triangle: where each of its rows goes, its cells, its first column.
+
+        ends: for each row of the whole matrix, the first free place. It is moved on as the rows fill.
+        """
         for block in self.blocks:
             if self.is_triangle:
                 mirrored = block.cells.T.tocsr()
@@ -113,7 +116,7 @@ class StoredCells:
 
 
 def _block(batch: pa.RecordBatch, shape: tuple[int, int]) -> RowBlock:
-    """Cells are stored in the order of row and column, so they already are a CSR matrix."""
+    """A batch of stored cells as a block. They are in the order of row and column, so they need no sorting."""
     rows, columns, values = map(np.from_dlpack, batch.columns)
     first, last = int(rows[0]), int(rows[-1])
     # scipy would follow a damaged index out of bounds.

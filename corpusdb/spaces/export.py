@@ -22,9 +22,10 @@ def export_space(session: Session, name: str, path: Path) -> list[Path]:
     """Write the space in the format of the path's ending, and return the files written."""
     ending = path.suffix.lower()
     if ending == ".parquet":
-        is_dense = session.manifest.spaces[use_space(session, name)].info["kind"] == "dense"
+        view = "vectors" if session.manifest.spaces[use_space(session, name)].info["kind"] == "dense" else "triples"
         with whole_file(path) as draft:
-            session.copy("spaces/exported_vectors" if is_dense else "spaces/exported_triples", draft, space=name)
+            query = f"COPY (SELECT * EXCLUDE (space) FROM {view} WHERE space = $space) TO $file (FORMAT parquet)"
+            session.execute(query, {"space": name, "file": str(draft)})
         return [path]
     if ending not in _WRITERS:
         raise CorpusdbError(f"Cannot tell a format from {path.name!r}. End it in .parquet, {', '.join(_WRITERS)}.")
@@ -32,7 +33,7 @@ def export_space(session: Session, name: str, path: Path) -> list[Path]:
 
 
 def _write_npz(space: Space, path: Path) -> list[Path]:
-    """What scipy.sparse.load_npz reads, with the labels as two more arrays."""
+    """Write the format of scipy.sparse.save_npz, with the labels as two more arrays."""
     matrix = sparse.csr_array(space.matrix)
     arrays = {name: getattr(matrix, name) for name in ("data", "indices", "indptr", "shape")}
     with whole_file(path) as draft, draft.open("wb") as file:

@@ -12,7 +12,7 @@ import pyarrow as pa
 from corpusdb.errors import InputError
 from corpusdb.progress import log
 from corpusdb.readers import read_lines
-from corpusdb.spaces.reduce import dense_space
+from corpusdb.spaces.dense import dense_space
 from corpusdb.spaces.space import Space
 
 MAX_CELLS = 1_000_000_000
@@ -23,7 +23,7 @@ _EXAMPLE = "Each line should hold a word and its numbers, with spaces or tabs be
 
 
 def read_vectors(path: Path, name: str, encoding: str = "utf-8", rows: int | None = None) -> Space:
-    """The first `rows` words, or all, with their labels as written. The line of sizes at the top is optional."""
+    """Read a file of word vectors, or its first `rows` words, as a dense space. A first line of sizes is optional."""
     if ".bin" in path.suffixes:
         raise InputError(path, None, "this looks like a binary model. Save its vectors as word2vec text first.")
     lines = ((number, text) for number, line in read_lines(path, encoding) if (text := line.strip(" \t")))
@@ -63,7 +63,7 @@ def _trailing_numbers(text: str) -> int:
 
 
 def _entry(path: Path, line: int, text: str, width: int) -> tuple[str, np.ndarray]:
-    """A label may hold spaces, as some of GloVe's do, so the numbers are counted from the right."""
+    """A line's word and vector. A word may hold spaces, as in GloVe, so the numbers are counted from the right."""
     fields = _GAP.split(text) if "\t" in text or "  " in text else text.split(" ")
     label, numbers = fields[:-width], fields[-width:]
     if not label or (len(label) > 1 and _NUMBER.fullmatch(label[-1])):

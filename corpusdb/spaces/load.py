@@ -1,9 +1,10 @@
-"""From a saved space's Parquet files, through Arrow, to scipy."""
+"""Load a saved space from its Parquet files."""
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from corpusdb.progress import log
 from corpusdb.spaces.cells import StoredCells
@@ -12,7 +13,7 @@ from corpusdb.store.session import Session
 
 
 def use_space(session: Session, name: str | None) -> str:
-    """The name of the space meant, with a warning if it is older than its corpus."""
+    """Check a space's name, or choose the only space for None. Warns if the space is older than its corpus."""
     name = session.manifest.space_name(name)
     if session.manifest.is_stale(name):
         info = session.manifest.spaces[name].info
@@ -22,7 +23,7 @@ def use_space(session: Session, name: str | None) -> str:
 
 
 def load_space(session: Session, name: str | None, *, counts: bool = False) -> Space:
-    """The space's weights (distance decay, PPMI) or, where it has none or with `counts`, its integer counts."""
+    """Load a space. Its matrix holds its weights (distance decay, PPMI) if it has any, unless `counts` is set."""
     space = open_space(session, use_space(session, name), counts=counts)
     if space.kind == "dense":
         return space
@@ -30,19 +31,24 @@ def load_space(session: Session, name: str | None, *, counts: bool = False) -> S
 
 
 def open_space(session: Session, name: str, *, counts: bool = False) -> Space:
-    """As `load_space`, but the matrix of a counted space is left as its StoredCells."""
+    """Load a space, but leave the matrix of a counted one as StoredCells, which is quicker than assembling it."""
     entry = session.manifest.spaces[name]
     settings = {key: value for key, value in entry.info["settings"].items() if not (counts and key == "weighting")}
-    rows, columns = (session.table(f"spaces/{table}", space=name) for table in ("rows", "columns"))
+    rows, columns = _stored(session, name, "rows", "row_id"), _stored(session, name, "columns", "column_id")
     shape = len(rows), len(columns)
     matrix: Any
     if entry.info["kind"] == "dense":
-        vectors = session.table("spaces/vectors", space=name)["vector"].combine_chunks()
+        vectors = _stored(session, name, "vectors", "row_id")["vector"].combine_chunks()
         matrix = np.from_dlpack(vectors.flatten()).reshape(shape)
     else:
         value = "weight" if _has_weights(settings, counts) else "count"
         matrix = StoredCells.read(session.paths(entry, "cells"), value, shape, entry.info.get("is_triangle", False))
     return Space(name, matrix, rows, columns, entry.info["kind"], settings)
+
+
+def _stored(session: Session, name: str, table: str, order: str) -> pa.Table:
+    query = f"SELECT * EXCLUDE (space, {order}) FROM stored_{table} WHERE space = $space ORDER BY {order}"
+    return session.query(query, {"space": name})
 
 
 def _has_weights(settings: dict[str, Any], counts: bool) -> bool:

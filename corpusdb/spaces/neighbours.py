@@ -25,7 +25,7 @@ DEFAULT_SPACE = DerivedSpace("neighbours", Window())
 
 
 class Weighted(NamedTuple):
-    """A space that is ready for cosines: a dense one, or the StoredCells of PPMI weights. And each row's length."""
+    """A space with the length of each row. Its matrix is dense, or else StoredCells that hold PPMI weights."""
 
     space: Space
     lengths: np.ndarray
@@ -34,7 +34,7 @@ class Weighted(NamedTuple):
 def neighbours(
     store: Store, session: Session, word: str, name: str | None, corpus: str | None, where: str | None
 ) -> tuple[pa.Table, list[str]]:
-    """`word`, `cosine` and `frequency` of every other row, the nearest first, and notes. Counts get PPMI weights."""
+    """Rank a space's other words by their cosine with `word`. Gives the rows and notes. Counts get PPMI weights."""
     corpus = corpus and session.manifest.corpus_name(corpus)
     load = partial(_load, store)
     if choices := _own_spaces(session.manifest, name, corpus, where):
@@ -73,7 +73,7 @@ def _own_spaces(manifest: Manifest, name: str | None, corpus: str | None, where:
 
 
 def _load(store: Store, session: Session, name: str) -> Weighted:
-    """The space, which an open database keeps in memory."""
+    """Load and weight a space. An open database keeps it in memory."""
     files = tuple(
         file.sha256 for table in session.manifest.spaces[use_space(session, name)].files.values() for file in table
     )

@@ -14,7 +14,7 @@ from corpusdb.spaces import weighting
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Space:
-    """Words by features.
+    """A matrix of words by features, with its labels.
 
     matrix:   (words, features); scipy CSR for a counted space, a numpy array for a dense one.
     rows:     `word`, `pos` and `frequency` of each row.
@@ -52,7 +52,7 @@ class Space:
         return _joined(self.columns["relation"], _joined(self.columns["feature"], self.columns["pos"], "/"), ":")
 
     def select(self, rows: np.ndarray, columns: np.ndarray) -> "Space":
-        """The space of these row and column numbers."""
+        """The part of the space that has these row and column numbers."""
         matrix = self.matrix[rows][:, columns]
         return replace(self, matrix=matrix, rows=self.rows.take(rows), columns=self.columns.take(columns))
 
@@ -70,7 +70,7 @@ class Space:
 
 
 def positions_in(labels: pa.Array | pa.ChunkedArray, among: pa.Array | pa.ChunkedArray) -> np.ndarray:
-    """Where each label stands among the others, or -1."""
+    """The index of each of `labels` in `among`, or -1 if it is not there."""
     return np.asarray(pc.index_in(labels, value_set=among).fill_null(-1))
 
 

@@ -10,6 +10,7 @@ _BLOCKS = 16  # weighting all rows at once would hold two more copies of the cel
 
 
 def row_norms(matrix: Matrix) -> np.ndarray:
+    """Each row's Euclidean length."""
     return np.sqrt((matrix * (matrix if matrix.dtype.kind == "f" else matrix.astype(float))).sum(axis=1))
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
+from corpusdb import spaces
 from corpusdb.counts.window import Window
 from corpusdb.spaces.derived import DerivedSpace
 from corpusdb.spaces.load import load_space
-from corpusdb.spaces.reduce import reduce_space
 from corpusdb.spaces.space import Space
 from corpusdb.spaces.weighting import unit_rows
 from corpusdb.store.directory import Store
@@ -93,7 +93,7 @@ def _svd(counts: Space) -> Space:
     words_with = np.bincount(cells.indices[cells.data > 0], minlength=cells.shape[1])
     cells = cells[:, np.flatnonzero(words_with >= min(words_with.max(), int(height * MIN_SHARE_OF_WORDS)))]
     part = Space("", cells, counts.rows[:height], counts.rows[:0], settings=counts.settings)
-    return reduce_space(part, min(DIMENSIONS, 2 + height // 10), "none")
+    return spaces.reduce_space(part, min(DIMENSIONS, 2 + height // 10), "none")
 
 
 BIGRAMS = DerivedSpace("adjacent", Window(0, 1, within_sentence=True), words=50_000, stop_words="none")

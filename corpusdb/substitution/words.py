@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from simplemma.strategies import DictionaryLookupStrategy
 
 from corpusdb.languages import has_dictionary, language_of
 from corpusdb.spaces.space import Space
@@ -127,8 +128,6 @@ def word_class(tag: str | None) -> str | None:
 
 def in_dictionary(words: Sequence[str], language: str | None) -> list[bool]:
     """Whether the language's dictionary lists each word. Where there is no dictionary, every word passes."""
-    from simplemma.strategies import DictionaryLookupStrategy
-
     if not has_dictionary(language):
         return [True] * len(words)
     look_up, code = DictionaryLookupStrategy().get_lemma, language_of(language).code_in("simplemma")

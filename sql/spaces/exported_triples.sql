@@ -1,3 +1,0 @@
--- The `triples` of $space.
-SELECT * EXCLUDE (space) FROM triples
-WHERE space = $space

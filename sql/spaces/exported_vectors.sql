@@ -1,3 +1,0 @@
--- The `vectors` of $space.
-SELECT * EXCLUDE (space) FROM vectors
-WHERE space = $space
