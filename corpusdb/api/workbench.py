@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-import corpusdb
 from corpusdb import web
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base
@@ -24,9 +23,7 @@ class Serving(Base):
         It prints its address, answers on this machine alone, and runs until Ctrl-C.
         """
         options = self._store.options
-        database = corpusdb.Database(
-            self.path, memory=f"{options.memory / 1000}kB", show_sql=options.show_sql, confined=True
-        )
+        database = type(self)(self.path, memory=f"{options.memory / 1000}kB", show_sql=options.show_sql, confined=True)
         web.serve(database, port, open_browser=not no_browser)
 
     def names(self) -> dict[str, list[str]]:

@@ -16,7 +16,6 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from corpusdb.api import Database
 from corpusdb.errors import CorpusdbError, check_choice
 from corpusdb.options import COMMANDS
 from corpusdb.report import parts
@@ -27,7 +26,7 @@ from corpusdb.web.html import Templates
 from corpusdb.web.jobs import Job, Jobs
 from corpusdb.web.pages import Page
 from corpusdb.web.uploads import MAX_FILES, saved_uploads
-from corpusdb.web.views import VIEWS
+from corpusdb.web.views import VIEWS, Database
 
 PATIENCE = 0.6  # seconds that a request waits for its job before it answers with the progress
 _STATIC = Path(__file__).parent / "static"

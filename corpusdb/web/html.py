@@ -7,7 +7,6 @@ from typing import Any
 
 import jinja2
 
-from corpusdb.api import Database
 from corpusdb.rendering import shown
 from corpusdb.report import parts
 from corpusdb.web import links
@@ -15,7 +14,7 @@ from corpusdb.web.actions import ACTIONS
 from corpusdb.web.forms import with_labels
 from corpusdb.web.jobs import Job
 from corpusdb.web.pages import Page
-from corpusdb.web.views import SECTIONS, VIEWS
+from corpusdb.web.views import SECTIONS, VIEWS, Database
 
 # Other whole numbers may be years or ids, so only these get a thousands separator.
 _COUNTS = (

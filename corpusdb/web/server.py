@@ -7,11 +7,11 @@ from contextlib import suppress
 
 import uvicorn
 
-from corpusdb.api import Database
 from corpusdb.errors import CorpusdbError
 from corpusdb.progress import log
 from corpusdb.web.app import Workbench
 from corpusdb.web.guards import Guard
+from corpusdb.web.views import Database
 
 USUAL_PORT = 8470  # kept from one run to the next where it is free, so that bookmarks work
 

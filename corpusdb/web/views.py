@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from corpusdb.api import Database
 from corpusdb.options import COMMANDS, Command
 from corpusdb.report.charts import Row, with_conditions
 from corpusdb.report.colours import sense_colours
@@ -17,6 +16,7 @@ from corpusdb.web import links
 from corpusdb.web.forms import Field, fields_of
 from corpusdb.web.links import Links, Values, only
 
+Database = Any  # a corpusdb.Database, which starts the workbench and so cannot be imported here
 Shown = dict[str, Any]  # `table`, and what else a template needs
 _HITS = "target corpus where forms"
 
