@@ -26,6 +26,8 @@ def shown(value: Any) -> str:
     """A value as a table's cell shows it: numbers are rounded, and a list has commas."""
     if isinstance(value, float):
         return f"{value:.2f}" if abs(value) >= 0.1 or value == 0 else f"{value:.2g}"
+    if isinstance(value, list) and len(value) > 8 and isinstance(value[0], float):  # a vector
+        return f"{shown(value[:5])}, … ({len(value):,} numbers)"
     if isinstance(value, list):
         return ", ".join(map(shown, value))
     return "" if value is None else printable(str(value))

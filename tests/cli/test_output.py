@@ -69,3 +69,9 @@ def test_csv_of_other_types_and_of_empty_cells():
     assert Table([{"a": ""}, {"a": None}]).render("csv") == 'a\r\n""\r\n""\r\n'
     for kind in pa.large_string(), pa.dictionary(pa.int32(), pa.string()):
         assert Table(pa.table({"a": pa.array(["=1"], kind)})).render("csv") == "a\r\n'=1\r\n"
+
+
+def test_a_long_vector_is_shortened_only_for_reading():
+    table = Table([{"vector": [0.5] * 1000}])
+    assert table.render().splitlines()[2] == "0.50, 0.50, 0.50, 0.50, 0.50, … (1,000 numbers)"
+    assert json.loads(table.render("json")) == table.to_list()
