@@ -4,13 +4,13 @@ import inspect
 import re
 import shlex
 import uuid
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from numbers import Real
 from pathlib import PurePath
-from typing import Any, Literal, ParamSpec, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, ParamSpec, TypeVar, get_args, get_origin
 
 from corpusdb.errors import CorpusdbError, check_choice
 
@@ -177,23 +177,24 @@ LIMIT = Declared(
 def command(task: str, example: str) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
     """Make a function of the API a command. Its options are checked on each call.
 
-    `**options: Annotated[Any, group]` stands for the parameters of the function `group`, which commands can share.
     A parameter with no Option is for Python alone.
     """
 
     def register(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         signature = inspect.signature(function)
-        parameters = {each.name: each for each in _declared(function)}
+        parameters = {
+            name: Declared(each, each.annotation.__origin__, each.annotation.__metadata__[-1])
+            for name, each in signature.parameters.items()
+            if get_origin(each.annotation) is Annotated
+        }
 
         @wraps(function)
         def run(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
             limit = None if "limit" in parameters else LIMIT.checked(named.pop("limit", None))
             bound = signature.bind(*arguments, **named)
-            values: dict[str, Any] = {}
-            for given in (bound.arguments, *(v for k, v in bound.arguments.items() if _is_group(signature, k))):
-                for name in given.keys() & parameters.keys():
-                    values[name] = given[name] = parameters[name].checked(given[name])
-            outer = running_command.set(running_command.get() or declared.as_typed(values))
+            for name in bound.arguments.keys() & parameters.keys():
+                bound.arguments[name] = parameters[name].checked(bound.arguments[name])
+            outer = running_command.set(running_command.get() or declared.as_typed(bound.arguments))
             outer_id = running_id.set(running_id.get() or uuid.uuid4().hex)
             try:
                 result: Any = function(*bound.args, **bound.kwargs)
@@ -216,21 +217,6 @@ def command(task: str, example: str) -> Callable[[Callable[Arguments, Result]], 
 def respelt(message: str, spell: Callable[[str], str]) -> str:
     """Replace each --flag in a message by `spell(flag)`, such as a form's label. `spell` gets it without dashes."""
     return _FLAG.sub(lambda flag: spell(flag[1]), message)
-
-
-def _is_group(signature: inspect.Signature, name: str) -> bool:
-    return signature.parameters[name].kind is inspect.Parameter.VAR_KEYWORD
-
-
-def _declared(function: Callable[..., Any]) -> Iterator[Declared]:
-    """The parameters of a function that have an Option."""
-    own = inspect.signature(function).parameters
-    for parameter in own.values():
-        for mark in getattr(parameter.annotation, "__metadata__", ())[-1:]:
-            if isinstance(mark, Option):
-                yield Declared(parameter, parameter.annotation.__origin__, mark)
-            else:
-                yield from (each for each in _declared(mark) if each.name not in own)
 
 
 def _as_texts(value: Any) -> list[str]:

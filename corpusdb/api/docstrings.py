@@ -13,10 +13,7 @@ def document(command: Command) -> None:
     function, options = command.function, command.parameters
     if command.returns_table and "limit" not in options:
         options = options | {"limit": LIMIT}
-    every = {
-        name: each for name, each in inspect.signature(function).parameters.items() if each.kind is not each.VAR_KEYWORD
-    }
-    every |= {name: each.parameter for name, each in options.items()}
+    every = dict(inspect.signature(function).parameters) | {name: each.parameter for name, each in options.items()}
     plain = [each.replace(annotation=each.empty) for each in every.values()]
     function.__signature__ = inspect.Signature(plain)  # type: ignore[attr-defined]
 
