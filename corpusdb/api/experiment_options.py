@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from corpusdb import learners, report
+from corpusdb import contexts, experiments, learners, report
 from corpusdb.api.base import as_list
 from corpusdb.errors import CorpusdbError, check_at_least, check_choice
 
@@ -32,10 +33,26 @@ def names_in(values: Names | None) -> list[str]:
     return list(dict.fromkeys(value.lower() for value in as_list(values)))
 
 
-def vectors_in(values: Names, encoder: str | None) -> list[str]:
-    """The vectors to score. The paper's are the default, but have no use for an encoder."""
-    names = names_in(values)
-    return ["best"] if encoder is not None and names == names_in(PAPER_VECTORS) else names
+def vectors_in(values: Any, encoder: str | None) -> tuple[list[str], "contexts.VectorTable | None"]:
+    """The recipes to score, and the table of vectors among `values`, if there is one. Its recipe is `own`."""
+    several = values if isinstance(values, list | tuple) else [values]
+    tables = [value for value in several if not isinstance(value, str)]
+    if len(tables) > 1:
+        raise CorpusdbError("--vectors takes one table of your own vectors, with the columns `position` and `vector`.")
+    names = names_in([value if isinstance(value, str) else "own" for value in several])
+    if encoder is not None and names == names_in(PAPER_VECTORS):  # the default, which has no use for an encoder
+        names = ["best"]
+    return names, contexts.VectorTable.of(tables[0]) if tables else None
+
+
+def check_learner(learner: Any, *, is_clustering: bool) -> None:
+    """Refuse a name that the registry lacks, or an estimator that is not of the right kind."""
+    if isinstance(learner, str) and is_clustering:
+        check_choice("clusterer", learner, learners.registry.CLUSTERERS)
+    elif isinstance(learner, str):
+        check_choice("classifier", learner, learners.registry.CLASSIFIERS)
+    elif learner is not None:
+        experiments.estimators.check_estimator_kind(learner, is_clustering)
 
 
 def metrics_in(values: Names) -> list[str]:

@@ -14,6 +14,7 @@ from corpusdb.api.experiment_options import (
     Names,
     Numbers,
     check_files,
+    check_learner,
     metrics_in,
     names_in,
     numbers_in,
@@ -23,11 +24,12 @@ from corpusdb.api.experiment_options import (
 )
 from corpusdb.errors import CorpusdbError, check_choice
 from corpusdb.options import Option, command
+from corpusdb.progress import log
 from corpusdb.table import Table
 
 Targets = Annotated[Names, Option("Labelled targets. Default: all of them.", "TARGET")]
 Vectors = Annotated[
-    Names,
+    Any,
     Option(
         "c1, c2, c2n, best, or parts such as c1:tfidf+topic. With --encoder, the default is best.", "V", repeats=True
     ),
@@ -36,6 +38,7 @@ Metrics = Annotated[Names, Option("How K-Means measures distance: l2 or cosine."
 Seeds = Annotated[int, Option("Repeat with N seeds, counting up from --seed.", "N")]
 Confusion = Annotated[bool, Option("Give the confusion table in place of the scores.")]
 Key = Annotated[File, Option("Write the first split's answers as a Senseval key file.", "FILE")]
+METRICS = "l2,cosine"
 
 
 class Experiments(Base):
@@ -63,8 +66,8 @@ class Experiments(Base):
         (the mean cosine between different senses).
         """
         check_files(plot, None)
-        names = vectors_in(vectors, encoder)
-        setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words)
+        names, own = vectors_in(vectors, encoder)
+        setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words, own=own)
         span = counts.Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
         rows = [row for run in setup.runs(self._store, [span]) for row in experiments.protocols.geometry(*run, names)]
         _draw(rows, plot)
@@ -76,7 +79,7 @@ class Experiments(Base):
         *targets: Targets,
         vectors: Vectors = PAPER_VECTORS,
         learner: Annotated[
-            str | None, Option("A classifier, such as logistic. Default: rocchio, and svm for best.", "L")
+            Any, Option("A classifier, such as logistic. Default: rocchio, and svm for best.", "L")
         ] = None,
         seed: p.Seed = 0,
         seeds: Seeds = 1,
@@ -97,13 +100,16 @@ class Experiments(Base):
     ) -> Table:
         """Score a classifier that learns senses from labels, over four 60/40 splits.
 
+        In Python, `learner` may be any scikit-learn classifier or pipeline, and `vectors` may be a table or data frame
+        of your own with `position` and `vector`.
+
         Columns: `target`, `vectors`, `accuracy` (percent), `majority` (the accuracy of the commonest sense), `sd` and
         `learner`. With `confusion`: `target`, `vectors`, `sense`, `answer` and `instances`.
         """
-        names, every_seed = vectors_in(vectors, encoder), seeds_from(seed, seeds)
-        check_choice("classifier", learner or "rocchio", learners.registry.CLASSIFIERS)
+        (names, own), every_seed = vectors_in(vectors, encoder), seeds_from(seed, seeds)
+        check_learner(learner, is_clustering=False)
         check_files(plot, key, len(names))
-        setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words)
+        setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words, own=own)
         span = counts.Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
         runs = setup.runs(self._store, [span], seed)
         trials = [
@@ -116,9 +122,9 @@ class Experiments(Base):
         self,
         *targets: Targets,
         vectors: Vectors = PAPER_VECTORS,
-        metric: Metrics = "l2,cosine",
+        metric: Metrics = METRICS,
         learner: Annotated[
-            str | None, Option("A clusterer, such as spectral. Default: kmeans, and merged for best.", "L")
+            Any, Option("A clusterer, such as spectral. Default: kmeans, and merged for best.", "L")
         ] = None,
         senses: Annotated[
             int | str | None, Option("How many clusters. Default: as many as the labels name.", "N|auto")
@@ -143,20 +149,26 @@ class Experiments(Base):
     ) -> Table:
         """Score clusters that are found without labels, under the best mapping of clusters to senses.
 
+        In Python, `learner` may be any scikit-learn clusterer or pipeline, and `vectors` may be a table or data frame
+        of your own with `position` and `vector`. A clusterer without `predict` clusters the training and test
+        instances together, and only the test instances are scored.
+
         Columns: `target`, `vectors`, `metric`, `accuracy` (percent), `majority` (the accuracy of one cluster), `sd`,
         `ari`, `v_measure`, `paired_f`, `b_cubed`, `clusters` and `learner`. With `confusion`: `target`, `vectors`,
         `metric`, `sense`, `answer` and `instances`.
         """
-        names, metrics, every_seed = vectors_in(vectors, encoder), metrics_in(metric), seeds_from(seed, seeds)
-        check_choice("clusterer", learner or "kmeans", learners.registry.CLUSTERERS)
+        (names, own), metrics, every_seed = vectors_in(vectors, encoder), metrics_in(metric), seeds_from(seed, seeds)
+        check_learner(learner, is_clustering=True)
         if senses is not None:
             senses = (
                 experiments.protocols.AUTOMATIC if str(senses).lower() == "auto" else whole_number("senses", senses, 1)
             )
-        is_kmeans = (learner or "kmeans") == "kmeans" and names != ["best"]
+        if not isinstance(learner, str | None) and metrics != names_in(METRICS):
+            log.warning("--metric has no effect on an estimator of your own. Set the metric in the estimator.")
+        is_kmeans = learner in (None, "kmeans") and names != ["best"]
         check_files(plot, key, len(names) * (len(metrics) if is_kmeans else 1))
         trials, baselines = list["experiments.Trial"](), list["experiments.Trial"]()
-        setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words, train_on)
+        setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words, train_on, own)
         span = counts.Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
         for run in setup.runs(self._store, [span], seed):
             for name in names:
@@ -198,13 +210,13 @@ class Experiments(Base):
         `ari`, `v_measure`, `paired_f`, `b_cubed` and `clusters`.
         """
         store.check_name(name, "set of results")
-        names, sizes = vectors_in(vectors, encoder), numbers_in("instances", instances, 3)
+        (names, own), sizes = vectors_in(vectors, encoder), numbers_in("instances", instances, 3)
         for one in names_in(learner):
             check_choice("learner", one, learners.registry.CLASSIFIERS | learners.registry.CLUSTERERS)
         if plot is not None and len(sizes) < 2:
             raise CorpusdbError("--plot draws learning curves, which need several sizes: --instances 100,300,1000.")
         check_files(plot, None)
-        setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words)
+        setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words, own=own)
         shape: dict[str, Any] = dict(left=left, right=right, within_sentence=within_sentence, decay=decay, unit=unit)
         windows = numbers_in("window", window, 1) or [10]
         grid = experiments.Grid(names, names_in(learner), metrics_in(metric), sizes, seeds_from(seed, seeds))

@@ -1,9 +1,9 @@
-"""Dense word vectors."""
+"""Context vectors, and dense word vectors."""
 
 from pathlib import Path
 from typing import Annotated, Literal
 
-from corpusdb import spaces, store
+from corpusdb import contexts, counts, experiments, spaces, store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base
 from corpusdb.errors import CorpusdbError
@@ -12,6 +12,42 @@ from corpusdb.table import Table
 
 
 class Vectors(Base):
+    @command(p.VECTORS, "vectors db bank --vectors c1")
+    def vectors(
+        self,
+        target: p.Target,
+        *,
+        vectors: Annotated[
+            str, Option("best (what `senses` clusters), c1, c2, c2n, encoder, or parts such as c1:tfidf+topic.", "V")
+        ] = "best",
+        corpus: p.Corpus = None,
+        where: p.Where = None,
+        forms: p.Forms = None,
+        space: p.SpaceName = None,
+        encoder: p.Encoder = None,
+        window: p.WindowSize = 10,
+        left: p.Left = None,
+        right: p.Right = None,
+        within_sentence: p.WithinSentence = False,
+        decay: p.Decay = "none",
+        unit: p.Unit = "word",
+        stop_words: p.StopList = None,
+        seed: p.Seed = 0,
+    ) -> "contexts.VectorTable":
+        """Give the context vector of each occurrence of a target, counted or from an encoder.
+
+        A target whose labelled instances came with the corpus stands for those, unless --forms is given.
+
+        In Python, the table's `matrix` has a row for each occurrence: a scipy CSR array for sparse vectors such as c1,
+        and otherwise a numpy array. For c1, c2 and c2n, its `features` name the matrix's columns.
+
+        Columns: `position` and `vector`.
+        """
+        span = counts.Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
+        with self._search(target, corpus, where, None, forms) as found:
+            sources = contexts.VectorSources(self._store, found.scope, space, encoder, stop_words)
+            return experiments.vector_table(found, bool(forms), vectors.strip().lower(), sources, span, seed)
+
     @command(p.VECTORS, "reduce db wiki --name wiki300")
     def reduce(
         self,

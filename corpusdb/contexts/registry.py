@@ -51,6 +51,7 @@ KINDS = {
     "encoder": Kind(
         lambda contexts, part, fit: contexts.around.sources.encoded.of(contexts.hits, contexts.around.parts)
     ),
+    "own": Kind(lambda contexts, part, fit: contexts.around.sources.own.at(contexts.hits["position"].to_numpy())),
     "ep08": _CONTEXTUALISED,
     "tfp10": _CONTEXTUALISED,
     "tfp11": _CONTEXTUALISED,

@@ -8,6 +8,7 @@ from sklearn.preprocessing import normalize
 
 from corpusdb.contexts.encoded import EncodedVectors
 from corpusdb.contexts.presets import preset_for
+from corpusdb.contexts.vector_table import VectorTable
 from corpusdb.contexts.word_vectors import WordVectors, centred, shares
 from corpusdb.encoders.pretrained import model_name
 from corpusdb.errors import CorpusdbError
@@ -30,6 +31,7 @@ class VectorSources:
     encoder:    a pretrained model's name or folder, or `auto`.
     stop_words: words that say nothing of a context's topic. Default: the language's list.
     train_on:   a second corpus that hits may lie in. Word vectors are then built from that one.
+    own:        a researcher's own vectors.
     """
 
     def __init__(
@@ -40,8 +42,9 @@ class VectorSources:
         encoder: str | None = None,
         stop_words: StopWords = None,
         train_on: str | None = None,
+        own: VectorTable | None = None,
     ) -> None:
-        self.store, self.space, self.train_on = store, space, train_on
+        self.store, self.space, self.train_on, self._own = store, space, train_on, own
         self.scopes = [Scope(scope, corpus) for corpus in dict.fromkeys([scope.corpus, train_on or scope.corpus])]
         self.scope, self.texts = self.scopes[0], [Text.of(each) for each in self.scopes]
         self.stop_words = load_stop_words(stop_words, scope.language)
@@ -60,6 +63,12 @@ class VectorSources:
         if self.model is None:
             raise CorpusdbError("The vectors `encoder` need a pretrained model. Add --encoder auto.")
         return EncodedVectors(self.store, self.scope, self.texts, self.model)
+
+    @property
+    def own(self) -> VectorTable:
+        if self._own is None:
+            raise CorpusdbError("The vectors `own` are for experiments in Python: give a table of them as `vectors=`.")
+        return self._own
 
     @cached_property
     def topic_rows(self) -> np.ndarray:

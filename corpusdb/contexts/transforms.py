@@ -75,12 +75,13 @@ def feature_weights(part: Part, counts: sparse.csr_array, frequencies: tuple[np.
 
 
 def first_order(part: Part, counts: sparse.csr_array, fit: np.ndarray, seed: int) -> Any:
-    """With `svd`, the projection C¹ × V_k that the paper sets beside C² (equation 5)."""
+    """C¹ under the part's weighting and, with `svd`, projected as C¹ × V_k (the paper's equation 5)."""
     counts = associated(counts, part.association)
     return counts if part.svd is None else counts @ truncated_svd(counts[fit], part.svd, seed)[2].T
 
 
 def word_matrix(part: Part, counts: Any, seed: int) -> Any:
+    """The word vectors that C² sums: weighted, reduced by SVD, and for `c2n` at length 1."""
     weights = associated(counts, part.association)
     if part.svd is not None:
         left, values, _ = truncated_svd(weights, part.svd, seed)
@@ -111,36 +112,36 @@ def compose(weights: sparse.csr_array, words: Any, composition: str | None) -> A
 
 
 def explicit(vectors: Any) -> Any:
-    """The vectors as an array, which C² otherwise never is."""
+    """Multiply out C², which is otherwise kept as its two factors. Other vectors stay as they are."""
     if not isinstance(vectors, SecondOrder):
         return vectors
-    _check_size(*vectors.shape)
-    return _dense(vectors.first_order.astype(np.float32) @ vectors.word_matrix.astype(np.float32))
+    check_size(*vectors.shape)
+    return dense(vectors.first_order.astype(np.float32) @ vectors.word_matrix.astype(np.float32))
 
 
 def _maxima(weights: sparse.csr_array, words: Any) -> np.ndarray:
-    _check_size(weights.shape[0], words.shape[1])
+    check_size(weights.shape[0], words.shape[1])
     maxima = np.zeros((weights.shape[0], words.shape[1]), np.float32)
     filled, step = np.flatnonzero(np.diff(weights.indptr)), max(1, _CELLS_AT_ONCE // max(1, weights.nnz))
     for start in range(0, words.shape[1] if len(filled) else 0, step):
-        columns = _dense(words[:, start : start + step]).astype(np.float32)[weights.indices]
+        columns = dense(words[:, start : start + step]).astype(np.float32)[weights.indices]
         columns *= weights.data[:, None]
         maxima[filled, start : start + step] = np.maximum.reduceat(columns, weights.indptr[filled])
     return maxima
 
 
-def _check_size(height: int, width: int) -> None:
+def check_size(height: int, width: int, advice: str = "Narrow them with a modifier, as in c2:svd300.") -> None:
+    """Refuse to make a dense array that might not fit in memory."""
     if height * width > MAX_DENSE_CELLS:
         raise CorpusdbError(
-            f"These vectors would hold {height:,} x {width:,} cells, past the limit of {MAX_DENSE_CELLS:,}. "
-            "Narrow them with a modifier, as in c2:svd300."
+            f"These vectors would hold {height:,} x {width:,} cells, past the limit of {MAX_DENSE_CELLS:,}. {advice}"
         )
 
 
-def _dense(matrix: Any) -> np.ndarray:
+def dense(matrix: Any) -> np.ndarray:
     return matrix.toarray() if sparse.issparse(matrix) else matrix
 
 
 def _x_log_x(count: Any) -> np.ndarray:
-    count = np.maximum(count, 0)  # weighted counts round
+    count = np.maximum(count, 0)  # rounding can leave a weighted count just below 0
     return xlogy(count, count)

@@ -12,7 +12,7 @@ from corpusdb.contexts.hits import places
 from corpusdb.contexts.notation import BEST
 from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.errors import CorpusdbError
-from corpusdb.experiments import scores
+from corpusdb.experiments import estimators, scores
 from corpusdb.experiments.targets import Target, occurrences_in
 from corpusdb.experiments.trials import HeldOut, Row, Trial
 from corpusdb.learners.centroids import KMeans, require_number
@@ -44,35 +44,45 @@ def geometry(target: Target, vectorizer: ContextVectorizer, names: Sequence[str]
 
 
 def classification(
-    target: Target, vectorizer: ContextVectorizer, name: str, learner: str | None, seeds: Sequence[int]
+    target: Target, vectorizer: ContextVectorizer, name: str, learner: Any, seeds: Sequence[int]
 ) -> Trial:
-    """Learn from the labels of each training set, and answer for its test set."""
-    learner = learner or (DEFAULT_CLASSIFIER if name == BEST else "rocchio")
-    model = SenseModel(vectorizer, name, learner)
+    """Learn from the labels of each training set, and answer for its test set.
+
+    learner: a name, a scikit-learn estimator, or None for the usual one with these vectors.
+    """
+    if learner is None:
+        learner = DEFAULT_CLASSIFIER if name == BEST else "rocchio"
     hits, senses, ids, results = target.instances, target.senses, _ids(target), []
+    recipe = vectorizer.sources.preset.recipe(name, is_supervised=True)
     for seed in seeds:
         for train, test in splits(len(senses), seed):
-            answers, _ = model.classify(hits.take(train), senses[train], hits.take(test))
-            results.append(
-                HeldOut(ids[test], senses[test], scores.majority(senses[train], senses[test]), answers[None])
-            )
-    return Trial(target, name, learner, results)
+            known, unknown = hits.take(train), hits.take(test)
+            if isinstance(learner, str):
+                answers, _ = SenseModel(vectorizer, name, learner).classify(known, senses[train], unknown)
+            else:
+                answers = estimators.answers(learner, seed, vectorizer.blocks(recipe, known, unknown), senses[train])
+            majority = scores.majority(senses[train], senses[test])
+            results.append(HeldOut(ids[test], senses[test], majority, answers[None]))
+    return Trial(target, name, _name_of(learner), results)
 
 
 def clusterings(
     target: Target,
     vectorizer: ContextVectorizer,
     name: str,
-    learner: str | None,
+    learner: Any,
     metrics: Sequence[str],
     seeds: Sequence[int],
     senses: int | str | None = None,
 ) -> Iterator[Trial]:
     """Cluster each training set without its labels, and assign its test set.
 
-    senses: the number of clusters, or `auto`. By default, as many as the labels name.
+    learner: a name, a scikit-learn estimator, or None for the usual one with these vectors.
+    senses:  the number of clusters, or `auto`. By default an estimator keeps its own, and a named learner finds as
+             many as the labels name.
     """
-    learner = learner or (DEFAULT_CLUSTERER if name == BEST else "kmeans")
+    if learner is None:
+        learner = DEFAULT_CLUSTERER if name == BEST else "kmeans"
     hits, labels, ids, count = places(target.instances), target.senses, _ids(target), len(target.instances)
     if train_on := vectorizer.sources.train_on:
         hits = pa.concat_tables([hits, places(occurrences_in(vectorizer.sources.scope, target, train_on))])
@@ -81,27 +91,30 @@ def clusterings(
         folds = [([seed, number], *fold) for seed in seeds for number, fold in enumerate(splits(count, seed))]
     clusters = None if senses == AUTOMATIC else min(int(senses or len(set(labels))), len(folds[0][1]))
 
-    def trial(metric: str, answers: Iterator[np.ndarray]) -> Trial:
+    def trial(metric: str | None, answers: Iterator[np.ndarray]) -> Trial:
         results = [
             HeldOut(ids[test], labels[test], scores.majority(labels[test], labels[test]), starts)
             for (_, _, test), starts in zip(folds, answers, strict=True)
         ]
-        return Trial(target, name, learner, results, True, metric)
+        return Trial(target, name, _name_of(learner), results, True, metric)
 
-    if learner != "kmeans":
-        model = SenseModel(vectorizer, name, learner)
+    recipe = vectorizer.sources.preset.recipe(name)
+    sets = [(seed, hits.take(train), hits.take(test)) for seed, train, test in folds]
+    if not isinstance(learner, str):
+        own = estimators.with_clusters(learner, clusters) if senses and clusters else learner
         yield trial(
-            "cosine", (model.cluster(hits, clusters, among=train).labels[None, test] for _, train, test in folds)
+            None, (estimators.answers(own, seed[0], vectorizer.blocks(recipe, *both))[None] for seed, *both in sets)
         )
         return
-    recipe = vectorizer.sources.preset.recipe(name)
+    if learner != "kmeans":
+        model = SenseModel(vectorizer, name, learner)
+        found = (model.cluster(hits, clusters, among=train).labels[None, test] for _, train, test in folds)
+        yield trial("cosine", found)
+        return
     for metric in metrics if name != BEST or len(metrics) == 1 else ["cosine"]:
         jobs = (
-            (
-                KMeans(require_number(clusters), metric, random_state=seed),
-                *vectorizer.blocks(recipe, hits.take(train), hits.take(test)),
-            )
-            for seed, train, test in folds
+            (KMeans(require_number(clusters), metric, random_state=seed), *vectorizer.blocks(recipe, *both))
+            for seed, *both in sets
         )
         yield trial(metric, map_ahead(_every_start, jobs, cores()))
 
@@ -118,6 +131,10 @@ def _every_start(job: tuple[Any, ...]) -> np.ndarray:
     """(starts, test instances). The paper averages the scores of all starts of K-Means, and does not choose one."""
     model, training, *test = job
     return np.hstack(list(map(model.fit(training).predict_starts, test)))
+
+
+def _name_of(learner: Any) -> str:
+    return learner if isinstance(learner, str) else type(learner).__name__
 
 
 def _ids(target: Target) -> np.ndarray:

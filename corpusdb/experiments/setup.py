@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from corpusdb.contexts.notation import BEST
 from corpusdb.contexts.registry import check_options
 from corpusdb.contexts.sources import VectorSources
+from corpusdb.contexts.vector_table import VectorTable
 from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.counts.window import Window
 from corpusdb.errors import CorpusdbError
@@ -28,6 +29,7 @@ class Setup:
     encoder: str | None = None
     stop_words: StopWords = None
     train_on: str | None = None
+    own: VectorTable | None = None
 
     def runs(
         self, store: Store, windows: Sequence[Window], seed: int = 0
@@ -39,12 +41,9 @@ class Setup:
             check_options(session, self.vectors, self.space, self.encoder, windows)
             targets = labelled_targets(session, self.targets, self.corpus, self.where)
             train_on = self.train_on and session.manifest.corpus_name(self.train_on)
-            sources = {
-                corpus: VectorSources(
-                    store, Scope(session, corpus), self.space, self.encoder, self.stop_words, train_on
-                )
-                for corpus in {target.corpus for target in targets}
-            }
+            options = self.space, self.encoder, self.stop_words, train_on, self.own
+            corpora = {target.corpus for target in targets}
+            sources = {corpus: VectorSources(store, Scope(session, corpus), *options) for corpus in corpora}
             with progress("Targets", len(targets) * len(windows)) as advance:
                 for target in targets:
                     for window in windows:

@@ -48,7 +48,7 @@ class Target:
 def labelled_targets(
     session: Session, names: Sequence[str], corpus: str | None, where: str | None = None
 ) -> list[Target]:
-    """The targets named, or every one whose labels do not come from a model."""
+    """The targets named, or else all, with the labels from people and files. A model's are never taken as true."""
     corpus = corpus and session.manifest.corpus_name(corpus)
     known = [row for row in session.rows("experiments/labelled_targets") if corpus in (None, row[0])]
     if not known:
@@ -88,6 +88,12 @@ def pseudoword(session: Session, corpus: str | None, words: Sequence[str], where
     return Target("_".join(parts), scope.corpus, instances.append_column("origin", origins), parts)
 
 
+def parts_of(session: Session, corpus: str, name: str) -> tuple[str, ...]:
+    """The words behind a saved pseudoword. Any other target has none."""
+    saved = session.manifest.labels.get(label_key(corpus, "pseudoword", name))
+    return tuple(saved.info["parts"]) if saved else ()
+
+
 def occurrences_in(session: Session, target: Target, corpus: str) -> pa.Table:
     """The target's hits in another corpus: by lemma if that has lemmas, and otherwise by its instances' forms."""
     if Scope(session, corpus).rows("store/scope/has_unit", unit="lemma")[0][0]:
@@ -105,9 +111,7 @@ def _hits(session: Session, word: str, corpus: str, where: str | None = None, fo
 
 
 def _target(session: Session, corpus: str, name: str, instances: pa.Table) -> Target:
-    saved = session.manifest.labels.get(label_key(corpus, "pseudoword", name))
-    parts = tuple(saved.info["parts"]) if saved else ()
-    return Target(name, corpus, instances.filter(pc.field("target") == name), parts)
+    return Target(name, corpus, instances.filter(pc.field("target") == name), parts_of(session, corpus, name))
 
 
 def _is_ambiguous(target: Target) -> bool:

@@ -8,8 +8,9 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse.linalg import LinearOperator
 from sklearn.base import BaseEstimator, ClassifierMixin, ClusterMixin
-from sklearn.utils import check_array
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils import Tags, check_consistent_length
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from corpusdb.contexts.equations import sense_vectors
 from corpusdb.errors import CorpusdbError, check_choice
@@ -17,36 +18,114 @@ from corpusdb.errors import CorpusdbError, check_choice
 METRICS = ("l2", "cosine")
 
 
-class Rocchio(ClassifierMixin, BaseEstimator):
-    """Gives each row of X, (instances, dimensions), the class whose mean vector is nearest.
+class _ByCentres(BaseEstimator):
+    """The checks of input that both estimators share."""
 
-    Maldonado-Guerra and Emms, section 3.3. A row of zeros has no cosine with any, and gets the commonest class.
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    def _checked(self, X: Any, *, is_fitting: bool = False) -> Any:
+        if not is_fitting:
+            check_is_fitted(self)
+        floats = [np.float64, np.float32]
+        is_operator = isinstance(X, LinearOperator)
+        return validate_data(self, X, reset=is_fitting, skip_check_array=is_operator, accept_sparse="csr", dtype=floats)
+
+
+class Rocchio(ClassifierMixin, _ByCentres):
+    """Give each instance the class whose mean vector is nearest.
+
+    With S_k the mean of the training vectors of class k, x gets the class argmax_k cos(x, S_k), or with the metric l2,
+    argmin_k |x - S_k|. Ties, as for a vector of zeros under the cosine, go to the commonest class.
+
+    Parameters
+    ----------
+    metric : {"cosine", "l2"}, default="cosine"
+        How nearness is measured.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+    class_counts_ : ndarray of shape (n_classes,)
+        The number of training instances of each class.
+    centroids_ : ndarray of shape (n_classes, n_features)
+    n_features_in_ : int
+
+    References
+    ----------
+    Maldonado-Guerra and Emms, "First-order and second-order context representations", section 3.3.
+
+    Examples
+    --------
+    >>> from corpusdb import Rocchio
+    >>> model = Rocchio().fit([[2, 0], [3, 1], [0, 2]], ["river", "river", "money"])
+    >>> model.predict([[9, 1], [1, 5]]).tolist()
+    ['river', 'money']
     """
 
     def __init__(self, metric: str = "cosine") -> None:
         self.metric = metric
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Average the rows of X, (n_samples, n_features), that have each class in y. Returns the estimator."""
+        y = validate_data(self, y=y)
+        X = self._checked(X, is_fitting=True)
+        check_consistent_length(range(X.shape[0]), y)
+        check_classification_targets(y)
         self.classes_, self.class_counts_ = np.unique(y, return_counts=True)
-        self.centroids_ = sense_vectors(_checked(X), np.asarray(y))
+        self.centroids_ = sense_vectors(X, y)
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        check_is_fitted(self)
+        """The class of each row of X."""
+        X = self._checked(X)
         commonest_first = np.argsort(-self.class_counts_, kind="stable")
-        scores = closeness(_checked(X), self.centroids_[commonest_first].T, self.metric)
+        scores = closeness(X, self.centroids_[commonest_first].T, self.metric)
         return self.classes_[commonest_first[scores.argmax(axis=1)]]
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """(instances, classes): 1 for the class predicted, as the method has no degrees of belief."""
+        """(n_samples, n_classes): 1 for the class predicted and 0 for the others, as the method gives no confidence."""
         return (self.predict(X)[:, None] == self.classes_).astype(float)
 
 
-class KMeans(ClusterMixin, BaseEstimator):
-    """Lloyd's algorithm on X, (instances, dimensions), from random rows. Centres are means under either metric.
+class KMeans(ClusterMixin, _ByCentres):
+    """K-Means by Lloyd's algorithm, which can also assign instances by cosine.
 
-    Maldonado-Guerra and Emms, section 3.4. `predict` uses the best of the `n_init` starts. The paper averages the
-    scores of all of them, for which there is `predict_starts`.
+    Each start takes random instances as centres. Then every x joins the centre argmin_k |x - c_k|, or with the cosine
+    argmax_k cos(x, c_k), and every centre becomes the mean of its instances, until none moves.
+
+    Parameters
+    ----------
+    n_clusters : int, default=2
+    metric : {"l2", "cosine"}, default="l2"
+        How nearness is measured.
+    n_init : int, default=10
+        The number of starts. `predict` uses the one that fits best, and `predict_starts` all of them.
+    max_iter : int, default=100
+        The most rounds that a start may take.
+    random_state : int, numpy Generator or None, default=None
+
+    Attributes
+    ----------
+    cluster_centers_ : ndarray of shape (n_clusters, n_features)
+    labels_ : ndarray of shape (n_samples,)
+    start_centers_ : ndarray of shape (n_init, n_clusters, n_features)
+        The final centres of every start.
+    n_iter_ : int
+        The rounds that the slowest start took.
+    n_features_in_ : int
+
+    References
+    ----------
+    Maldonado-Guerra and Emms, "First-order and second-order context representations", section 3.4.
+
+    Examples
+    --------
+    >>> from corpusdb import KMeans
+    >>> KMeans(2, metric="cosine", random_state=0).fit_predict([[1, 0], [9, 1], [0, 1], [1, 9]]).tolist()
+    [1, 1, 0, 0]
     """
 
     def __init__(
@@ -59,7 +138,8 @@ class KMeans(ClusterMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        X = _checked(X)
+        """Cluster the rows of X, (n_samples, n_features). y is ignored. Returns the estimator."""
+        X = self._checked(X, is_fitting=True)
         count, clusters = X.shape[0], np.arange(self.n_clusters)
         if count < self.n_clusters:
             raise CorpusdbError(f"{count} instances are too few for {self.n_clusters} clusters.")
@@ -72,7 +152,8 @@ class KMeans(ClusterMixin, BaseEstimator):
         centres = np.zeros((X.shape[1], self.n_init, self.n_clusters), X.dtype)
         fit, moving = np.zeros(self.n_init), np.arange(self.n_init)
         current = centres
-        for _ in range(self.max_iter):
+        for rounds in range(1, self.max_iter + 1):
+            self.n_iter_ = rounds
             members = (labels[:, moving, None] == clusters).astype(X.dtype)
             sizes = members.sum(axis=0)
             means = (X.T @ (members / np.maximum(sizes, 1)).reshape(count, -1)).reshape(-1, *sizes.shape)
@@ -91,17 +172,17 @@ class KMeans(ClusterMixin, BaseEstimator):
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        check_is_fitted(self)
-        return closeness(_checked(X), self.cluster_centers_.T, self.metric).argmax(axis=1)
+        """The cluster of each row of X."""
+        return closeness(self._checked(X), self.cluster_centers_.T, self.metric).argmax(axis=1)
 
     def predict_starts(self, X: Any) -> np.ndarray:
-        """(n_init, instances): the clusters that each start gives."""
-        check_is_fitted(self)
-        scores = closeness(_checked(X), np.concatenate(self.start_centers_).T, self.metric)
+        """(n_init, n_samples): the clusters that each start gives. The paper averages the scores of all starts."""
+        scores = closeness(self._checked(X), np.concatenate(self.start_centers_).T, self.metric)
         return scores.reshape(-1, self.n_init, self.n_clusters).argmax(axis=2).T
 
 
 def require_number(clusters: int | None) -> int:
+    """The number of clusters, for a learner that cannot choose it."""
     if clusters is None:
         raise CorpusdbError("This learner cannot choose the number of senses. Use --vectors best, or --learner merged.")
     return clusters
@@ -115,7 +196,3 @@ def closeness(vectors: Any, centres: np.ndarray, metric: str) -> np.ndarray:
     check_choice("metric", metric, METRICS)
     products, squares = vectors @ centres, np.einsum("ij,ij->j", centres, centres)
     return products - squares / 2 if metric == "l2" else products / np.sqrt(np.where(squares > 0, squares, 1))
-
-
-def _checked(X: Any) -> Any:
-    return X if isinstance(X, LinearOperator) else check_array(X, accept_sparse="csr", dtype=[np.float64, np.float32])

@@ -1,4 +1,4 @@
-"""What the clusterers that compare all pairs of points share, and the plainest of them."""
+"""The base class of the clusterers that compare all pairs of points, spectral clustering, and stability."""
 
 import warnings
 from typing import Any, Self
@@ -13,10 +13,10 @@ from corpusdb.learners.centroids import require_number
 from corpusdb.learners.linear import Logistic, unit_length
 
 NEIGHBOURS = 15
-FAR = 0.15
+FAR = 0.15  # a point is a misfit if its likeness to its cluster is below this share of the members' mean
 # With fewer points, a regression gives nearly every row to the largest cluster.
 MIN_TO_LEARN = 300
-SHARPNESS = 15
+SHARPNESS = 15  # scales cosines before the softmax that gives confidences
 
 
 class Clusterer(ClusterMixin, BaseEstimator):
@@ -32,7 +32,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
         self.random_state = random_state
 
     def partition(self, points: Any) -> np.ndarray:
-        """A cluster for each of four points or more, which have length 1 and outnumber the clusters."""
+        """The cluster of each point. The points have length 1, and there are at least 4, and more than clusters."""
         raise NotImplementedError
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -45,7 +45,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
         self.centres_ = unit_length((points.T @ np.eye(len(sizes), dtype=np.float32)[found]).T)
         self.classifier_, self.labels_ = None, found
         if found.any() and len(found) >= MIN_TO_LEARN:
-            # Halfway to equal weights, or a rare sense would be swallowed.
+            # Weigh small clusters up, by the root of their rarity, or the regression would never predict them.
             weights = dict(enumerate(np.sqrt(sizes.mean() / sizes)))
             self.classifier_ = Logistic(C=10, class_weight=weights, tol=1e-3).fit(points, found)
         if len(np.unique(assigned := self.predict(points))) == len(sizes):

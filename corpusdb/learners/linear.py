@@ -44,7 +44,12 @@ class Logistic(LogisticRegression):
 
 
 def unit_length(vectors: Any) -> Any:
-    vectors = normalize(explicit(vectors))
-    if sparse.issparse(vectors):  # liblinear takes no other indices
+    """The vectors at length 1, in a form that scikit-learn takes."""
+    return narrow_indices(normalize(explicit(vectors)))
+
+
+def narrow_indices(vectors: Any) -> Any:
+    """Give sparse vectors 32-bit indices, as liblinear and scikit-learn's trees take no others."""
+    if sparse.issparse(vectors):
         vectors.indices, vectors.indptr = vectors.indices.astype(np.int32), vectors.indptr.astype(np.int32)
     return vectors

@@ -13,9 +13,9 @@ from sklearn.utils.extmath import safe_sparse_dot
 from corpusdb.learners.clustering import Clusterer
 from corpusdb.learners.neighbours import nearest_neighbours
 
-MIN_SHARE = 0.02
-MAX_AUTOMATIC = 12
-SIZE_POWER = 0.3
+MIN_SHARE = 0.02  # of the points; a smaller group joins a larger one
+MAX_AUTOMATIC = 12  # clusters, when no number is given
+SIZE_POWER = 0.3  # how strongly small groups are preferred when unlike groups must merge
 LENIENCE = 1.5
 
 
@@ -28,8 +28,9 @@ class MergedGroups(Clusterer):
 
     smoothing:      the weight of the neighbours' mean, beside 1 for the point itself.
     cut:            the height of the cut, as a share of the mean distance between points.
-    centre_cosine:  groups are alike if their true centres have this cosine.
-    member_cosine:  two thirds of that will do if their members have this mean cosine, as in a word with one sense.
+    centre_cosine:  groups merge if their centres, corrected for noise, have this cosine.
+    member_cosine:  if the mean cosine between two groups' members exceeds this, as it does in a word with one sense,
+                    they need only `centre_cosine` / LENIENCE.
     """
 
     def __init__(
@@ -72,7 +73,7 @@ class MergedGroups(Clusterer):
         return np.where(members.any(axis=1), members.argmax(axis=1), nearest)
 
     def merged(self, cosines: np.ndarray, groups: np.ndarray) -> np.ndarray:
-        """Step 3. If groups that are not alike must merge, small ones go first: two senses mean the two main ones."""
+        """Step 3. If unlike groups must merge to reach `n_clusters`, small ones go first, so the main senses stay."""
         members = np.eye(groups.max() + 1, dtype=np.float32)[groups]
         products, sizes = (members.T @ cosines @ members).astype(float), members.sum(axis=0)
         while len(sizes) > (self.n_clusters or 1):
