@@ -136,8 +136,8 @@ class Comparison(Base):
         Without a target, all words are ranked, with the collocates that they gained and lost. Targets get the senses
         that they gained and lost, and a sentence for each.
 
-        Columns: `target`, `change`, `p_value`, `q_value`, `frequency`, `reference_frequency`, `gained`, `lost`. Targets
-        also have `gained_example` and `lost_example`.
+        Columns: `word`, `change`, `p_value`, `q_value`, `frequency`, `reference_frequency`, `gained`, `lost`. Targets
+        also have `gained_example`, `lost_example` and, with `by`, `period`. An encoder adds `counted_change` to a ranking.
         """
         names = flattened(targets)
         floors = dict(min_count=min_count != MIN_COUNT, min_documents=min_documents != MIN_DOCUMENTS)
@@ -150,12 +150,13 @@ class Comparison(Base):
             settings = senses.Settings.typed(
                 whole.language, space=space, encoder=encoder, stop_words=stop_words, seed=seed
             )
-            vectorizer = contexts.ContextVectorizer(self._store, whole, **settings.given)
+            sources = contexts.VectorSources(self._store, whole, settings.space, settings.encoder, settings.stop_words)
+            vectorizer = contexts.ContextVectorizer(sources, seed=seed)
             if names:
                 return change.TargetChanges(vectorizer, settings, where, reference_where, by).table(
                     names, as_list(forms)
                 )
-            vocabulary = change.Vocabulary(unit, as_list(pos), vectorizer.stop_list(), min_count, min_documents)
+            vocabulary = change.Vocabulary(unit, as_list(pos), sources.stop_words, min_count, min_documents)
             return change.rank_vocabulary(
                 change.divide(session, corpus, where, reference_where), vocabulary, vectorizer, rescore
             )

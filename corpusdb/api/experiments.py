@@ -176,6 +176,25 @@ class Experiments(Base):
             baselines += trials[-1].baselines(seed)
         return _results(trials, baselines, confusion, key, plot)
 
+    @command(p.EXPERIMENTS, "score db")
+    def score(self, *targets: Targets, corpus: p.Corpus = None, where: p.Where = None) -> Table:
+        """Score the predictions that `label --origin model` has loaded, against the labels from people and files.
+
+        Load predictions only for instances that your model did not learn from.
+
+        Columns: `target`, `annotator` (the model's name), `instances` (those scored), `unanswered` (labelled ones with
+        no prediction), `accuracy` (percent), `majority` (the accuracy of the commonest sense) and `ari`, which also
+        suits clusters, as it ignores the senses' names.
+        """
+        with self._store.read() as session:
+            labelled = experiments.labelled_targets(session, flattened(targets), corpus, where)
+            rows = [row for target in labelled for row in experiments.protocols.predictions(session, target)]
+        if not rows:
+            raise CorpusdbError(
+                "No labelled instance has a prediction. Load some with `corpusdb label --origin model`."
+            )
+        return Table(rows, experiments.averages(rows, ["annotator"], ["accuracy", "majority", "ari"]))
+
     @command(p.EXPERIMENTS, "compare db --name weights --vectors c1,c1:tfidf --learner rocchio,svm --window 2,10")
     def compare(
         self,

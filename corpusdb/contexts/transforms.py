@@ -115,12 +115,12 @@ def explicit(vectors: Any) -> Any:
     """Multiply out C², which is otherwise kept as its two factors. Other vectors stay as they are."""
     if not isinstance(vectors, SecondOrder):
         return vectors
-    check_size(*vectors.shape)
+    check_size(vectors.shape)
     return dense(vectors.first_order.astype(np.float32) @ vectors.word_matrix.astype(np.float32))
 
 
 def _maxima(weights: sparse.csr_array, words: Any) -> np.ndarray:
-    check_size(weights.shape[0], words.shape[1])
+    check_size((weights.shape[0], words.shape[1]))
     maxima = np.zeros((weights.shape[0], words.shape[1]), np.float32)
     filled, step = np.flatnonzero(np.diff(weights.indptr)), max(1, _CELLS_AT_ONCE // max(1, weights.nnz))
     for start in range(0, words.shape[1] if len(filled) else 0, step):
@@ -130,8 +130,9 @@ def _maxima(weights: sparse.csr_array, words: Any) -> np.ndarray:
     return maxima
 
 
-def check_size(height: int, width: int, advice: str = "Narrow them with a modifier, as in c2:svd300.") -> None:
+def check_size(shape: tuple[int, int], advice: str = "Narrow them with a modifier, as in c2:svd300.") -> None:
     """Refuse to make a dense array that might not fit in memory."""
+    height, width = shape
     if height * width > MAX_DENSE_CELLS:
         raise CorpusdbError(
             f"These vectors would hold {height:,} x {width:,} cells, past the limit of {MAX_DENSE_CELLS:,}. {advice}"

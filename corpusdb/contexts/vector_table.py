@@ -77,7 +77,7 @@ class VectorTable(Table):
     def to_arrow(self) -> pa.Table:
         """Every row as an Arrow table. Sparse vectors that would then be too large are refused."""
         if sparse.issparse(self.matrix):
-            check_size(*self.matrix.shape, "Use the table's `matrix`, which stays sparse.")
+            check_size(self.matrix.shape, "Use the table's `matrix`, which stays sparse.")
         return self._rows(slice(None))
 
     def _rows(self, rows: slice) -> pa.Table:

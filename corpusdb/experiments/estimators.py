@@ -59,6 +59,6 @@ def _as_input(estimator: Any, vectors: Any) -> Any:
     if not sparse.issparse(vectors) or get_tags(estimator).input_tags.sparse:
         return narrow_indices(vectors)
     check_size(
-        *vectors.shape, f"{type(estimator).__name__} needs them dense. Narrow them, as in c1:top2000 or c1:svd300."
+        vectors.shape, f"{type(estimator).__name__} needs them dense. Narrow them, as in c1:top2000 or c1:svd300."
     )
     return vectors.toarray()

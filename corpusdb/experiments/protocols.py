@@ -18,6 +18,7 @@ from corpusdb.experiments.trials import HeldOut, Row, Trial
 from corpusdb.learners.centroids import KMeans, require_number
 from corpusdb.learners.registry import DEFAULT_CLASSIFIER, DEFAULT_CLUSTERER
 from corpusdb.senses.models import SenseModel
+from corpusdb.store.session import Session
 from corpusdb.threads import cores, map_ahead
 
 SPLITS = 4
@@ -117,6 +118,25 @@ def clusterings(
             for seed, *both in sets
         )
         yield trial(metric, map_ahead(_every_start, jobs, cores()))
+
+
+def predictions(session: Session, target: Target) -> Iterator[Row]:
+    """Score each outside model's saved predictions, on the instances that have both a prediction and a true label."""
+    for annotator, positions, answers in session.rows(
+        "experiments/predictions", corpus=target.corpus, target=target.name
+    ):
+        _, labelled, answered = np.intersect1d(target.instances["position"], positions, return_indices=True)
+        if len(labelled):
+            senses, given = target.senses[labelled], np.array(answers)[answered]
+            yield {
+                "target": target.name,
+                "annotator": annotator,
+                "instances": len(senses),
+                "unanswered": len(target.instances) - len(senses),
+                "accuracy": scores.accuracy(senses, given),
+                "majority": scores.majority(senses, senses),
+                "ari": scores.agreement(senses, given)["ari"],
+            }
 
 
 def sample(target: Target, size: int, seed: int) -> Target:

@@ -111,7 +111,7 @@ def averages(rows: Sequence[Row], by: Sequence[str], measures: Sequence[str]) ->
     for row in rows:
         groups.setdefault(" ".join(str(row[column]) for column in by if row.get(column)), []).append(row)
     return [
-        f"Mean of {name}: "
+        f"Mean of {name or 'all'}: "
         + ", ".join(
             f"{measure} {fmean(row[measure] for row in group):.{1 if measure in ('accuracy', 'majority') else 2}f}"
             for measure in measures

@@ -16,7 +16,5 @@ SELECT
     if(labelled.has_own_context, 'file', '') AS origin
 FROM hits
 LEFT JOIN labelled ON hits.position = labelled.position
-WHERE
-    labelled.position IS NOT NULL OR NOT $only_instances
-    OR NOT EXISTS (SELECT * FROM labelled AS given WHERE given.is_given) -- noqa: LT14
+QUALIFY labelled.position IS NOT NULL OR NOT $only_instances OR bool_or(labelled.is_given) OVER () IS NOT true
 ORDER BY hits.hit

@@ -178,3 +178,21 @@ def test_our_estimators_pass_scikit_learns_checks(estimator):
 
 def test_their_examples_run():
     assert tuple(doctest.testmod(centroids)) == (0, 5)
+
+
+def test_predictions_are_scored_and_are_never_the_truth(make_db, tmp_path):
+    rows = [{"sentence": f"bank {sense} {n}", "word": "bank", "sense": sense} for n, sense in enumerate("aaabbb")]
+    db = make_db(["an unlabelled bank"], make_db(rows))
+    with pytest.raises(CorpusdbError, match="--origin model"):
+        db.score()
+    before, positions = db.disambiguate(vectors="c1").to_list(), db.kwic("bank")["position"]
+    for name, answers in {"mine": "abbba", "swapped": "bbaaa"}.items():
+        chosen = [*positions[1:5], positions[6]]
+        db.label("bank", pd.DataFrame({"position": chosen, "sense": [*answers]}), origin="model", annotator=name)
+    mine, swapped = db.score()
+    assert mine == pytest.approx(
+        dict(target="bank", annotator="mine", instances=4, unanswered=2, accuracy=75, majority=50, ari=0)
+    )
+    assert (swapped["accuracy"], swapped["ari"]) == (0, 1)
+    db.tag("bank")
+    assert db.disambiguate(vectors="c1").to_list() == before
