@@ -1,14 +1,13 @@
-"""Measure `change` on DWUG, on Wikipedia and on the State of the Union, and write docs/results/change.md.
+"""Measure `change` on DWUG, on Wikipedia and on the State of the Union, for the tables of docs/results/change.md.
 
 Usage: python benchmarks/change.py [DATA_FOLDER] [--work FOLDER] [--only PART...]
 
-Databases and finished parts are kept in the work folder, if one is given, so a run can be resumed.
+Each part writes its own rows. Databases are kept in the work folder, if one is given.
 """
 
 import argparse
 import csv
 import json
-import platform
 import sys
 import tempfile
 from pathlib import Path
@@ -18,30 +17,32 @@ import numpy as np
 from measuring import measure
 from planting import draw_pairs, ingest, random_sides, wikipedia
 from scipy.stats import bootstrap, spearmanr
+from sense_results import write_rows
 
 import corpusdb
-from corpusdb.threads import cores
 
 ROOT = Path(__file__).parents[1]
 SEED = 1
 PLANTED, TOP = 20, 30
-Part = dict[str, Any]
+PAGE = "change.md"
 
 
-def whole_vocabulary(db: corpusdb.Database, *sides: str) -> tuple[list[dict[str, Any]], Part]:
-    """Run the command in a process of its own, and give its rows and their summary."""
+def whole_vocabulary(name: str, db: corpusdb.Database, *sides: str) -> list[dict[str, Any]]:
+    """Run the command in a process of its own, write its summary, and give its rows."""
     is_first = not len(db.sql("FROM spaces"))
     options = [*sides, "--corpus", "main", "--format", "json"]
     cost, printed = measure(sys.executable, "-m", "corpusdb", "change", db.path, *options)
     rows = json.loads(printed)
     frequencies = [row["frequency"] + row["reference_frequency"] for row in rows]
-    return rows, {
-        "words": len(rows),
-        "p": np.mean([row["p_value"] < 0.01 for row in rows]),
-        "q": sum(row["q_value"] < 0.05 for row in rows),
-        "rho": spearmanr([row["change"] for row in rows], frequencies).statistic,
-        "cost": f"{cost.seconds:.0f} s, {cost.gigabytes:.1f} GB, {'first run' if is_first else 'vectors kept'}",
-    }
+    summary = [
+        f"{len(rows):,}",
+        f"{np.mean([row['p_value'] < 0.01 for row in rows]):.1%}",
+        f"{sum(row['q_value'] < 0.05 for row in rows):,}",
+        f"{spearmanr([row['change'] for row in rows], frequencies).statistic:.2f}",
+        f"{cost.seconds:.0f} s, {cost.gigabytes:.1f} GB, {'first run' if is_first else 'vectors kept'}",
+    ]
+    write_rows(PAGE, "vocabulary", [[name, *summary]], 1)
+    return rows
 
 
 def untouched_wikipedia(data: Path, work: Path) -> corpusdb.Database:
@@ -59,33 +60,35 @@ def planted_wikipedia(data: Path, work: Path) -> tuple[corpusdb.Database, dict[s
     return corpusdb.connect(work / "planted"), pairs
 
 
-def untouched(data: Path, work: Path) -> Part:
-    return whole_vocabulary(untouched_wikipedia(data, work), "--where", "hash(document) % 2 = 1")[1]
+def untouched(data: Path, work: Path) -> None:
+    whole_vocabulary("Wikipedia, untouched", untouched_wikipedia(data, work), "--where", "hash(document) % 2 = 1")
 
 
-def planted(data: Path, work: Path) -> Part:
+def planted(data: Path, work: Path) -> None:
     db, pairs = planted_wikipedia(data, work)
-    rows, summary = whole_vocabulary(db, "--where", "side = 1")
+    rows = whole_vocabulary("Wikipedia, planted", db, "--where", "side = 1")
     ranks = {row["word"]: rank for rank, row in enumerate(rows, 1)}
     missed = [
         f"*{word}* (given *{giver}*, rank {ranks.get(word)})"
         for giver, word in pairs.items()
         if ranks.get(word, TOP + 1) > TOP
     ]
-    return summary | {"found": PLANTED - len(missed), "missed": ", ".join(missed) or "none"}
+    write_rows(PAGE, "planted", [["`change`", str(PLANTED - len(missed)), ", ".join(missed) or "None"]], 1)
 
 
-def addresses(data: Path, work: Path) -> Part:
+def addresses(data: Path, work: Path) -> None:
     db, folder = corpusdb.connect(work / "addresses"), data / "state-of-the-union"
     if not db.path.exists():
         db.ingest(folder / "texts", metadata=folder / "metadata.csv")
-    rows, summary = whole_vocabulary(db, "--where", "year > 1950", "--reference-where", "year < 1900")
-    top = [{name: row[name] for name in ("word", "change", "gained", "lost")} for row in rows[:20]]
-    return summary | {"top": corpusdb.Table(top).render("markdown").strip()}
+    name = "State of the Union, after 1950 against before 1900"
+    rows = whole_vocabulary(name, db, "--where", "year > 1950", "--reference-where", "year < 1900")
+    top = [[row["word"], f"{row['change']:.2f}", row["gained"] or "", row["lost"] or ""] for row in rows[:20]]
+    write_rows(PAGE, "addresses", top, 0)
 
 
-def dwug(data: Path, work: Path, name: str = "dwug", **options: str) -> Part:
-    db = corpusdb.connect(work / name)
+def graded(name: str, data: Path, path: Path, **options: str) -> None:
+    """Write the correlation of `change` with DWUG's judgements, and those of the baselines."""
+    db = corpusdb.connect(path)
     if not db.path.exists() or not len(db.sql("FROM documents WHERE corpus = 'dwug' LIMIT 1")):
         db.ingest(data / "dwug-english/data", corpus="dwug")
     with (data / "dwug-english/stats_groupings.csv").open(encoding="utf-8") as file:
@@ -98,20 +101,27 @@ def dwug(data: Path, work: Path, name: str = "dwug", **options: str) -> Part:
     # The uses are a sample of 100 a period at most, so the baselines count the word in all the contexts.
     counted = db.keywords(corpus="dwug", where="grouping = 2", reference_where="grouping = 1")
     counts = [next(row for row in counted.to_list() if row["word"] == word.split("_")[0]) for word in rows["word"]]
-    return {
-        "rho": f"{spearmanr(rows['change'], truth).statistic:.2f} ({interval.low:.2f} to {interval.high:.2f})",
-        "frequency": spearmanr([row["observed"] + row["reference_observed"] for row in counts], truth).statistic,
-        "ratio": spearmanr([abs(row["log_ratio"]) for row in counts], truth).statistic,
-    }
+    frequency = spearmanr([row["observed"] + row["reference_observed"] for row in counts], truth).statistic
+    ratio = spearmanr([abs(row["log_ratio"]) for row in counts], truth).statistic
+    figures = [
+        ["Baseline: the word's frequency in the data set's text", f"{frequency:.2f}"],
+        ["Baseline: the size of the log ratio of its two frequencies there", f"{ratio:.2f}"],
+        [name, f"{spearmanr(rows['change'], truth).statistic:.2f} ({interval.low:.2f} to {interval.high:.2f})"],
+    ]
+    write_rows(PAGE, "graded", figures, 1)
 
 
-def dwug_wikipedia(data: Path, work: Path) -> Part:
-    untouched_wikipedia(data, work)
-    return dwug(data, work, "untouched", space="main.topic")
+def dwug(data: Path, work: Path) -> None:
+    graded("`change`, with word vectors from the data set's own 330,000 tokens", data, work / "dwug")
 
 
-def dwug_encoder(data: Path, work: Path) -> Part:
-    return dwug(data, work, encoder="auto")
+def dwug_wikipedia(data: Path, work: Path) -> None:
+    path = untouched_wikipedia(data, work).path
+    graded("`change --space`, with word vectors from Wikipedia", data, path, space="main.topic")
+
+
+def dwug_encoder(data: Path, work: Path) -> None:
+    graded("`change --encoder auto`", data, work / "dwug", encoder="auto")
 
 
 PARTS = {part.__name__: part for part in (addresses, untouched, planted, dwug, dwug_wikipedia, dwug_encoder)}
@@ -126,16 +136,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         work = arguments.work or Path(temporary)
         work.mkdir(exist_ok=True)
-        files = {name: work / f"{name}.json" for name in PARTS}
         for name in arguments.only:
-            if not files[name].exists():
-                files[name].write_text(json.dumps(PARTS[name](arguments.data, work)), encoding="utf-8")
-            print(name, files[name].read_text(encoding="utf-8"), flush=True)
-        if all(file.exists() for file in files.values()):
-            results = {name: json.loads(file.read_text(encoding="utf-8")) for name, file in files.items()}
-            template = Path(__file__).with_name("change-results.md").read_text(encoding="utf-8")
-            page = template.format(**results, machine=f"{cores()} cores ({platform.machine()})")
-            (ROOT / "docs/results/change.md").write_text(page, encoding="utf-8")
+            PARTS[name](arguments.data, work)
 
 
 if __name__ == "__main__":

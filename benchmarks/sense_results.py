@@ -41,13 +41,17 @@ INGREDIENTS = [
 
 
 def write_rows(page: str, table: str, rows: Iterable[Sequence[str]], key_cells: int) -> None:
-    """Put rows in the table that follows `<!-- table -->`, each in place of the one with the same first cells."""
+    """Put rows in the table that follows `<!-- table -->`, each in place of the one with the same first cells.
+
+    With no `key_cells`, they replace all of its rows.
+    """
     path = ROOT / "docs/results" / page
     before, old, after = re.split(rf"(?<=<!-- {table} -->\n)((?:\|.*\n)+)", path.read_text(encoding="utf-8"))
     new = [f"| {' | '.join(row)} |\n" for row in rows]
     print(*new, sep="", end="", flush=True)
     lines = {tuple(line.split("|")[1 : key_cells + 1]): line for line in [*old.splitlines(keepends=True), *new]}
-    path.write_text(before + "".join(lines.values()) + after, encoding="utf-8")
+    kept = lines.values() if key_cells else [*old.splitlines(keepends=True)[:2], *new]
+    path.write_text(before + "".join(kept) + after, encoding="utf-8")
 
 
 def mean(table: Table | list[dict], measure: str, digits: int = 1) -> str:

@@ -137,7 +137,8 @@ class Comparison(Base):
         that they gained and lost, and a sentence for each.
 
         Columns: `word`, `change`, `p_value`, `q_value`, `frequency`, `reference_frequency`, `gained`, `lost`. Targets
-        also have `gained_example`, `lost_example` and, with `by`, `period`. An encoder adds `counted_change` to a ranking.
+        also have `gained_example`, `lost_example` and, with `by`, `period`. A ranking by an encoder
+        also has `counted_change`.
         """
         names = flattened(targets)
         floors = dict(min_count=min_count != MIN_COUNT, min_documents=min_documents != MIN_DOCUMENTS)

@@ -16,5 +16,5 @@ SELECT
     if(labelled.has_own_context, 'file', '') AS origin
 FROM hits
 LEFT JOIN labelled ON hits.position = labelled.position
-QUALIFY labelled.position IS NOT NULL OR NOT $only_instances OR bool_or(labelled.is_given) OVER () IS NOT true
+QUALIFY labelled.position IS NOT NULL OR NOT $only_instances OR bool_or(labelled.is_given) OVER () IS NOT TRUE
 ORDER BY hits.hit
