@@ -116,7 +116,7 @@ def prepare(folder: Path, seed: int) -> dict[str, tuple[Write, Path]]:
         "update": lambda db: db.ingest(texts[0]),
         "ingest": lambda db: db.ingest(texts[3]),
         "count": lambda db: db.count("s", features=100),
-        "label": lambda db: db.label("word3", folder / "second.csv"),
+        "label": lambda db: db.label("word3", folder / "second.csv", overwrite=True),
         "undo": Database.undo,
         "compact": Database.compact,
     }

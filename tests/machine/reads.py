@@ -225,6 +225,18 @@ def sql_views(r):
 
 
 @read
+def other_commands_change_nothing(r):
+    before, banks = r.db.history()["step"], r.corpus.banks()
+    if len(banks) >= 3 and all(token.sense for token in banks):
+        command = r.chance.choice([r.db.review, r.db.examples, r.db.entry])
+        assert {*command("bank", corpus=r.name)["sense"]} <= {token.sense for token in banks}
+    elif banks:
+        positions = r.db.vectors("bank", corpus=r.name, vectors="c1", stop_words="none")["position"]
+        assert [r.db.context(position, window=0)[0]["match"] for position in positions] == [t.form for t in banks]
+    assert r.db.history()["step"] == before
+
+
+@read
 def check(r):
     listed = {row["file"] for row in r.db.check()}
     assert listed == {path.relative_to(r.db.path).as_posix() for path in r.db.path.glob("*/*")}

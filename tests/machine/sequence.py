@@ -204,6 +204,16 @@ class Sequence:
         self.db.label("bank", [position], sense=sense, corpus=self.name)
         banks[number].sentence.labels[banks[number].place] = sense
 
+    @write(0.5)
+    def name_a_sense(self):
+        banks = self.corpus.banks()
+        if not banks or not all(token.sense for token in banks):
+            return False
+        old, new = self.chance.choice(banks).sense, f"name{next(self.numbers)}"
+        self.db.senses("bank", corpus=self.name, name={old: new})
+        for senses in (senses for token in banks for senses in (token.sentence.labels, token.sentence.guesses)):
+            senses.update({place: new for place, sense in senses.items() if sense == old})
+
     @write(1)
     def tag(self):
         where, keep = self.subcorpus()
