@@ -175,7 +175,7 @@ def tuned(words: list[Word], choices: Choices, score: Callable[[Word, dict[str, 
 
 
 def recipe(settings: dict[str, float]) -> str:
-    return "+".join(part + f":x{x}" * (x != 1) for part, x in settings.items() if part not in MERGING)
+    return "+".join(part if x == 1 else f"{part}:x{x}" for part, x in settings.items() if part not in MERGING)
 
 
 def main() -> None:

@@ -6,12 +6,11 @@ from typing import Any
 
 from corpusdb import contexts, experiments, learners, report
 from corpusdb.api.base import as_list
-from corpusdb.errors import CorpusdbError, check_at_least, check_choice
+from corpusdb.errors import CorpusdbError, check_choice
 
 Names = str | Sequence[str]
 Numbers = int | str | Sequence[int | str]
 File = str | Path | None
-MAX_SEEDS = 100
 PAPER_VECTORS = "c1,c2,c2n"
 
 
@@ -59,13 +58,6 @@ def metrics_in(values: Names) -> list[str]:
     for metric in names_in(values) or [""]:
         check_choice("metric", metric, learners.METRICS)
     return names_in(values)
-
-
-def seeds_from(first: int, count: int) -> list[int]:
-    check_at_least("seed", first, 0)
-    if not 1 <= count <= MAX_SEEDS:
-        raise CorpusdbError(f"--seeds must be from 1 to {MAX_SEEDS}, not {count}.")
-    return list(range(first, first + count))
 
 
 def numbers_in(option: str, values: Numbers | None, least: int) -> list[int]:

@@ -18,7 +18,6 @@ from corpusdb.api.experiment_options import (
     metrics_in,
     names_in,
     numbers_in,
-    seeds_from,
     vectors_in,
     whole_number,
 )
@@ -35,7 +34,7 @@ Vectors = Annotated[
     ),
 ]
 Metrics = Annotated[Names, Option("How K-Means measures distance: l2 or cosine.", "M", repeats=True)]
-Seeds = Annotated[int, Option("Repeat with N seeds, counting up from --seed.", "N")]
+Seeds = Annotated[int, Option("Repeat with N seeds, counting up from --seed.", "N", minimum=1, maximum=100)]
 Confusion = Annotated[bool, Option("Give the confusion table in place of the scores.")]
 Key = Annotated[File, Option("Write the first split's answers as a Senseval key file.", "FILE")]
 METRICS = "l2,cosine"
@@ -106,7 +105,7 @@ class Experiments(Base):
         Columns: `target`, `vectors`, `accuracy` (percent), `majority` (the accuracy of the commonest sense), `sd` and
         `learner`. With `confusion`: `target`, `vectors`, `sense`, `answer` and `instances`.
         """
-        (names, own), every_seed = vectors_in(vectors, encoder), seeds_from(seed, seeds)
+        (names, own), every_seed = vectors_in(vectors, encoder), range(seed, seed + seeds)
         check_learner(learner, is_clustering=False)
         check_files(plot, key, len(names))
         setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words, own=own)
@@ -157,16 +156,16 @@ class Experiments(Base):
         `ari`, `v_measure`, `paired_f`, `b_cubed`, `clusters` and `learner`. With `confusion`: `target`, `vectors`,
         `metric`, `sense`, `answer` and `instances`.
         """
-        (names, own), metrics, every_seed = vectors_in(vectors, encoder), metrics_in(metric), seeds_from(seed, seeds)
+        (names, own), metrics, every_seed = vectors_in(vectors, encoder), metrics_in(metric), range(seed, seed + seeds)
         check_learner(learner, is_clustering=True)
         if senses is not None:
             senses = (
                 experiments.protocols.AUTOMATIC if str(senses).lower() == "auto" else whole_number("senses", senses, 1)
             )
-        if not isinstance(learner, str | None) and metrics != names_in(METRICS):
-            log.warning("--metric has no effect on an estimator of your own. Set the metric in the estimator.")
-        is_kmeans = learner in (None, "kmeans") and names != ["best"]
-        check_files(plot, key, len(names) * (len(metrics) if is_kmeans else 1))
+        is_kmeans = learner == "kmeans" or (learner is None and names != ["best"])
+        if not is_kmeans and metrics != names_in(METRICS):
+            log.warning("--metric has no effect here, only on the learner kmeans.")
+        check_files(plot, key, len(names) * (len(metrics) if is_kmeans and names != ["best"] else 1))
         trials, baselines = list["experiments.Trial"](), list["experiments.Trial"]()
         setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words, train_on, own)
         span = counts.Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
@@ -238,7 +237,7 @@ class Experiments(Base):
         setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words, own=own)
         shape: dict[str, Any] = dict(left=left, right=right, within_sentence=within_sentence, decay=decay, unit=unit)
         windows = numbers_in("window", window, 1) or [10]
-        grid = experiments.Grid(names, names_in(learner), metrics_in(metric), sizes, seeds_from(seed, seeds))
+        grid = experiments.Grid(names, names_in(learner), metrics_in(metric), sizes, range(seed, seed + seeds))
         runs = setup.runs(self._store, [counts.Window.of(size, **shape) for size in windows])
         rows = [row for run, size in zip(runs, cycle(windows)) for row in grid.rows(*run, size)]
         by = ["vectors", "learner"] + [column for column in ("metric", "window", "instances") if _varies(rows, column)]

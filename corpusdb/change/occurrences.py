@@ -17,7 +17,7 @@ from corpusdb.explore.groups import Groups
 
 
 class Score(NamedTuple):
-    """change is None if a side has under two occurrences, and p_value if it has too few documents."""
+    """A word's change, which needs two occurrences on each side, and its p-value, which needs three documents."""
 
     change: float | None = None
     p_value: float | None = None
@@ -30,7 +30,7 @@ class OccurrenceComparer:
     """
 
     def __init__(self, vectorizer: ContextVectorizer, groups: Groups, sample: int) -> None:
-        # A word has not changed because the sentences around its own have.
+        # Read only a hit's own sentence, so that a new subject in those around it does not count as change.
         self.vectorizer = replace(vectorizer, window=Window(within_sentence=True))
         self.groups, self.sample = groups, sample
         self.is_encoded = vectorizer.sources.model is not None
@@ -79,7 +79,7 @@ class OccurrenceComparer:
         return normalize(self.vectorizer.transform(presets.VECTORS[self.is_encoded], hits))
 
     def _side_centres(self, focus: tuple[int, ...]) -> np.ndarray:
-        """The mean vector of common words outside and inside the focus. They differ by style, which is no change."""
+        """The mean vector of common words on each side. Subtracting it removes the sides' difference in style."""
         if focus not in self._centres:
             scope, size = self.groups.scope, presets.CONTROLS[self.is_encoded]
             choose_words(scope, "word", self.vectorizer.sources.stop_words)
@@ -96,10 +96,10 @@ class OccurrenceComparer:
 
 
 def distance(contrast: float, vectors: np.ndarray, is_focus: np.ndarray, is_encoded: bool) -> float:
-    """The root of the contrast, over a power of the length of the sides' means, plus a part of the variance in them.
+    """A target's change: √contrast / length^LENGTH_POWER + VARIANCE_WEIGHT × variance.
 
-    Counted contexts give a word with narrow topics long means, which differ more. The contrast of a sample is noisy,
-    and a word with varied contexts has more often changed than one without.
+    `length` is that of the two sides' mean vectors. With counts, a word with narrow topics has long means, which would
+    inflate its contrast. `variance` is that within the sides: a word with varied contexts has more often changed.
     """
     sides = vectors[is_focus], vectors[~is_focus]
     length = max(sum((side.mean(axis=0) ** 2).sum() for side in sides) / 2, 1e-12) ** 0.5
@@ -121,6 +121,6 @@ def _by_document(vectors: np.ndarray, documents: np.ndarray, sides: np.ndarray) 
 
 
 def _shrunk_mean(rows: np.ndarray) -> np.ndarray:
-    """The mean, shrunk by the share of it that is noise (James and Stein 1961). So no drift is made up."""
+    """The mean of the rows, shrunk towards 0 by the share of it that is sampling noise (James and Stein 1961)."""
     mean = rows.mean(axis=0)
     return mean * max(0, 1 - rows.var(axis=0, ddof=1).sum() / len(rows) / max(mean @ mean, 1e-12))

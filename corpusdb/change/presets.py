@@ -1,4 +1,4 @@
-"""The tuned numbers of `change`. benchmarks/tune_change.py tries others on planted changes."""
+"""The settings of `change`. benchmarks/tune_change.py compares some of them with others on planted changes."""
 
 # The whole vocabulary
 WINDOW = 5
@@ -8,10 +8,10 @@ MAX_DOCUMENTS = 150  # for each word on each side
 MIN_OCCURRENCES = 150  # sampled for each word on each side, and more while all words' samples stay within
 TOTAL_OCCURRENCES = 4_000_000
 TOLERATED_ERROR = 0.05  # a score with this standard error is halved
-MIN_WORDS_FOR_DRIFT = 10
+MIN_WORDS_FOR_DRIFT = 10  # with fewer, the shift that all words share is not estimated
 
 # Targets. Where there are two values, the first is for counted vectors and the second for an encoder.
-# No part may learn its columns from the hits, as `name` or `frame` do: a target is compared with other words.
+# A target is compared with control words, so VECTORS cannot have parts like `name`, whose columns depend on the word.
 VECTORS = ("topic+sides:formless+arguments:x0.6", "encoder:formless")
 SAMPLE = (1000, 150)  # occurrences on each side
 RESCORING_SAMPLE = 50

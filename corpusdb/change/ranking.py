@@ -42,7 +42,7 @@ def rank_vocabulary(division: Division, vocabulary: Vocabulary, vectorizer: Cont
 
 
 def _rescored(rows: pa.Table, division: Division, unit: str, vectorizer: ContextVectorizer) -> pa.Table:
-    """The p-values stay, since those of words chosen for their scores would be too low."""
+    """Score the rows again with the encoder. The p-values stay: a new test of the top words would be biased."""
     groups, scope, scores = division.groups, division.groups.scope, []
     comparer = OccurrenceComparer(vectorizer, groups, presets.RESCORING_SAMPLE)
     with progress("Scoring again", len(rows)) as advance:

@@ -1,7 +1,7 @@
 """Score every word of the vocabulary by how far its contexts differ between two sides."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -29,7 +29,7 @@ _SCORES = pa.schema({"word_id": pa.int32(), "distance": pa.float64(), "p_value":
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Which words to rank. The floors hold on each side."""
+    """Which words to rank. A word must reach `min_count` and `min_documents` on each side."""
 
     unit: str
     pos: Sequence[str]
@@ -79,14 +79,12 @@ def _count_contexts(scope: Scope, vocabulary: Vocabulary, space: Space, seed: in
     choose_words(scope, space.settings.get("unit", "word"), vocabulary.stop_words)
     scope.make("change/screen/context_types", height=len(space.rows), frames=presets.FRAME_WORDS)
     choose_words(scope, vocabulary.unit, vocabulary.stop_words, vocabulary.pos)
-    scope.make("change/screen/word_types", min_count=vocabulary.min_count)
     scope.make("change/numbered_documents")
     size = int(min(scope.options.memory / 1e9, 2) * _TOKENS_PER_GIGABYTE)
-    ranges = scope.rows("change/screen/begin", size=size)
+    ranges = scope.rows("change/screen/begin", size=size, min_count=vocabulary.min_count)
     for first, last in ranges:
         scope.run("change/screen/add_word_counts", first=first, last=last)
-    scope.make("change/screen/ranked_words", min_count=vocabulary.min_count, min_documents=vocabulary.min_documents)
-    words = scope.table("change/screen/words")
+    words = scope.table("change/screen/ranked_words", **asdict(vocabulary))
     if not len(words):
         raise CorpusdbError(
             f"No word occurs {vocabulary.min_count:,} times and in {vocabulary.min_documents:,} documents on each "
@@ -120,7 +118,7 @@ def _context_word_vectors(space: Space) -> np.ndarray:
 
 
 def _score_batch(batch: WordBatch, vectors: np.ndarray, shuffler: Shuffler) -> Iterator[dict[str, float]]:
-    """A word's vector in a document is the mean of the vectors of the words near it there."""
+    """Each word's distance and p-value. Its vector in a document is the mean of those of the words near it there."""
     word_ids, starts, sizes = np.unique(batch.word_ids, return_index=True, return_counts=True)
     if not len(word_ids):
         return
@@ -130,8 +128,10 @@ def _score_batch(batch: WordBatch, vectors: np.ndarray, shuffler: Shuffler) -> I
     cells = 2 * np.repeat(np.arange(len(sizes)), sizes) + batch.is_focus
     sides = sparse.csr_array((weights, (cells, np.arange(len(cells)))), (2 * len(sizes), len(cells)))
     centroids = (sides @ means / sides.sum(axis=1).clip(1e-9)[:, None]).reshape(len(sizes), 2, -1)
-    # What most words gain and lose is a difference of style or subject, and no change of theirs.
-    drift = np.median(centroids[:, 1] - centroids[:, 0], axis=0) * (len(sizes) >= presets.MIN_WORDS_FOR_DRIFT)
+    # Subtract the shift that most words share, which is a difference of style or subject and not of meaning.
+    drift = np.median(centroids[:, 1] - centroids[:, 0], axis=0)
+    if len(sizes) < presets.MIN_WORDS_FOR_DRIFT:
+        drift[:] = 0
     centres = centroids.mean(axis=(0, 1)) + np.array([-drift / 2, drift / 2])
     scales = ((centroids - centres) ** 2).sum(axis=2).mean(axis=1).clip(1e-6)
     for word_id, start, size, scale in zip(word_ids, starts, sizes, scales, strict=True):
@@ -144,7 +144,7 @@ def _score_batch(batch: WordBatch, vectors: np.ndarray, shuffler: Shuffler) -> I
 
 
 def _beyond_the_usual(distances: np.ndarray) -> np.ndarray:
-    """Each distance less the median of those of words about as common. They come in order of frequency."""
+    """Each distance less the median distance of words about as common. The words must be in order of frequency."""
     if len(distances) < presets.MIN_WORDS_FOR_DRIFT:
         return distances
     return distances - ndimage.median_filter(distances, min(len(distances), max(len(distances) // 10, 100)))

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import special
 
 MIN_DOCUMENTS = 3  # on each side
-SHUFFLES = (100, 1000)  # the second round is for a word that few shuffles of the first have matched
+SHUFFLES = (100, 1000)  # the larger number is tried if under MIN_EXCEEDING of the first reach the contrast
 MIN_EXCEEDING = 10
 
 
@@ -44,7 +44,7 @@ class Similarities:
 
 
 class Outcome(NamedTuple):
-    """error: the standard deviation of the contrast when the documents are shuffled."""
+    """The result of a test. `error` is the standard deviation of the contrast when the documents are shuffled."""
 
     contrast: float
     p_value: float
@@ -59,7 +59,7 @@ class Shuffler:
         self._orders: dict[tuple[int, int], np.ndarray] = {}
 
     def test(self, similarities: Similarities, is_focus: np.ndarray) -> Outcome:
-        """Deal a word's documents to the sides at random, as many to each as it has."""
+        """Compare a word's contrast with those it gets when its documents are dealt to the sides at random."""
         size, focus = len(is_focus), int(is_focus.sum())
         observed = float(similarities.contrast(is_focus[None])[0])
         for count in SHUFFLES:
@@ -67,7 +67,7 @@ class Shuffler:
             exceeding = np.count_nonzero(chance >= observed - 1e-5 * abs(observed) - 1e-6)  # ties, but for rounding
             if exceeding >= MIN_EXCEEDING:
                 return Outcome(observed, (exceeding + 1) / (count + 1), float(chance.std()))
-        least = (1 + (2 * focus == size)) / comb(size, focus)  # what trying every possible deal could give
+        least = (1 + (2 * focus == size)) / comb(size, focus)  # the lowest p-value that so few documents allow
         p_value = max(_tail(observed, chance), exceeding / count, least, 1e-300)
         return Outcome(observed, min(p_value, max((exceeding + 1) / (count + 1), least)), float(chance.std()))
 

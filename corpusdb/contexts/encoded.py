@@ -32,7 +32,7 @@ class EncodedVectors:
     """A hit's vector is the mean of the model's top layers over its word pieces.
 
     Each dimension is standardised over a sample of the corpus's words, since a few large ones would decide every
-    cosine. Centring on the target's own mean would not do: it splits even a word with one sense into opposed halves.
+    cosine. Centring on the target's own mean would split even a word with one sense into two opposed halves.
     """
 
     def __init__(self, store: Store, scope: Scope, texts: Sequence[Text], model: str) -> None:

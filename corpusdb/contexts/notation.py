@@ -9,7 +9,7 @@ from corpusdb.contexts.equations import PAPER_VECTORS
 from corpusdb.errors import CorpusdbError
 
 BEST = "best"
-# Each modifier that is a word, under the setting that it gives a value.
+# The fields of a Part that are set by a word, each with the words that set it.
 _WORDS = {
     "pairs": ("pairs", "bigrams"),
     "decay": ("linear", "harmonic"),
@@ -18,7 +18,7 @@ _WORDS = {
     "composition": ("mean", "product", "max"),
     "formless": ("formless",),
 }
-_APPLIES_TO = {"composition": PAPER_VECTORS[1:], "formless": ("encoder", "sides")}  # the rest: all of the paper's
+_APPLIES_TO = {"composition": PAPER_VECTORS[1:], "formless": ("encoder", "sides")}  # others: c1, c2 and c2n
 _NUMBERED = re.compile(r"(top|key|svd)([1-9]\d{0,8})|(x)(\d{0,6}\.?\d{1,6})")
 _MODIFIERS = ", ".join([*(word for words in _WORDS.values() for word in words), "topN", "keyN", "svdN", "xN"])
 

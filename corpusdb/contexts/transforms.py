@@ -52,9 +52,8 @@ def pair_matrices(
         raise CorpusdbError("No pair of words occurs significantly often. Pair features need more instances.")
     kept = is_chosen.tocsr()[first, second]
     chosen, columns = np.unique(first[kept] * words + second[kept], return_inverse=True)
-    return sparse.csr_array((weight[kept], (hit[kept], columns)), (hits, len(chosen))), counts.multiply(
-        is_chosen
-    ).tocsr()
+    by_hit = sparse.csr_array((weight[kept], (hit[kept], columns)), (hits, len(chosen)))
+    return by_hit, counts.multiply(is_chosen).tocsr()
 
 
 def feature_weights(part: Part, counts: sparse.csr_array, frequencies: tuple[np.ndarray, float] | None) -> np.ndarray:

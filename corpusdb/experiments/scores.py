@@ -3,8 +3,7 @@
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import adjusted_rand_score, v_measure_score
-
-from corpusdb.learners.clustering import contingency
+from sklearn.metrics.cluster import contingency_matrix
 
 
 def accuracy(senses: np.ndarray, predicted: np.ndarray) -> float:
@@ -17,24 +16,21 @@ def majority(training_senses: np.ndarray, senses: np.ndarray) -> float:
     return accuracy(senses, names[counts.argmax()])
 
 
-def mapped_accuracy(senses: np.ndarray, clusters: np.ndarray) -> float:
-    """Accuracy under the best one-to-one mapping of clusters to senses (Purandare and Pedersen 2004)."""
-    table = contingency(senses, clusters)
-    return 100 * float(table[linear_sum_assignment(table, maximize=True)].sum() / len(senses))
-
-
 def mapping(senses: np.ndarray, clusters: np.ndarray) -> np.ndarray:
-    """Each instance's sense under that mapping. A cluster that is left over keeps a name of its own."""
+    """Each instance's sense under the best one-to-one mapping of clusters to senses (Purandare and Pedersen 2004).
+
+    A cluster that is left over keeps a name of its own.
+    """
     cluster_names, places = np.unique(clusters, return_inverse=True)
-    rows, columns = linear_sum_assignment(contingency(senses, clusters), maximize=True)
+    rows, columns = linear_sum_assignment(contingency_matrix(senses, clusters), maximize=True)
     names = np.array([f"(cluster {name})" for name in cluster_names], object)
     names[columns] = np.unique(senses)[rows]
     return names[places]
 
 
 def agreement(senses: np.ndarray, clusters: np.ndarray) -> dict[str, float]:
-    """Scores that need no mapping. Each is 1 for a perfect match, and only `ari` is 0 by chance."""
-    table, count = contingency(senses, clusters), len(senses)
+    """Scores of clusters that need no mapping to senses. Each is 1 for a perfect match. `ari` is 0 for random ones."""
+    table, count = contingency_matrix(senses, clusters), len(senses)
     sense_sizes, cluster_sizes = table.sum(axis=1, keepdims=True), table.sum(axis=0)
     both, same_sense, same_cluster = (np.sum(sizes * (sizes - 1)) for sizes in (table, sense_sizes, cluster_sizes))
     precision, recall = (np.sum(table**2 / sizes) / count for sizes in (cluster_sizes, sense_sizes))

@@ -67,7 +67,7 @@ def labelled_targets(
     targets = [_target(session, corpus, name, instances[corpus]) for corpus, name in chosen]
     skipped = [target.name for target in targets if not _is_ambiguous(target)]
     if skipped:
-        listed = ", ".join(skipped[:10]) + f" and {len(skipped) - 10:,} more" * (len(skipped) > 10)
+        listed = ", ".join(skipped[:10]) + (f" and {len(skipped) - 10:,} more" if len(skipped) > 10 else "")
         log.warning("Skipped, as their labels name fewer than two senses: %s.", listed)
     if len(skipped) == len(targets):
         raise CorpusdbError("An experiment needs a target with labels for two senses or more.")

@@ -21,7 +21,7 @@ MEASURES = ("accuracy", "ari", "v_measure", "paired_f", "b_cubed", "clusters")
 
 
 class HeldOut(NamedTuple):
-    """The test instances' ids and senses, the majority baseline, and the answers as (starts, instances)."""
+    """One split's test instances: ids, true senses, majority baseline, and answers (a row for each K-Means start)."""
 
     ids: np.ndarray
     senses: np.ndarray
@@ -73,7 +73,7 @@ class Trial:
         ]
 
     def baselines(self, seed: int) -> list["Trial"]:
-        """All instances in one cluster, and each in a random one of as many as there are senses."""
+        """Two baselines: all instances in one cluster, and random clusters, as many as there are senses."""
         random, number = np.random.default_rng(seed), len(set(self.target.senses))
         return [
             Trial(self.target, None, name, [_guess(split, clusters, random) for split in self.splits], True)
@@ -81,10 +81,10 @@ class Trial:
         ]
 
     def _score(self, senses: np.ndarray, answers: np.ndarray) -> dict[str, float]:
-        if not self.is_clustering:
-            return {"accuracy": scores.accuracy(senses, answers)}
-        accuracy, clusters = scores.mapped_accuracy(senses, answers), len(np.unique(answers))
-        return {"accuracy": accuracy, **scores.agreement(senses, answers), "clusters": clusters}
+        found = {"accuracy": scores.accuracy(senses, self._as_senses(senses, answers))}
+        if self.is_clustering:
+            found |= scores.agreement(senses, answers) | {"clusters": len(np.unique(answers))}
+        return found
 
     def _as_senses(self, senses: np.ndarray, answers: np.ndarray) -> np.ndarray:
         return scores.mapping(senses, answers) if self.is_clustering else answers

@@ -5,9 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.special import softmax
-from scipy.stats.contingency import crosstab
 from sklearn.base import BaseEstimator, ClusterMixin, clone
 from sklearn.cluster import SpectralClustering
+from sklearn.metrics.cluster import contingency_matrix
 
 from corpusdb.learners.centroids import require_number
 from corpusdb.learners.linear import Logistic, unit_length
@@ -67,7 +67,9 @@ class Spectral(Clusterer):
     def partition(self, points: Any) -> np.ndarray:
         options = {"n_neighbors": min(NEIGHBOURS, points.shape[0]), "random_state": self.random_state}
         model = SpectralClustering(require_number(self.n_clusters), affinity="nearest_neighbors", **options)
-        with warnings.catch_warnings(action="ignore"):  # a graph that falls apart by sense is no fault
+        with warnings.catch_warnings(
+            action="ignore"
+        ):  # it warns of a disconnected graph, which distinct senses may well give
             return model.fit_predict(points)
 
 
@@ -76,11 +78,6 @@ def _are_far(points: Any, clusters: np.ndarray) -> np.ndarray:
     members = np.eye(clusters.max() + 1, dtype=np.float32)[clusters]
     likeness = ((points @ (points.T @ members)) * members).sum(axis=1) - 1
     return likeness < FAR * (likeness @ members / members.sum(axis=0)).clip(0)[clusters] - 1e-3
-
-
-def contingency(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """How many items have each label of `first` together with each of `second`."""
-    return crosstab(first, second).count.astype(float)
 
 
 def stability(clusterer: Any, X: Any, rounds: int = 5, size: int = 800) -> np.ndarray:
@@ -92,7 +89,7 @@ def stability(clusterer: Any, X: Any, rounds: int = 5, size: int = 800) -> np.nd
     totals, seen = np.zeros((2, labels.max() + 1))
     for _ in range(rounds):
         rows = random.permutation(len(labels))[: min(size, max(labels.max() + 1, round(0.8 * len(labels))))]
-        shared = contingency(labels[rows], clone(clusterer).fit(X[rows]).labels_)
+        shared = contingency_matrix(labels[rows], clone(clusterer).fit(X[rows]).labels_)
         jaccard = shared / (shared.sum(axis=0) + shared.sum(axis=1, keepdims=True) - shared)
         totals[np.unique(labels[rows])] += jaccard.max(axis=1)
         seen[np.unique(labels[rows])] += 1

@@ -20,7 +20,6 @@ from corpusdb.contexts.notation import Part
 from corpusdb.contexts.sources import VectorSources
 from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.counts.window import Window
-from corpusdb.experiments import scores
 from corpusdb.experiments.targets import labelled_targets
 from corpusdb.store.scope import Scope
 
@@ -172,10 +171,6 @@ def test_k_means_ends_where_scikit_learn_would_stay(blobs):
     assert (cosine_similarity(vectors, by_cosine.cluster_centers_).argmax(axis=1) == by_cosine.labels_).all()
 
 
-def test_mapped_accuracy_is_one_to_one():
-    assert scores.mapped_accuracy(np.array([*"aaaaab"]), np.array([0, 0, 0, 1, 1, 1])) == pytest.approx(400 / 6)
-
-
 def test_a_unit_or_window_that_has_no_effect_is_reported(zorp, caplog):
     assert (
         zorp.geometry(vectors="c2", space="near", unit="lemma").to_list()
@@ -197,12 +192,12 @@ def interest(shared_data, tmp_path_factory):
 def test_best_keeps_its_scores_on_a_sample_of_hils(interest):
     """With word vectors from these instances' own text. Each bound is three points under what was measured.
 
-    The clustering of one third moves by three points by chance, so three are averaged.
+    The clustering of one third moves by three points by chance, so three are averaged. It is judged by ARI, which is 0
+    for both baselines. Its accuracy cannot serve, as with so little text it is no better than that of one cluster.
     """
     samples = [{"vectors": "best", "where": f"hash(name) % 3 = {third}"} for third in range(3)]
     assert np.mean([interest.disambiguate(**sample)["accuracy"][0] for sample in samples]) > 87.3
     clustered = [interest.discriminate(**sample).to_list()[0] for sample in samples]
-    assert np.mean([row["accuracy"] for row in clustered]) > 48.6
     assert np.mean([row["ari"] for row in clustered]) > 0.313
 
 

@@ -2,13 +2,12 @@
 
 import json
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, permutations
 from statistics import fmean, harmonic_mean
 
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
-from sklearn.metrics import adjusted_rand_score, v_measure_score
 
 from corpusdb import CorpusdbError, connect
 from corpusdb.contexts.counted import WindowCounts
@@ -28,12 +27,9 @@ def test_scores_equal_their_definitions(instances):
     recall = fmean(np.mean(clusters[senses == sense] == cluster) for sense, cluster in instances)
     found = scores.agreement(senses, clusters)
     assert found["paired_f"] == pytest.approx(harmonic_mean([both / len(same_sense), both / len(same_cluster)]))
-    assert found["ari"] == pytest.approx(adjusted_rand_score(senses, clusters))
-    assert found["v_measure"] == pytest.approx(v_measure_score(senses, clusters), abs=1e-9)
     assert found["b_cubed"] == pytest.approx(harmonic_mean([precision, recall]))
-    assert scores.accuracy(senses, scores.mapping(senses, clusters)) == pytest.approx(
-        scores.mapped_accuracy(senses, clusters)
-    )
+    best = max(np.mean(np.array(names)[clusters] == senses) for names in permutations("abc???", 4))
+    assert scores.accuracy(senses, scores.mapping(senses, clusters)) == pytest.approx(100 * best)
 
 
 def test_ari_and_v_measure_on_a_worked_example():

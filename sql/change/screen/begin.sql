@@ -1,6 +1,6 @@
 -- Prepare to count the text in runs of whole documents, of about `size` tokens each, and list those runs.
 -- A passage is as much of one document as lies on one side. Its id is twice the document's number, plus 1 in the focus.
--- Reads `numbered_documents`, and `grouped_sentences`, in which the focus is group 1.
+-- Reads `candidates`, `numbered_documents`, and `grouped_sentences`, in which the focus is group 1.
 CREATE OR REPLACE TEMP MACRO passage_tokens(first_position, last_position) AS TABLE
     SELECT
         token.sentence,
@@ -13,6 +13,16 @@ CREATE OR REPLACE TEMP MACRO passage_tokens(first_position, last_position) AS TA
     WHERE
         token.position BETWEEN first_position AND last_position
         AND numbered.start BETWEEN first_position AND last_position;
+
+-- The types of the words that may be common enough to rank. Words are numbered from the commonest.
+CREATE OR REPLACE TEMP TABLE word_types AS
+SELECT
+    unnest(list(type_id)) AS type_id,
+    as_label(word, pos) AS label,
+    row_number() OVER (ORDER BY sum(frequency) DESC, word ASC, pos ASC)::INTEGER AS word_id
+FROM candidates
+GROUP BY word, pos
+HAVING sum(frequency) >= 2 * $min_count;
 
 CREATE OR REPLACE TEMP TABLE word_counts (word_id INTEGER, is_focus BOOLEAN, frequency BIGINT, documents BIGINT);
 

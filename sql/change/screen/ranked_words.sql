@@ -1,4 +1,6 @@
--- The words that are common enough on both sides. Reads `word_counts` and `word_types`.
+-- Make the table `ranked_words`, of the words that are common enough on both sides, and list them.
+-- Reads `word_counts` and `word_types`.
+CREATE OR REPLACE TEMP TABLE ranked_words AS
 WITH totals AS (
     SELECT
         word_id,
@@ -12,10 +14,17 @@ WITH totals AS (
 
 SELECT DISTINCT
     totals.*,
-    word_types.label,
-    word_types.word
+    word_types.label
 FROM totals
 INNER JOIN word_types ON totals.word_id = word_types.word_id
 WHERE
     totals.focus_frequency >= $min_count AND totals.reference_frequency >= $min_count
-    AND totals.focus_documents >= $min_documents AND totals.reference_documents >= $min_documents
+    AND totals.focus_documents >= $min_documents AND totals.reference_documents >= $min_documents;
+
+SELECT
+    word_id,
+    label AS word,
+    focus_frequency AS frequency,
+    reference_frequency
+FROM ranked_words
+ORDER BY word_id
