@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -42,12 +41,6 @@ class Base:
             yield search.Occurrences(
                 session, target, corpus=corpus, where=where, sense=sense, forms=as_list(forms)
             ).store()
-
-    def _memory(self, memory: str | None) -> int:
-        return store.parse_memory(memory) if memory else self._store.options.memory
-
-    def _store_with(self, memory: int) -> "store.Store":
-        return replace(self._store, options=replace(self._store.options, memory=memory))
 
 
 def as_list(values: str | Sequence[str] | None) -> list[str]:

@@ -42,7 +42,6 @@ class Ingest(Base):
         metadata: Annotated[p.File | None, Option(SHEET_HELP, "SHEET")] = None,
         replace: Annotated[bool, Option("Replace the corpus's texts with these.")] = False,
         cluster: p.Cluster = None,
-        memory: str | None = None,
     ) -> Table:
         """Add texts to a corpus."""
         reading = ReadOptions(
@@ -55,12 +54,9 @@ class Ingest(Base):
             date_order=date_order,
         )
         tokeniser = ingest.Tokeniser(token_pattern, tokenised, checked_language(language))
-        sheet = ingest.Sheet.read(metadata, encoding) if metadata else None
-        budget = self._memory(memory)
-        options = ingest.IngestOptions(reading, tokeniser, parse, budget, cluster, replace, sheet)
-        # The other half is for the text on its way through.
-        with self._store_with(budget // 2).write(create=True) as transaction:
-            return Table([{"corpus": corpus, **ingest.ingest_inputs(transaction, corpus, paths, options)}])
+        sheet = None if metadata is None else ingest.Sheet.read(metadata, encoding)
+        options = ingest.IngestOptions(reading, tokeniser, parse, cluster, replace, sheet)
+        return ingest.ingest_inputs(self._store, corpus, paths, options)
 
     @command(p.BUILD, 'metadata db sheet.csv --set "decade=year // 10 * 10"')
     def metadata(
@@ -82,7 +78,7 @@ class Ingest(Base):
         if sheet is None and from_name is None and not set:
             with self._store.read() as session:
                 return Table(ingest.describe(store.Scope(session, corpus)))
-        rows = ingest.Sheet.read(sheet, encoding) if sheet else None
+        rows = None if sheet is None else ingest.Sheet.read(sheet, encoding)
         change = ingest.MetadataChange(rows, from_name, ingest.parse_settings(set), date_order)
         with self._store.write() as transaction:
             return Table(ingest.change_metadata(transaction, corpus, change))

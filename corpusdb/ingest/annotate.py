@@ -4,8 +4,6 @@ import shutil
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.ingest.lexicon import add_dictionary_lemmas, index_shards
@@ -13,9 +11,9 @@ from corpusdb.ingest.parse import Parser
 from corpusdb.ingest.pipeline import workers_for
 from corpusdb.ingest.rules import set_language
 from corpusdb.ingest.shard import StagedShard, stage
+from corpusdb.ingest.stored import StoredCorpus
 from corpusdb.languages import has_dictionary
 from corpusdb.progress import log, progress
-from corpusdb.readers.batch import TokenBatch
 from corpusdb.store.directory import Store, Transaction
 from corpusdb.store.folder import RESUME
 from corpusdb.workers import Workers
@@ -66,26 +64,14 @@ def _parse(transaction: Transaction, name: str, model: str, workers: Workers, sa
     if done := len(list(saved.glob("*.parquet"))):
         log.info("Resuming: %d pieces were parsed before.", done)
     saved.mkdir(parents=True, exist_ok=True)
-    types = transaction.table("ingest/spelt_types", corpus=name)
-    shards = []
+    stored, shards = StoredCorpus(transaction.root, dict(corpus.files)), []
     with progress("Annotating", corpus.info["tokens"]) as advance:
-        for number, (tokens, sentences) in enumerate(
-            zip(corpus.files["tokens"], corpus.files["sentences"], strict=True)
-        ):
-            batch, spellings = _stored_batch(transaction.root / tokens.path, transaction.root / sentences.path, types)
+        for number, sentences in enumerate(corpus.files["sentences"]):
+            batch = parser.annotate(stored.batch(number), transaction, corpus.info.get("folding", "simple"))
             shards.append((StagedShard(workers.folder, number), sentences))
-            stage(shards[-1][0], parser.annotate(batch, spellings))
-            advance(len(spellings))
-    transaction.manifest.replace_files(name, index_shards(transaction, name, shards, workers, appends=False))
+            stage(shards[-1][0], batch)
+            advance(len(batch.tokens))
+    transaction.manifest.replace_files(name, index_shards(transaction, name, shards, workers, corpus.files["tokens"]))
     corpus.info["parser"] = parser.model
     if parser.language and not corpus.info.get("language"):
         corpus.info["language"] = parser.language
-
-
-def _stored_batch(tokens_file: Path, sentences_file: Path, types: pa.Table) -> tuple[TokenBatch, pa.ChunkedArray]:
-    """A shard as it was read, and the plain spelling of each token."""
-    tokens = pq.ParquetFile(tokens_file).read().drop_columns(["document", "sentence", "position"])
-    own = types.take(pc.index_in(tokens["type_id"], types["type_id"]))
-    columns = {name: table[name] for table in (own, tokens) for name in table.column_names if name != "type_id"}
-    spellings = columns.pop("spelling")
-    return TokenBatch(pa.table({}), pq.ParquetFile(sentences_file).read(["tokens"]), pa.table(columns)), spellings

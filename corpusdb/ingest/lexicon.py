@@ -22,13 +22,12 @@ def index_shards(
     corpus: str,
     shards: Sequence[tuple[StagedShard, File]],
     workers: Workers,
-    *,
-    appends: bool,
+    dropped: Sequence[File],
 ) -> dict[str, list[File]]:
     """The files of `tokens` and `postings` for these shards, and of `types` and `vocabulary` for the whole corpus.
 
     shards:  each with its file of sentences.
-    appends: they add to the corpus's shards. Otherwise they take the place of them all.
+    dropped: the token files of the corpus's shards that these replace.
     """
     sql, info = transaction.branch(), transaction.manifest.corpora[corpus].info
     values = {
@@ -36,10 +35,12 @@ def index_shards(
         "files": exact_paths(shard.types for shard, _ in shards),
         "first_id": transaction.manifest.next_id["type"],
         "folding": info.get("folding", "simple"),
-        "appends": appends,
         "is_lemmatised": "lemmas" in info,
     }
-    for step in ("old_types", "staged_types", "met_types", "new_types", "lexicon", "shard_ids", "word_counts"):
+    sql.run("ingest/staged_types", **values)
+    for file in exact_paths(transaction.root / file.path for file in dropped):
+        sql.run("ingest/drop_shard", file=file)
+    for step in ("met_types", "new_types", "lexicon", "shard_ids"):
         sql.make(f"ingest/{step}", **values)
     new_types, is_unsegmented = sql.rows("ingest/new_types_summary")[0]
     transaction.manifest.take_ids("type", new_types)
@@ -64,7 +65,7 @@ def index_shards(
             files["tokens"].append(transaction.register_file(written["tokens"], columns))
             files["postings"].append(transaction.register_file(written["postings"]))
             sql.put("shard_word_counts", frequencies)
-            sql.run("ingest/add_word_counts")
+            sql.execute("INSERT INTO word_counts FROM shard_word_counts")
             advance(1)
     if "lemmas" in info:
         add_dictionary_lemmas(sql, info)

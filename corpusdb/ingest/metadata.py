@@ -1,9 +1,12 @@
-"""Give documents metadata: from a sheet, from the names of their files, or from SQL. Only `documents` is rewritten."""
+"""Give documents metadata: from a sheet, from the names of their files, or from SQL. Only `documents` is rewritten.
+
+Each change is recorded as a rule of the corpus, and applied to the documents that are added or changed later.
+"""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from typing import Any
 
 import duckdb
 import numpy as np
@@ -11,31 +14,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from corpusdb.errors import CorpusdbError, InputError
+from corpusdb.errors import CorpusdbError
+from corpusdb.ingest import sheets
+from corpusdb.ingest.pairing import NONE, group_numbers, taken
+from corpusdb.ingest.sheets import Sheet
 from corpusdb.ingest.writing import save_table
 from corpusdb.progress import log, progress
-from corpusdb.readers import ColumnTypes, read_sheet
+from corpusdb.readers import ColumnTypes
 from corpusdb.readers.columns import DOCUMENT_COLUMNS, free_names
 from corpusdb.store.directory import Transaction
+from corpusdb.store.entries import Entry, File
+from corpusdb.store.schema.corpora import CorpusInfo
 from corpusdb.store.scope import Scope
-from corpusdb.store.views import shown_names
+from corpusdb.store.views import column_types, shown_names
 
-# What a sheet may call the column that names the documents, the likeliest first.
-KEY_NAMES = ("file", "filename", "file_name", "file name", "path", "source", "name", "document", "doc_id", "id")
-FILE_KEY_NAMES = KEY_NAMES[:8]  # these say nothing that `source` and `name` do not, so they are not kept
+# A rule has its `kind` and the `columns` that it writes. A "sheet" also has its `key` column and the `sha256` of its
+# copy, a "from_name" its `pattern`, and a "set" its `sql`. "unknown" stands for changes made before format 3.
+Rule = dict[str, Any]
 _OWN_COLUMNS = ("corpus", "document", "source", "name", "start", "tokens")
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """A table of strings with a row for each document."""
-
-    path: Path
-    rows: pa.Table
-
-    @classmethod
-    def read(cls, path: str | Path, encoding: str) -> "Sheet":
-        return cls(Path(path), read_sheet(Path(path), KEY_NAMES, encoding))
 
 
 @dataclass(frozen=True)
@@ -59,26 +55,91 @@ def parse_settings(given: str | Sequence[str] | Mapping[str, str] | None) -> dic
     return {name.strip(): sql for name, _, sql in pairs}
 
 
-def change_metadata(transaction: Transaction, corpus: str | None, change: MetadataChange) -> pa.Table:
-    """Make the change, and describe the corpus's columns as they then are."""
+def rules_of(corpus: Entry[CorpusInfo]) -> list[Rule]:
+    """A corpus's rules in order. One that has recorded none may have had any of its columns from `metadata`."""
+    columns = list(column_types(corpus.files.get("documents", [])))
+    return corpus.info.setdefault("metadata_rules", [{"kind": "unknown", "columns": columns}] if columns else [])
 
-    def typed(columns: pa.Table) -> pa.Table:
-        return ColumnTypes(change.date_order).convert(columns)
 
+def columns_of(rules: Sequence[Rule], *kinds: str) -> set[str]:
+    """The columns that the rules of these kinds write, in lower case."""
+    return {name.lower() for rule in rules if rule["kind"] in kinds for name in rule["columns"]}
+
+
+def change_metadata(
+    transaction: Transaction, corpus: str | None, change: MetadataChange, is_new: np.ndarray | None = None
+) -> pa.Table:
+    """Make the change, record it, and describe the corpus's columns as they then are.
+
+    is_new: the documents that came with the sheet. A row means one of them, if it names an older one as well.
+    """
     transaction.refresh()
     scope = Scope(transaction, corpus)
-    documents = _Documents(scope.table("ingest/metadata/documents"))
-    if change.sheet:
-        documents.fill(typed(_from_sheet(scope, documents.table, change.sheet)))
+    entry, documents = transaction.manifest.corpora[scope.corpus], _Documents(scope)
+    made: list[Rule] = []
+    if sheet := change.sheet:
+        key, rows = sheets.join(scope, documents.table, sheet, documents.is_open if is_new is None else is_new)
+        log.info("Matched %s documents to rows by the column %s.", f"{(rows != NONE).sum():,}", key)
+        keys = sheet.rows[key]
+        _warn_of(
+            keys.filter(~pc.is_in(keys, keys.take(rows[rows != NONE])).to_numpy()),
+            f"Rows of {sheet.name} that match no document",
+        )
+        _warn_of(documents.names.filter(rows == NONE), f"Documents that have no row in {sheet.name}")
+        columns = documents.fill(taken(sheets.values_of(sheet.rows, key), rows), change.date_order)
+        digest = _keep_sheet(transaction, entry, sheet.rows).sha256
+        made.append({"kind": "sheet", "columns": columns, "key": key, "sha256": digest, "name": sheet.name})
     if change.from_name is not None:
-        documents.fill(typed(_from_name(documents.table, change.from_name)))
+        columns = documents.fill(_from_name(documents, change.from_name), change.date_order)
+        made.append({"kind": "from_name", "columns": columns, "pattern": change.from_name})
     for name, expression in change.settings.items():
         if name.lower() in DOCUMENT_COLUMNS:
             raise CorpusdbError(f"--set cannot change {name}, which is corpusdb's own column. Choose another name.")
-        documents.put(name, typed(_evaluated(scope, documents.table, name, expression))[0])
+        documents.set(name, _evaluated(scope, documents.table, name, expression), change.date_order)
+        made.append({"kind": "set", "columns": [name], "sql": expression})
+    made, rules = [rule | {"date_order": change.date_order} for rule in made], rules_of(entry)
+    if change.settings or rules[-len(made) :] != made:
+        rules += made
     if documents.changed:
-        _save(transaction, scope.corpus, documents)
+        transaction.manifest.replace_files(scope.corpus, {"documents": _saved(transaction, entry, documents, 0)})
     return describe(scope, documents.table)
+
+
+def apply_rules(
+    transaction: Transaction,
+    corpus: str,
+    rules: list[Rule],
+    is_new: np.ndarray,
+    first_shard: int,
+    inherited: Mapping[str, pa.ChunkedArray],
+) -> None:
+    """Apply a corpus's rules to the documents that were just read, which are all in the shards from `first_shard` on.
+
+    inherited: the values of their earlier versions. They fill the gaps that the files and the rules leave.
+    """
+    entry = transaction.manifest.corpora[corpus]
+    entry.info["metadata_rules"] = rules
+    if not rules:
+        return
+    transaction.refresh()
+    scope = Scope(transaction, corpus)
+    documents = _Documents(scope, is_new)
+    for rule in rules:
+        try:
+            if rule["kind"] == "unknown":
+                documents.inherit(inherited, columns_of([rule], "unknown"))
+            elif rule["kind"] == "sheet":
+                documents.fill(_from_kept_sheet(scope, entry, documents, rule), rule["date_order"])
+            elif rule["kind"] == "from_name":
+                documents.fill(_from_name(documents, rule["pattern"]), rule["date_order"])
+            else:
+                name = rule["columns"][0]
+                documents.set(name, _evaluated(scope, documents.table, name, rule["sql"]), rule["date_order"])
+        except CorpusdbError as error:
+            log.warning("The new documents have no %s: %s", ", ".join(rule["columns"]), str(error).splitlines()[0])
+    documents.inherit(inherited, columns_of(rules, "sheet") - columns_of(rules, "set"))
+    if documents.changed:
+        entry.files["documents"] = _saved(transaction, entry, documents, first_shard)
 
 
 def describe(scope: Scope, documents: pa.Table | None = None) -> pa.Table:
@@ -93,84 +154,110 @@ def describe(scope: Scope, documents: pa.Table | None = None) -> pa.Table:
 
 
 class _Documents:
-    """A corpus's documents in order, and which of their columns have changed."""
+    """A corpus's documents in order, and which of their columns have changed. Only those that are `is_open` change."""
 
-    def __init__(self, table: pa.Table) -> None:
-        self.table, self.changed = table, set[str]()
+    def __init__(self, scope: Scope, is_open: np.ndarray | None = None) -> None:
+        self.table, self.changed = scope.table("ingest/metadata/documents"), set[str]()
+        self.is_open, self.is_first_time = (
+            np.ones(len(self.table), bool) if is_open is None else is_open,
+            is_open is None,
+        )
 
-    def spelling(self, name: str) -> str | None:
-        return next((known for known in self.table.column_names if known.lower() == name.lower()), None)
+    @property
+    def names(self) -> pa.ChunkedArray:
+        return pc.coalesce(self.table["name"], self.table["source"])
 
-    def put(self, name: str, values: pa.ChunkedArray) -> None:
-        """Set a column, or drop it if it has no values."""
-        if known := self.spelling(name):
-            self.table = self.table.drop_columns(known)
-        if values.null_count < len(values):
-            self.table = self.table.append_column(known or name, values)
-        self.changed.add(known or name)
+    def fill(self, new: pa.Table, date_order: str | None) -> list[str]:
+        """Take the values in these columns of text, and keep the others. Returns the names that the columns get."""
+        names = free_names(new.column_names, DOCUMENT_COLUMNS)
+        for given, name in zip(new.column_names, names, strict=True):
+            old, written = self._column(name), pc.utf8_trim_whitespace(new[given])
+            stored = {} if old.type == pa.string() else {name.lower(): old.type}
+            values = ColumnTypes(date_order, stored).convert(pa.table({name: written}))[0]
+            if self.is_first_time:
+                if name != given:
+                    log.warning("The column %r is stored as %s, as corpusdb uses its name.", given, name)
+                if changed := pc.sum(pc.not_equal(values.cast(pa.string()), old.cast(pa.string()))).as_py():
+                    log.warning(
+                        "%s had another value in %s of the documents. `undo` brings it back.", name, f"{changed:,}"
+                    )
+            is_given = self.is_open & values.is_valid().to_numpy()
+            # Beside older text, 1.50 must not become 1.5.
+            is_text = old.type == pa.string() and old.is_valid().to_numpy()[~is_given].any()
+            self._put(name, written if is_text else values, is_given, keeps_decimals=True)
+        return names
 
-    def fill(self, new: pa.Table) -> None:
-        """Take the values that `new` has, and keep the others."""
-        for given, name in zip(new.column_names, free_names(new.column_names, DOCUMENT_COLUMNS), strict=True):
-            if name != given:
-                log.warning("The column %r is stored as %s, as corpusdb uses its name.", given, name)
-            known = self.spelling(name)
-            self.put(name, _merged(name, new[given], self.table[known]) if known else new[given])
+    def set(self, name: str, values: pa.ChunkedArray, date_order: str | None) -> None:
+        """Take all of these values, missing ones too."""
+        self._put(name, ColumnTypes(date_order).convert(pa.table({name: values}))[0], self.is_open)
+
+    def inherit(self, inherited: Mapping[str, pa.ChunkedArray], columns: Collection[str]) -> None:
+        """Take the inherited values of these columns, in the sources that have no value of their own there."""
+        sources = group_numbers(self.table.select(["source"]))
+        for name, values in inherited.items():
+            if name.lower() in columns:
+                has_own = np.bincount(sources, self.is_open & self._column(name).is_valid().to_numpy()) > 0
+                self._put(name, values, self.is_open & ~has_own[sources] & values.is_valid().to_numpy())
+
+    def _spelling(self, name: str) -> str:
+        return next((known for known in self.table.column_names if known.lower() == name.lower()), name)
+
+    def _column(self, name: str) -> pa.ChunkedArray:
+        name = self._spelling(name)
+        return self.table[name] if name in self.table.column_names else pa.chunked_array([pa.nulls(len(self.table))])
+
+    def _put(self, name: str, new: pa.ChunkedArray, rows: np.ndarray, *, keeps_decimals: bool = False) -> None:
+        """Set a column in some rows, and drop it if it then has no values."""
+        if not rows.any():
+            return
+        name, old = self._spelling(name), self._column(name)
+        if old.is_valid().to_numpy()[~rows].any() or (keeps_decimals and pa.types.is_floating(old.type)):
+            kind = _common_type(new.type, old.type)
+            new = pc.if_else(rows, new.cast(kind, safe=False), old.cast(kind, safe=False))
+        elif new.type != pa.null():
+            new = pc.if_else(rows, new, None)
+        if name in self.table.column_names:
+            self.table = self.table.drop_columns(name)
+        if new.null_count < len(new):
+            self.table = self.table.append_column(name, new)
+        self.changed.add(name)
 
 
-def _merged(name: str, new: pa.ChunkedArray, old: pa.ChunkedArray) -> pa.ChunkedArray:
-    if new.null_count == len(new):
+def _common_type(new: pa.DataType, old: pa.DataType) -> pa.DataType:
+    """The type that holds the values of both. Text is the one that loses nothing."""
+    if new in (old, pa.null()):
         return old
-    if changed := pc.sum(pc.not_equal(new.cast(pa.string()), old.cast(pa.string()))).as_py():
-        log.warning("%s had another value in %s of the documents. `undo` brings it back.", name, f"{changed:,}")
-    kept = pc.if_else(pc.is_null(new), old, None)
-    if kept.null_count == len(kept):
-        return new
-    # Text is the type that loses nothing.
-    return pc.coalesce(*(part.cast(new.type if new.type == old.type else pa.string()) for part in (new, kept)))
+    if all(map(pa.types.is_integer, (new, old))):
+        return pa.int64()
+    if all(pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind) for kind in (new, old)):
+        return pa.float64()
+    return pa.timestamp("us") if {new, old} == {pa.date32(), pa.timestamp("us")} else pa.string()
 
 
-def _from_sheet(scope: Scope, documents: pa.Table, sheet: Sheet) -> pa.Table:
-    """The sheet's row for each document."""
-    key, pairs = _pairs(scope, documents, sheet)
-    keys = sheet.rows[key]
-    rows = sheet.rows.drop_columns(key) if key.lower() in FILE_KEY_NAMES else sheet.rows
-    owner, row = (pairs[name].to_numpy() for name in ("document_row", "sheet_row"))
-    for twice in np.flatnonzero(np.diff(owner) == 0):
-        if not rows.slice(row[twice], 1).equals(rows.slice(row[twice + 1], 1)):
-            cause = f"the rows {keys[row[twice]]} and {keys[row[twice + 1]]} of {key} name one document but differ."
-            raise InputError(sheet.path, None, f"{cause} Keep one, or give their folders too.")
-    row_of = np.full(len(documents), -1)
-    row_of[owner] = row
-    log.info("Matched %s documents to rows by the column %s.", f"{(row_of >= 0).sum():,}", key)
-    _warn_of(keys.filter(~np.isin(np.arange(len(keys)), row)), f"Rows of {sheet.path.name} that match no document")
-    _warn_of(_names(documents).filter(row_of < 0), f"Documents that have no row in {sheet.path.name}")
-    return rows.take(pa.array(row_of, mask=row_of < 0))
+def _keep_sheet(transaction: Transaction, corpus: Entry[CorpusInfo], rows: pa.Table) -> File:
+    """Store a copy of a sheet with the corpus, unless it has one."""
+    pq.write_table(rows, path := transaction.new_path("sheets"))
+    file, files = transaction.register_file(path), corpus.files.setdefault("sheets", [])
+    if all(each.sha256 != file.sha256 for each in files):
+        files.append(file)
+    return file
 
 
-def _pairs(scope: Scope, documents: pa.Table, sheet: Sheet) -> tuple[str, pa.Table]:
-    """The sheet's column that names the most documents, and the rows that it pairs."""
-    ids = next((documents[name] for name in documents.column_names if name.lower() == "id"), documents["name"])
-    numbered = {"id": ids.cast(pa.string()), "document_row": np.arange(len(documents))}
-    scope.put("named_documents", pa.table({name: documents[name] for name in ("source", "name")} | numbered))
-    scope.run("ingest/metadata/document_keys")
-
-    def pairs_by(name: str) -> tuple[str, pa.Table]:
-        scope.put("sheet_cells", pa.table({"cell": sheet.rows[name], "sheet_row": np.arange(len(sheet.rows))}))
-        return name, scope.table("ingest/metadata/pairs")
-
-    names = sheet.rows.column_names
-    likely = [name for key in KEY_NAMES for name in names if name.lower() == key]
-    for candidates in filter(None, (likely, names)):
-        best = max(map(pairs_by, candidates), key=lambda found: len(pc.unique(found[1]["document_row"])))
-        if len(best[1]):
-            return best
-    example = Path(documents["source"][0].as_py()).name
-    cause = f"no column names a document of the corpus. Add a column `file` with names such as {example}."
-    raise InputError(sheet.path, None, cause)
+def _from_kept_sheet(scope: Scope, corpus: Entry[CorpusInfo], documents: "_Documents", rule: Rule) -> pa.Table:
+    """Each document's row in the sheet of a rule. A row that names several files is left out."""
+    sheet = pq.read_table(
+        scope.root / next(file.path for file in corpus.files["sheets"] if file.sha256 == rule["sha256"])
+    )
+    pairs = sheets.pair_rows(scope, documents.table, sheet.select([rule["key"]]), np.ones(len(documents.table), bool))
+    rows = sheets.rows_of(pairs.filter(pc.invert(pairs["is_ambiguous"])), len(documents.table))
+    _warn_of(
+        documents.names.filter(documents.is_open & (rows == NONE)),
+        f"New documents that have no row of their own in {rule['name']}",
+    )
+    return taken(sheets.values_of(sheet, rule["key"]), rows)
 
 
-def _from_name(documents: pa.Table, pattern: str) -> pa.Table:
+def _from_name(documents: "_Documents", pattern: str) -> pa.Table:
     """What the pattern's named groups find in each file's name; or else in its path; or else in the document's name."""
     try:
         regex = re.compile(re.sub(r"\(\?<(?=\w)", "(?P<", pattern))
@@ -178,13 +265,14 @@ def _from_name(documents: pa.Table, pattern: str) -> pa.Table:
         raise CorpusdbError(f"--from-name is not a regular expression: {error}.") from error
     if not regex.groupindex:
         raise CorpusdbError(r"--from-name needs a named group for each column, such as (?P<year>\d{4}).")
-    paths = pc.replace_substring(documents["source"], "\\", "/")
+    paths = pc.replace_substring(documents.table["source"], "\\", "/")
     file_names = pc.replace_substring_regex(paths, ".*/", "")
-    for texts in (file_names, paths, documents["name"].fill_null("")):
+    for texts in (file_names, paths, documents.table["name"].fill_null("")):
         encoded = texts.combine_chunks().dictionary_encode()
         found = [regex.search(text) for text in encoded.dictionary.to_pylist()]
         if any(found):
-            _warn_of(encoded.dictionary.filter([not match for match in found]), "Names that --from-name does not match")
+            is_unmatched = np.array([not match for match in found])[encoded.indices.to_numpy()]
+            _warn_of(texts.filter(is_unmatched & documents.is_open).unique(), "Names that --from-name does not match")
             groups = {
                 name: pa.array([match and match[name] for match in found], pa.string()) for name in regex.groupindex
             }
@@ -192,7 +280,7 @@ def _from_name(documents: pa.Table, pattern: str) -> pa.Table:
     raise CorpusdbError(f"--from-name matches no file's name, such as {file_names[0]}.")
 
 
-def _evaluated(scope: Scope, documents: pa.Table, name: str, expression: str) -> pa.Table:
+def _evaluated(scope: Scope, documents: pa.Table, name: str, expression: str) -> pa.ChunkedArray:
     scope.put("edited_documents", documents)
     try:
         values = scope.query(
@@ -208,27 +296,24 @@ def _evaluated(scope: Scope, documents: pa.Table, name: str, expression: str) ->
         raise CorpusdbError(f"--set {name}={expression} must give one number, date or text for each document.")
     if pa.types.is_integer(values.type) or pa.types.is_decimal(values.type):
         values = values.cast(pa.float64() if getattr(values.type, "scale", 0) else pa.int64())
-    return pa.table({name: values})
+    return values
 
 
-def _save(transaction: Transaction, corpus: str, documents: _Documents) -> None:
-    """Rewrite each shard's documents with the changed columns. The others stay exactly as they were stored."""
-    old_files, files, first = transaction.manifest.corpora[corpus].files["documents"], [], 0
-    shown, changed = shown_names(old_files, "documents"), {name.lower() for name in documents.changed}
-    with progress("Saving metadata", len(old_files)) as advance:
-        for file in old_files:
+def _saved(transaction: Transaction, corpus: Entry[CorpusInfo], documents: _Documents, first_shard: int) -> list[File]:
+    """The corpus's files of documents, with the changed columns written into those from `first_shard` on."""
+    files, first = list(corpus.files["documents"]), 0
+    shown, changed = shown_names(files, "documents"), {name.lower() for name in documents.changed}
+    with progress("Saving metadata", len(files)) as advance:
+        for shard, file in enumerate(files):
             rows = pq.ParquetFile(transaction.root / file.path).read()
-            rows = rows.drop_columns([name for name in file.columns if shown[name.lower()].lower() in changed])
-            for name in filter(documents.changed.__contains__, documents.table.column_names):
-                rows = rows.append_column(name, documents.table[name].slice(first, len(rows)))
-            files.append(save_table(transaction, "documents", rows))
+            if shard >= first_shard:
+                rows = rows.drop_columns([name for name in file.columns if shown[name.lower()].lower() in changed])
+                for name in filter(documents.changed.__contains__, documents.table.column_names):
+                    rows = rows.append_column(name, documents.table[name].slice(first, len(rows)))
+                files[shard] = save_table(transaction, "documents", rows)
             first += len(rows)
             advance(1)
-    transaction.manifest.replace_files(corpus, {"documents": files})
-
-
-def _names(documents: pa.Table) -> pa.ChunkedArray:
-    return pc.coalesce(documents["name"], documents["source"])
+    return files
 
 
 def _warn_of(names: pa.Array | pa.ChunkedArray, what: str) -> None:

@@ -23,6 +23,7 @@ from corpusdb.ingest.tokenise import locate_instances
 from corpusdb.languages import default_parser, language_code
 from corpusdb.progress import log
 from corpusdb.readers.batch import TextBatch, TokenBatch
+from corpusdb.store.sql import Sql
 from corpusdb.threads import cores
 from corpusdb.workers import Workers, executor, processes, run_all
 
@@ -123,13 +124,13 @@ class Parser:
             instances = locate_instances(batch, tokens, first_token, indents)
         return batch.with_tokens(sentences, tokens, instances)
 
-    def annotate(self, batch: TokenBatch, spellings: pa.ChunkedArray | None = None) -> TokenBatch:
-        """Keep the tokens and sentences. The model reads `spellings`, if given, in place of the forms."""
+    def annotate(self, batch: TokenBatch, sql: Sql, folding: str) -> TokenBatch:
+        """Parse a batch, and keep its tokens and sentences. `folding` is the corpus's rule for plain spellings."""
         tokens, sizes = batch.tokens, batch.sentences["tokens"].to_numpy()
-        forms, spaces = (
-            (tokens["form"] if spellings is None else spellings).to_pylist(),
-            tokens["space_after"].to_pylist(),
-        )
+        distinct = tokens["form"].cast(pa.string()).combine_chunks().dictionary_encode()
+        sql.put("forms", pa.table({"form": distinct.dictionary}))
+        forms = sql.table("ingest/plain_spellings", folding=folding)[0].take(distinct.indices).to_pylist()
+        spaces = tokens["space_after"].to_pylist()
         pieces = []
         for first, size in zip(starts_of(sizes), sizes, strict=True):
             for start in range(first, first + size, PIECE_TOKENS):

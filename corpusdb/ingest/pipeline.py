@@ -1,5 +1,6 @@
-"""From the user's files and DataFrames to a corpus, within a memory budget."""
+"""From the user's files and data frames to a corpus, within a memory budget."""
 
+import copy
 import os
 import uuid
 from collections.abc import Callable, Iterator, Sequence
@@ -8,41 +9,47 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from corpusdb import readers
-from corpusdb.errors import CorpusdbError
-from corpusdb.ingest.metadata import MetadataChange, Sheet, change_metadata
-from corpusdb.ingest.parse import Parser
-from corpusdb.ingest.rules import settle_tokeniser
+from corpusdb.errors import CorpusdbError, InputError
+from corpusdb.ingest import metadata
+from corpusdb.ingest.fitting import fit_new_files
+from corpusdb.ingest.rules import Preparation, settle_rules
+from corpusdb.ingest.sheets import Sheet
 from corpusdb.ingest.sources import Sources
-from corpusdb.ingest.tokenise import Tokeniser
+from corpusdb.ingest.stored import StoredCorpus
+from corpusdb.ingest.tokenise import TokenError, Tokeniser
+from corpusdb.ingest.updating import Update
 from corpusdb.ingest.writing import append_batches
 from corpusdb.languages import language_code
 from corpusdb.progress import log, progress
-from corpusdb.readers import ReadOptions, TextBatch, TokenBatch
-from corpusdb.store.directory import Transaction
+from corpusdb.readers import ReadOptions
+from corpusdb.readers.batch import Batch
+from corpusdb.readers.notes import Notes
+from corpusdb.readers.source import source_name
+from corpusdb.readers.spool import Spool
+from corpusdb.store.directory import Store, Transaction
 from corpusdb.store.entries import Entry
 from corpusdb.store.manifest import check_name
-from corpusdb.store.removal import replacing
 from corpusdb.store.schema.corpora import CorpusInfo
 from corpusdb.store.scope import Scope
-from corpusdb.store.views import column_types
+from corpusdb.table import Table
 from corpusdb.threads import cores
 from corpusdb.workers import Workers
 
 # A batch of text takes many times its size while it is tokenised and indexed, and several are under way at once.
 MEMORY_PER_BATCH_BYTE = 125
 MEMORY_PER_WORKER = 1_000_000_000
-Batch = TextBatch | TokenBatch
 
 
 @dataclass(frozen=True)
 class IngestOptions:
-    """How to read and tokenise, which spaCy model to parse with, and where and in how many bytes to do it."""
+    """How to read and tokenise, which spaCy model to parse with, and on which cluster."""
 
     reading: ReadOptions
     tokeniser: Tokeniser
-    parse: str | None
-    memory: int
+    parse: str | None = None
     cluster: str | None = None
     replace: bool = False
     sheet: Sheet | None = None
@@ -52,58 +59,170 @@ def workers_for(transaction: Transaction, memory: int, cluster: str | None) -> W
     return Workers(max(1, min(cores(), memory // MEMORY_PER_WORKER)), cluster, transaction.scratch)
 
 
-def ingest_inputs(transaction: Transaction, name: str, inputs: Sequence[Any], options: IngestOptions) -> dict[str, int]:
-    """Add texts to a corpus, and return how many documents, tokens and instances they held.
+def ingest_inputs(store: Store, name: str, inputs: Sequence[Any], options: IngestOptions) -> Table:
+    """Add texts to a corpus, and return how many documents, tokens and instances were added.
 
-    inputs: each is a path, a list of paths or a DataFrame.
+    inputs: each is a path, a list of paths or a data frame.
+    Files that cannot be read are left out, and named in an InputError once the others have been saved.
     """
     check_name(name, "corpus")
-    files, frames = _files_and_frames(inputs, [transaction.root, *([options.sheet.path] if options.sheet else [])])
-    earlier = transaction.manifest.corpora.get(name, Entry(CorpusInfo()))
-    with replacing(transaction, name, options.replace):
-        new = Entry(CorpusInfo(id=uuid.uuid4().hex[:16], documents=0, tokens=0))
-        corpus = transaction.manifest.corpora.setdefault(name, new)
-        if "lemmas" in earlier.info:
-            corpus.info["lemmas"] = earlier.info["lemmas"]
-        added = _ingest(transaction, name, files, frames, options, earlier.info.get("language"))
-    if options.sheet:
-        change_metadata(transaction, name, MetadataChange(options.sheet, date_order=options.reading.date_order))
-    before, after = (column_types(each.files.get("documents", [])) for each in (earlier, corpus))
-    if lost := ", ".join(sorted(before.keys() - after.keys())):
-        log.warning("This metadata went with the old texts: %s. Add it again with `corpusdb metadata`.", lost)
-    return added
+    sheet_paths = [options.sheet.path] if options.sheet and options.sheet.path else []
+    files, frames = _files_and_frames(inputs, [store.root, *sheet_paths])
+    memory, rejected = store.options.memory, list[InputError]()
+    # DuckDB gets half of the memory, and the text on its way through the other half.
+    store = replace(store, options=replace(store.options, memory=memory // 2))
+    while True:
+        try:
+            with store.write(create=True) as transaction:
+                run = _Run(transaction, name, options, memory, rejected)
+                result = run.ingest(files, frames)
+            break
+        except TokenError as error:  # found only once other files share its batch, so start again without its file
+            if not all(map(Path.is_file, files)) or not run.sources.file_of(error.source):
+                raise
+            rejected.append(error)
+    if run.notes.failures:
+        added = f"The other files were read, and added documents: {result['documents'][0]:,}."
+        raise _one_error(run.notes.failures, " ".join([added, *result.notes]))
+    return result
 
 
-def _ingest(
-    transaction: Transaction, name: str, files: list[Path], frames: list[Any], options: IngestOptions, usual: str | None
-) -> dict[str, int]:
-    """`usual` is the language to take if neither the user nor the files name one."""
-    info = transaction.manifest.corpora[name].info
-    is_new, sources = not info["documents"], Sources(transaction, name)
-    files = sources.unread(files)
-    has_stream = bool(frames) or not all(map(Path.is_file, files))
-    workers = workers_for(transaction, options.memory, options.cluster)
-    batch_bytes = min(options.reading.batch_bytes, options.memory // MEMORY_PER_BATCH_BYTE)
-    reading = replace(options.reading, batch_bytes=batch_bytes)
-    reading = reading if is_new else _as_before(reading, Scope(transaction, name))
-    with progress("Ingesting", None if has_stream else sum(file.stat().st_size for file in files)) as advance:
-        batches = _read(files, frames, reading, sources, advance)
-        stated, batches = _stated_language(sources.noting(batches) if has_stream else batches)
-        # What files state never changes a corpus that exists.
-        language = options.tokeniser.language or (stated or usual if is_new else None)
-        parser = _parser(options.parse, info, language, workers)
-        if parser and is_new:
-            language = language or parser.language
-        tokeniser = settle_tokeniser(info, replace(options.tokeniser, language=language))
-        if options.tokeniser.language is None:
-            batches = _checking_language(batches, info)
-        if parser:
-            batches = _parsed(batches, parser, tokeniser, info, is_asked=options.parse is not None)
-        added = append_batches(transaction, name, batches, tokeniser, workers)
-    if not info["documents"]:
-        raise CorpusdbError("There is no text in what was given, so no corpus was made.")
-    sources.save()
-    return added
+class _Run:
+    """One attempt at an ingest. `rejected` are the faults that ended earlier attempts."""
+
+    def __init__(
+        self, transaction: Transaction, name: str, options: IngestOptions, memory: int, rejected: list[InputError]
+    ) -> None:
+        self.transaction, self.name, self.options = transaction, name, options
+        self.is_new = name not in transaction.manifest.corpora
+        empty = Entry(CorpusInfo(id=uuid.uuid4().hex[:16], documents=0, tokens=0))
+        self.corpus = transaction.manifest.corpora.setdefault(name, empty)
+        self.rules = metadata.rules_of(copy.deepcopy(self.corpus))
+        self.workers = workers_for(transaction, memory, options.cluster)
+        self.batch_bytes = min(options.reading.batch_bytes, memory // MEMORY_PER_BATCH_BYTE)
+        self.rejected, self.notes = {error.source for error in rejected}, Notes(list(rejected))
+
+    def ingest(self, files: list[Path], frames: list[Any]) -> Table:
+        transaction, options, info = self.transaction, self.options, self.corpus.info
+        self.sources = Sources(self._stored(), files, replace=options.replace)
+        files = [file for file in files if source_name(file) in self.sources.given or not _is_on_disk(file)]
+        size = sum(file.stat().st_size for file in files) if all(map(_is_on_disk, files)) and not frames else None
+        with progress("Ingesting", size) as advance:
+            stated, batches = _stated_language(self._read(files, frames, advance))
+            is_afresh = self.is_new or options.replace
+            preparation = settle_rules(
+                transaction, info, options.tokeniser, options.parse, stated, self.workers, is_afresh=is_afresh
+            )
+            if options.tokeniser.language is None:
+                batches = _checking_language(batches, info)
+            added, notes, is_read = (
+                self._create(batches, preparation) if self.is_new else self._update(batches, preparation)
+            )
+        if options.sheet:
+            change = metadata.MetadataChange(options.sheet, date_order=options.reading.date_order)
+            metadata.change_metadata(transaction, self.name, change, is_read)
+        return Table([{"corpus": self.name, **added}], notes)
+
+    def _create(
+        self, batches: Iterator[Batch], preparation: Preparation
+    ) -> tuple[dict[str, int], list[str], np.ndarray]:
+        self.corpus.info["metadata_rules"] = self.rules
+        batches = map(preparation.annotated, batches) if preparation.parser else batches
+        instances = append_batches(self.transaction, self.name, batches, preparation.tokeniser, self.workers)
+        self._require_text(self.corpus.info["documents"])
+        self._fit_columns(0)
+        documents = self._stored().documents
+        self._save_sources(self.sources.numbers(documents["source"]), documents["document"].to_numpy())
+        added = {"documents": len(documents), "tokens": self.corpus.info["tokens"], "instances": instances}
+        return added, [], np.ones(len(documents), bool)
+
+    def _update(
+        self, batches: Iterator[Batch], preparation: Preparation
+    ) -> tuple[dict[str, int], list[str], np.ndarray]:
+        transaction, name, rules = self.transaction, self.name, self.rules
+        with Spool[Batch](transaction.scratch) as waiting:
+            update = Update(transaction, name, self.sources, preparation, waiting)
+            update.read(batches, is_divided=self.options.reading.document_per != "file")
+            ruled = metadata.columns_of(rules, "unknown", "sheet", "from_name", "set")
+            set_by_rules = metadata.columns_of(rules, "sheet", "from_name", "set")
+            notes = update.compare(self._unread(), ruled, set_by_rules, can_keep=preparation.is_as_stored)
+            plan, is_read = update.plan, update.plan.read >= 0
+            self._require_text(is_read.sum() if self.options.replace else len(is_read))
+            dropped = self.corpus.files["tokens"][update.first_shard :]
+            update.cut_back()
+            if self.options.replace and not preparation.is_as_stored:  # other rules make other words of the same forms
+                del self.corpus.files["types"], self.corpus.files["vocabulary"]
+                transaction.refresh()
+                dropped = []
+            shards = update.batches(self.batch_bytes)
+            instances = append_batches(transaction, name, shards, preparation.tokeniser, self.workers, dropped)
+        self._fit_columns(update.first_shard)
+        written = self._stored()
+        update.follow(written)
+        if len(update.new.facts) or self.sources.has_moved or not update.is_append:
+            self._save_sources(update.owners, written.documents["document"].to_numpy())
+        if is_read.any():
+            inherited = update.inherited(metadata.columns_of(rules, "unknown", "sheet"))
+            metadata.apply_rules(transaction, name, rules, is_read, update.first_shard, inherited)
+        is_added = is_read if self.options.replace else plan.stored < 0
+        tokens = int(written.documents["tokens"].to_numpy()[is_added].sum())
+        return {"documents": int(is_added.sum()), "tokens": tokens, "instances": instances}, notes, is_read
+
+    def _read(self, files: list[Path], frames: list[Any], advance: Callable[[int], None]) -> Iterator[Batch]:
+        options = replace(self.options.reading, batch_bytes=self.batch_bytes)
+        if not (self.is_new or self.options.replace):
+            options = _as_before(options, Scope(self.transaction, self.name))
+        if files:
+            yield from readers.read(
+                files,
+                options,
+                advance,
+                self.notes,
+                lambda name: name not in self.rejected and self.sources.is_wanted(name),
+            )
+        if self.notes.failures and not (self.notes.has_read or frames):
+            raise _one_error(self.notes.failures, "")
+        for frame in frames:
+            for batch in readers.read_frame(frame, options):
+                advance(0)
+                yield batch
+
+    def _stored(self) -> StoredCorpus:
+        return StoredCorpus(self.transaction.root, {table: list(files) for table, files in self.corpus.files.items()})
+
+    def _unread(self) -> list[str]:
+        return [error.source for error in (*self.notes.failures, *self.notes.unread)]
+
+    def _require_text(self, documents: int) -> None:
+        if not documents:
+            raise CorpusdbError("There is no text in what was given, so nothing was changed.")
+
+    def _fit_columns(self, first_shard: int) -> None:
+        for table in ("documents", "sentences"):
+            fit_new_files(self.transaction, self.name, table, first_shard)
+
+    def _save_sources(self, owners: np.ndarray, ids: np.ndarray) -> None:
+        """Record the files that were read. One that was not is left out, so that a later ingest tries it again."""
+        for error in self.notes.failures:
+            if file := self.sources.file_of(error.source):
+                file.version.bad_members.append(error.source.removeprefix(file.name))
+        unread = set(self._unread())
+        rows = self.sources.table(
+            owners, ids, (file for name, file in self.sources.given.items() if name not in unread)
+        )
+        self.corpus.files.pop("sources", None)
+        if len(rows):
+            self.corpus.files["sources"] = [self.transaction.save("sources", rows)]
+
+
+def _one_error(failures: Sequence[InputError], outcome: str) -> InputError:
+    """An error that names every file with its cause, and then says what became of the others."""
+    first, *others = failures
+    return InputError(first.source, first.line, "\n".join(filter(None, [first.cause, *map(str, others), outcome])))
+
+
+def _is_on_disk(path: Path) -> bool:
+    return str(path) != "-" and path.is_file()
 
 
 def _files_and_frames(inputs: Sequence[Any], skipped: Sequence[Path]) -> tuple[list[Path], list[Any]]:
@@ -117,19 +236,9 @@ def _files_and_frames(inputs: Sequence[Any], skipped: Sequence[Path]) -> tuple[l
     return files, [each for each in inputs if not isinstance(each, str | os.PathLike)]
 
 
-def _read(
-    files: list[Path], frames: list[Any], options: ReadOptions, sources: Sources, advance: Callable[[int], None]
-) -> Iterator[Batch]:
-    yield from readers.read(files, options, advance, on_unread=sources.forget) if files else ()
-    for frame in frames:
-        for batch in readers.read_frame(frame, options):
-            advance(0)
-            yield batch
-
-
 def _as_before(reading: ReadOptions, scope: Scope) -> ReadOptions:
-    """For an append: metadata keeps the types, and a lexical sample's items the targets, that the corpus gave them."""
-    types = {field.name.lower(): field.type for field in scope.table("ingest/no_documents").schema}
+    """The options for an append, in which columns keep their types and a lexical sample's items their targets."""
+    types = {field.name.lower(): field.type for field in scope.query("FROM scope_documents LIMIT 0").schema}
     targets = dict(scope.rows("ingest/item_targets")) if "item" in types else {}
     return replace(reading, column_types=types, item_targets=targets)
 
@@ -145,6 +254,7 @@ def _stated_language(batches: Iterator[Batch]) -> tuple[str | None, Iterator[Bat
 
 
 def _checking_language(batches: Iterator[Batch], info: CorpusInfo) -> Iterator[Batch]:
+    """The same batches, with a warning for each language that they state and that is not the corpus's."""
     seen = {None, info.get("language") or "en"}
     for batch in batches:
         if (stated := _language_of(batch)) not in seen:
@@ -155,24 +265,3 @@ def _checking_language(batches: Iterator[Batch], info: CorpusInfo) -> Iterator[B
                 *(batch.documents["source"][0], stated, info.get("language") or "not set"),
             )
         yield batch
-
-
-def _parser(model: str | None, info: CorpusInfo, language: str | None, workers: Workers) -> Parser | None:
-    """The parser asked for, or else the one that a corpus with recorded rules was parsed by."""
-    model = model or (info.get("parser") if "token_rules" in info else None)
-    return Parser.named(model, language or info.get("language"), workers) if model else None
-
-
-def _parsed(
-    batches: Iterator[Batch], parser: Parser, tokeniser: Tokeniser, info: CorpusInfo, *, is_asked: bool
-) -> Iterator[Batch]:
-    """spaCy splits running text, unless the user or the corpus has other rules. Tokens that exist stay."""
-    if not info["documents"] and tokeniser.is_built_in:
-        info["is_cut_by_parser"] = True
-    parser_cuts = tokeniser.is_built_in and info.get("is_cut_by_parser", "token_rules" not in info)
-    info["parser"] = parser.model
-    for batch in batches:
-        if isinstance(batch, TextBatch):
-            yield parser.parse_text(batch) if parser_cuts else parser.annotate(tokeniser(batch))
-        else:  # a file's own parse gives way only on request
-            yield parser.annotate(batch) if is_asked or "relation" not in batch.tokens.column_names else batch

@@ -16,9 +16,8 @@ import pyarrow.parquet as pq
 from pyarrow import feather
 from scipy import sparse
 
-from corpusdb.arrays import distinct_rows
-from corpusdb.errors import InputError
-from corpusdb.ingest.tokenise import Tokeniser
+from corpusdb.arrays import distinct_rows, ranges, starts_of
+from corpusdb.ingest.tokenise import TokenError, Tokeniser
 from corpusdb.readers.batch import TextBatch, TokenBatch
 from corpusdb.store.schema.corpora import CORPUS_TABLES
 
@@ -82,17 +81,17 @@ def write_tokens(shard: StagedShard, ids: pa.Table, paths: dict[str, Path]) -> t
     local_ids, type_ids, word_ids = staged["type_id"].to_numpy(), ids["type_id"].to_numpy(), ids["word_id"].to_numpy()
     sentences = pq.ParquetFile(paths["sentences"]).read(["document", "sentence", "start", "tokens"])
     document, sentence, start, length = (column.to_numpy() for column in sentences.columns)
-    first = start[0] if len(start) else 0
+    positions = ranges(start, length)  # a compacted shard may have gaps between its documents
     tokens = {
         "document": np.repeat(document, length),
         "sentence": np.repeat(sentence, length),
-        "position": np.arange(first, first + len(staged)),
+        "position": positions,
         "type_id": type_ids[local_ids],
     }
     columns = write_table(paths["tokens"], "tokens", beside(tokens, staged))
     del tokens
-    write_table(paths["postings"], "postings", _postings(local_ids, type_ids, word_ids, first))
-    first_tokens = start[np.diff(document, prepend=-1) != 0] - first
+    write_table(paths["postings"], "postings", _postings(local_ids, type_ids, word_ids, positions))
+    first_tokens = starts_of(length)[np.diff(document, prepend=-1) != 0]
     return columns, _document_frequencies(local_ids, word_ids, first_tokens)
 
 
@@ -117,7 +116,7 @@ def write_table(path: Path, table: str, rows: pa.Table) -> dict[str, str]:
     return {field.name: sql_type(field.type) for field in rows.schema if field.name not in always}
 
 
-def beside(ids: dict[str, np.ndarray], given: pa.Table) -> pa.Table:
+def beside(ids: dict[str, np.ndarray | pa.ChunkedArray], given: pa.Table) -> pa.Table:
     """The columns `ids`, and then the others of `given`."""
     return pa.table(ids | {name: given[name] for name in given.column_names if name not in ids})
 
@@ -128,7 +127,7 @@ def sql_type(arrow_type: pa.DataType) -> str:
         return str(connection.from_arrow(pa.table({"column": pa.nulls(0, arrow_type)})).types[0])
 
 
-def _postings(local_ids: np.ndarray, type_ids: np.ndarray, word_ids: np.ndarray, first_position: int) -> pa.Table:
+def _postings(local_ids: np.ndarray, type_ids: np.ndarray, word_ids: np.ndarray, positions: np.ndarray) -> pa.Table:
     """The index of a shard: its positions in the order of word, type and position."""
     order = np.lexsort((type_ids, word_ids))
     # Transposing a tokens x types matrix sorts in linear time.
@@ -138,7 +137,7 @@ def _postings(local_ids: np.ndarray, type_ids: np.ndarray, word_ids: np.ndarray,
         {
             "word_id": np.repeat(word_ids[order], frequencies),
             "type_id": np.repeat(type_ids[order], frequencies),
-            "position": by_type.indices + np.int64(first_position),
+            "position": positions[by_type.indices],
         }
     )
 
@@ -164,4 +163,4 @@ def _refuse_long_tokens(batch: TokenBatch, forms: pa.ChunkedArray, local_ids: np
         source = batch.documents["source"][owners[np.argmax(local_ids == too_long[0])]]
         beginning = forms[too_long[0]].as_py()[:30]
         cause = f"the token {beginning!r}... is past the limit of {MAX_TOKEN_BYTES:,} bytes. Split or remove it."
-        raise InputError(source, None, cause)
+        raise TokenError(source, None, cause)

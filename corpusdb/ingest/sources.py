@@ -1,81 +1,259 @@
-"""Remembering what a corpus was read from, so that nothing is counted twice unnoticed."""
+"""The files that a corpus was read from, and which of them a given file is: the same, a copy, or a new version."""
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from itertools import pairwise
+from pathlib import Path, PurePath
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from corpusdb.ingest.pairing import NONE, group_numbers
+from corpusdb.ingest.stored import StoredCorpus
 from corpusdb.progress import log
-from corpusdb.readers.batch import TextBatch, TokenBatch
-from corpusdb.store.directory import Transaction
+from corpusdb.readers.batch import stacked
+from corpusdb.readers.notes import listed
+from corpusdb.readers.source import source_name
 from corpusdb.store.folder import sha256_of
+
+# A file in another place is a new version of a stored one if it has its name and this share of its pairs of words.
+MIN_RESEMBLANCE = 2 / 3
+SAMPLE_CHARACTERS = 200_000  # of the stored text, from which that share is estimated
+_ARCHIVE_MEMBER = re.compile(r"(?i)(?<=\.)(zip|tar|tgz|tbz2|txz|gz|bz2|xz)[/\\].*")
+
+
+@dataclass(eq=False)
+class SourceFile:
+    """A row of the table `sources`. Before format 3 it had only the two digests.
+
+    overlaps:    some of its documents were skipped, as other files had brought them.
+    bad_members: for an archive, the files in it that could not be read, such as /letters/a.txt.
+    """
+
+    path_sha256: str
+    content_sha256: str
+    path: str | None = None
+    overlaps: bool = False
+    bad_members: list[str] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class GivenFile:
+    """A file that the user gave. `number` is its place in `Sources.files`, which its earlier version also had."""
+
+    path: Path
+    version: SourceFile
+    number: int = NONE
+    is_known: bool = False
+    only_members: Sequence[str] = ()  # what an earlier ingest could not read of this same archive
+
+    @property
+    def name(self) -> str:
+        return source_name(self.path)
 
 
 class Sources:
-    """Digests of the paths and contents that one corpus has read."""
+    """Matches the given files with the stored ones.
 
-    def __init__(self, transaction: Transaction, corpus: str) -> None:
-        self._transaction, self._corpus = transaction, corpus
-        self._earlier = set(transaction.rows("ingest/sources", corpus=corpus))
-        self._paths = {path for path, _ in self._earlier}
-        self._contents = {content for _, content in self._earlier}
-        self._new: dict[tuple[str, str], None] = {}
-        self._forgotten: set[str] = set()
+    files:   the stored files, and then the new ones.
+    owners:  for each stored document, its file's number, or NONE if that is not known.
+    given:   the files to read, by the `source` that their documents get.
+    skipped: the numbers of the stored files that were given again, unchanged.
+    """
 
-    def unread(self, files: Sequence[Path]) -> list[Path]:
-        """The files to read. One that was read from the same place, and is unchanged, is skipped."""
-        wanted: list[Path] = []
-        skipped, copies, changed = [], [], []
-        for file in files:
-            if str(file) == "-" or not file.is_file():  # a pipe can be read only once
-                wanted.append(file)
+    def __init__(self, stored: StoredCorpus, paths: Sequence[Path], *, replace: bool) -> None:
+        self.stored, self.replace = stored, replace
+        self.files: list[SourceFile] = []
+        self.owners = np.full(len(stored.documents), NONE)
+        self.given: dict[str, GivenFile] = {}
+        self.skipped: set[int] = set()
+        self.has_moved = False
+        self._load()
+        self._namesakes = self._runs_by_file_name()
+        self._match([GivenFile(path, _version(path)) for path in paths if str(path) != "-" and path.is_file()])
+
+    def file_of(self, source: str) -> GivenFile | None:
+        """The given file that a document's source is, or is packed in."""
+        name = next((name for name in _with_parents(source) if name in self.given), None)
+        return self.given[name] if name else None
+
+    def numbers(self, sources: pa.ChunkedArray) -> np.ndarray:
+        """The number of the given file behind each source, or NONE for a pipe or a data frame."""
+        distinct = sources.combine_chunks().dictionary_encode()
+        files = map(self.file_of, distinct.dictionary.to_pylist())
+        return np.array([file.number if file else NONE for file in files], int)[distinct.indices.to_numpy()]
+
+    def is_wanted(self, source: str) -> bool:
+        """False for the files in an archive that an earlier ingest of the same archive has read."""
+        file = self.file_of(source)
+        if not (file and file.only_members):
+            return True
+        members = [file.name + member for member in file.only_members]
+        return any(source in _with_parents(member) or member in _with_parents(source) for member in members)
+
+    def undecided(self) -> dict[int, list[range]]:
+        """The files whose earlier version only their text can tell, each with the runs of documents that may be it."""
+        has_documents, taken = set(np.unique(self.owners)), {*self.skipped, *(f.number for f in self.given.values())}
+        runs = {}
+        for file in self.given.values():
+            if file.number not in has_documents:
+                runs[file.number] = self._candidates(file, taken)
+        return {number: candidates for number, candidates in runs.items() if candidates}
+
+    def decide(self, samples: Mapping[int, str]) -> None:
+        """Give each undecided file the stored documents that its text resembles. `samples` are how the files begin."""
+        files, claimed = {file.number: file for file in self.given.values()}, set[range]()
+        for number, candidates in self.undecided().items():
+            pairs, file = _word_pairs(samples.get(number, "")), files[number]
+            shares = {run: self._resemblance(run, pairs) for run in candidates if run not in claimed}
+            similar = [run for run in sorted(shares, key=lambda run: -shares[run]) if shares[run] >= MIN_RESEMBLANCE]
+            # Before format 3, every version of a changed file was added, so a known file may have several.
+            for run in (similar or sorted(shares, key=shares.__getitem__)[-1:]) if file.is_known else similar[:1]:
+                claimed.add(run)
+                self._adopt(run, number)
+
+    def table(self, owners: np.ndarray, ids: np.ndarray, read: Iterable[GivenFile]) -> pa.Table:
+        """The table `sources` for documents with these owners and ids, once the files `read` are in the corpus."""
+        versions = {file.number: file.version for file in read}
+        spans: dict[int, list[int]] = defaultdict(list)
+        for start, stop in _runs(owners):
+            spans[owners[start]] += [ids[start], ids[stop - 1]]
+        had_documents = set(np.unique(self.owners))
+        # A file that brought no document is remembered too, so that it is not read again.
+        rows = [
+            asdict(versions.get(number, file)) | {"documents": spans[number]}
+            for number, file in enumerate(self.files)
+            if number in versions
+            or spans[number]
+            or (file.content_sha256 and not self.replace and number not in had_documents)
+        ]
+        return pa.Table.from_pylist(rows, _SCHEMA)
+
+    def _load(self) -> None:
+        tables = [self.stored.read("sources", number) for number in range(len(self.stored.files.get("sources", [])))]
+        ids = self.stored.documents["document"].to_numpy()
+        for row in stacked([_SCHEMA.empty_table(), *tables]).to_pylist():
+            for first, last in np.searchsorted(ids, row.pop("documents") or []).reshape(-1, 2):
+                self.owners[first : last + 1] = len(self.files)
+            self.files.append(SourceFile(**{name: value for name, value in row.items() if value is not None}))
+
+    def _runs_by_file_name(self) -> dict[str, list[range]]:
+        """The runs of stored documents that come from one file, by that file's name without its folder."""
+        runs: dict[str, list[range]] = defaultdict(list)
+        for start, stop in _runs(self.owners):
+            if self.owners[start] != NONE:
+                runs[PurePath(self._path_of(start)).name].append(range(start, stop))
                 continue
-            path, content = _path_digest(file), sha256_of(file)
-            if (path, content) in self._earlier or (path, content) in self._new:
-                skipped.append(file)
-                continue
-            if content in self._contents and file.stat().st_size:
-                copies.append(file)
-            elif path in self._paths:
-                changed.append(file)
-            self._contents.add(content)
-            self._new[path, content] = None
-            wanted.append(file)
-        _warn(skipped, "Skipped, as the corpus holds it already")
-        _warn(copies, "A duplicate of a file that the corpus holds already, so its text now counts twice")
-        _warn(changed, "Changed since it was last ingested, so both versions now count (--replace starts afresh)")
-        return wanted
+            # Before format 3 only `source` told files apart, and two may have been given by one relative path.
+            rows = self.stored.documents.slice(start, stop - start)
+            sources, names = rows["source"].to_pylist(), rows["name"].to_pylist()
+            paths = [_ARCHIVE_MEMBER.sub(r"\1", source) for source in sources]
+            is_whole_file = [name and PurePath(path).stem == name for path, name in zip(paths, names, strict=True)]
+            keys = pa.table({"path": paths, "whole": np.cumsum(np.array(is_whole_file, bool))})
+            for first, end in _runs(group_numbers(keys)):
+                runs[PurePath(paths[first]).name].append(range(start + first, start + end))
+        return runs
 
-    def forget(self, file: Path) -> None:
-        """Take back a file that turned out not to be readable, so that a later ingest tries it again."""
-        self._forgotten.add(_path_digest(file))
+    def _path_of(self, row: int) -> str:
+        """Where the file of a stored document was last seen."""
+        path = self.files[self.owners[row]].path if self.owners[row] != NONE else None
+        return path or _ARCHIVE_MEMBER.sub(r"\1", self.stored.documents["source"][row].as_py())
 
-    def noting(self, batches: Iterator[TextBatch | TokenBatch]) -> Iterator[TextBatch | TokenBatch]:
-        """Pass on text from a pipe or a DataFrame, which is known only once it has been read."""
-        digest = hashlib.sha256()
-        for batch in batches:
-            texts = batch.texts if isinstance(batch, TextBatch) else batch.tokens["form"].combine_chunks()
-            joined = pa.LargeListArray.from_arrays([0, len(texts)], texts.cast(pa.large_string()))
-            digest.update(pc.binary_join(joined, pa.scalar("", pa.large_string()))[0].as_buffer())
-            yield batch
-        if digest.hexdigest() in self._contents:
-            log.warning("The corpus held this same text already, so it now counts twice (--replace starts afresh).")
-        self._new["", digest.hexdigest()] = None
+    def _match(self, given: list[GivenFile]) -> None:
+        """A file is the stored one in its place, or else one with its content that no other file is."""
+        by_path, by_content = defaultdict(list), defaultdict(list)
+        for number, file in enumerate(self.files):
+            by_path[file.path_sha256].append(number)
+        placed = {number for file in given for number in by_path[file.version.path_sha256]}
+        for number, file in enumerate(self.files):
+            if number not in placed:
+                by_content[file.content_sha256].append(number)
+        skipped = []
+        for each in given:
+            version = each.version
+            in_place, copies = by_path[version.path_sha256], by_content[version.content_sha256]
+            each.is_known = bool(in_place or copies)
+            each.number = in_place[-1] if in_place else copies.pop(0) if copies else len(self.files)
+            for number in in_place[:-1]:
+                self.files[number].content_sha256 = ""  # an older version, which is forgotten
+            if not each.is_known:
+                self.files.append(SourceFile("", ""))
+            earlier = self.files[each.number]
+            has_left = not in_place and each.is_known and earlier.path is not None and not Path(earlier.path).exists()
+            if each.is_known and earlier.path is None and len(runs := self._candidates(each, set())) == 1:
+                has_left = not in_place and not Path(self._path_of(runs[0].start)).exists()
+                earlier.path = version.path if in_place else self._path_of(runs[0].start)
+                self._adopt(runs[0], each.number)
+            if has_left:
+                earlier.path_sha256, earlier.path, self.has_moved = version.path_sha256, version.path, True
+            is_unchanged = earlier.content_sha256 == version.content_sha256 and not self.replace
+            if is_unchanged and not earlier.bad_members:
+                self.skipped.add(each.number)
+                skipped.append(each.name)
+            else:
+                each.only_members = earlier.bad_members if is_unchanged else ()
+                self.given[each.name] = each
+        if skipped:
+            log.warning("Skipped, as the corpus holds it already: %s. --replace reads it anew.", listed(skipped, 1))
 
-    def save(self) -> None:
-        if read := [digests for digests in self._new if digests[0] not in self._forgotten]:
-            rows = pa.table(list(map(list, zip(*read, strict=True))), names=["path_sha256", "content_sha256"])
-            files = self._transaction.manifest.corpora[self._corpus].files
-            files.setdefault("sources", []).append(self._transaction.save("sources", rows))
+    def _candidates(self, file: GivenFile, taken: set[int]) -> list[range]:
+        """The runs of documents that may be an earlier version of a file which has none on record."""
+        runs = [run for run in self._namesakes.get(file.path.name, []) if self.owners[run.start] not in taken]
+        if not file.is_known:  # a namesake that is still in its place is another file
+            paths = {run: Path(self._path_of(run.start)) for run in runs}
+            return [run for run, path in paths.items() if self.replace or not path.exists() or path.samefile(file.path)]
+        if self.files[file.number].path is not None:
+            return []
+        runs, parts = [run for run in runs if self.owners[run.start] == NONE], file.path.absolute().parts
+        typed = {run: [part for part in PurePath(self._path_of(run.start)).parts if part != ".."] for run in runs}
+        return [run for run in runs if list(parts[-len(typed[run]) :]) == typed[run]] or runs
+
+    def _adopt(self, run: range, number: int) -> None:
+        """Make a run of stored documents, and any others of its file, those of the file `number`."""
+        earlier = self.owners[run.start]
+        if earlier == NONE:
+            self.owners[run.start : run.stop] = number
+        else:
+            self.owners[self.owners == earlier] = number
+            self.files[number].overlaps, self.files[earlier].content_sha256 = self.files[earlier].overlaps, ""
+
+    def _resemblance(self, run: range, new_pairs: set[tuple[str, str]]) -> float:
+        sizes = self.stored.documents["tokens"].to_numpy()[run.start : run.stop]
+        rows = np.arange(run.start, run.stop)[np.cumsum(sizes) - sizes < SAMPLE_CHARACTERS]
+        sample = "\n".join(text for texts in self.stored.texts(rows) for text in texts.to_pylist())
+        pairs = _word_pairs(sample[:SAMPLE_CHARACTERS])
+        return len(pairs & new_pairs) / max(1, len(pairs))
 
 
-def _path_digest(file: Path) -> str:
-    return hashlib.sha256(os.fsencode(os.path.normpath(file.absolute()))).hexdigest()
+_SCHEMA = pa.schema(
+    dict.fromkeys(("path_sha256", "content_sha256", "path"), pa.string())
+    | {"overlaps": pa.bool_(), "bad_members": pa.list_(pa.string()), "documents": pa.list_(pa.int64())}
+)
 
 
-def _warn(files: list[Path], cause: str) -> None:
-    if files:
-        log.warning("%s: %s%s.", cause, files[0], f" and {len(files) - 1:,} more" if len(files) > 1 else "")
+def _version(path: Path) -> SourceFile:
+    place = os.path.normpath(path.absolute())
+    try:
+        content = sha256_of(path)
+    except OSError:  # the reader reports it
+        content = "unreadable"
+    return SourceFile(hashlib.sha256(os.fsencode(place)).hexdigest(), content, source_name(Path(place)))
+
+
+def _with_parents(source: str) -> Iterator[str]:
+    """a.zip/b/c.txt, then a.zip/b, then a.zip."""
+    yield source
+    yield from (source[: slash.start()] for slash in reversed(list(re.finditer(r"[/\\]", source))))
+
+
+def _runs(values: np.ndarray) -> Iterator[tuple[int, int]]:
+    """Where each run of equal values starts and stops."""
+    return pairwise([0, *(np.flatnonzero(np.diff(values)) + 1).tolist(), len(values)] if len(values) else [])
+
+
+def _word_pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(text.split()))

@@ -41,6 +41,10 @@ _ENDS_HYPHEN[[hyphen.encode()[-1] for hyphen in LINE_END_HYPHENS]] = True
 _CONJUNCTIONS = np.frombuffer(b"and und oder", "S4")  # a hyphen before one breaks no word: pre- and post-war
 
 
+class TokenError(InputError):
+    """A fault in a file that shows only once its text is cut into tokens."""
+
+
 @dataclass(frozen=True)
 class Tokeniser:
     """Turns a TextBatch into a TokenBatch. A corpus records these fields as its token rules.
@@ -125,7 +129,7 @@ def locate_instances(batch: TextBatch, tokens: pa.Table, first_token: np.ndarray
     end = np.minimum(np.searchsorted(begins[:-1], end + shift), stop) - first
     if (lost := np.flatnonzero(end <= start)).size:
         source, name = batch.documents["source"][document[lost[0]]], batch.instances["id"][lost[0]]
-        raise InputError(source, None, f"the word of instance {name} is not a token. Use a wider --token-pattern.")
+        raise TokenError(source, None, f"the word of instance {name} is not a token. Use a wider --token-pattern.")
     return batch.instances.set_column(1, "start", pa.array(start)).set_column(2, "end", pa.array(end))
 
 

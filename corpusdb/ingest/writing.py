@@ -1,6 +1,6 @@
 """Add batches to a corpus, a shard for each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -24,11 +24,14 @@ def append_batches(
     batches: Iterable[TextBatch | TokenBatch],
     tokeniser: Tokeniser,
     workers: Workers,
-) -> dict[str, int]:
-    """Append the batches to the corpus `name`, and return how many documents, tokens and instances they held."""
+    dropped: Sequence[File] = (),
+) -> int:
+    """Append the batches to the corpus `name`, and return how many instances they held.
+
+    dropped: the token files of the shards that have been taken out of the corpus, whose types are still counted.
+    """
     corpus, folder = transaction.manifest.corpora[name], workers.folder
-    added = dict.fromkeys(("documents", "tokens", "instances"), 0)
-    shards = []
+    shards, instances = [], 0
     tasks = ((StagedShard(folder, number), batch, tokeniser) for number, batch in enumerate(batches))
     with workers.map(stage, tasks) as staged:
         for number, batch in enumerate(staged):
@@ -39,17 +42,15 @@ def append_batches(
                 transaction.refresh()  # so that targets are spelt by the rules of a new corpus
                 append_labels(transaction, name, _labels(batch.instances, documents))
             shards.append((StagedShard(folder, number), corpus.files["sentences"][-1]))
-            added["documents"] += len(documents)
-            added["tokens"] += int(documents["tokens"].to_numpy().sum())
-            added["instances"] += len(batch.instances)
+            corpus.info["documents"] += len(documents)
+            corpus.info["tokens"] += int(documents["tokens"].to_numpy().sum())
+            instances += len(batch.instances)
     if shards:
-        files = index_shards(transaction, name, shards, workers, appends=True)
+        files = index_shards(transaction, name, shards, workers, dropped)
         for table in ("tokens", "postings"):
             files[table] = corpus.files.get(table, []) + files[table]
         corpus.files.update(files)
-        corpus.info["documents"] += added["documents"]
-        corpus.info["tokens"] += added["tokens"]
-    return added
+    return instances
 
 
 def save_table(transaction: Transaction, table: str, rows: pa.Table) -> File:
@@ -61,7 +62,7 @@ def save_table(transaction: Transaction, table: str, rows: pa.Table) -> File:
 def _numbered(manifest: Manifest, batch: TokenBatch) -> tuple[pa.Table, pa.Table]:
     """The batch's documents and sentences, with ids and positions from the whole database."""
     owner, lengths = (batch.sentences[column].to_numpy() for column in ("document", "tokens"))
-    sizes = np.bincount(owner, lengths, len(batch.documents)).astype(np.int64)
+    sizes = batch.sizes
     document_ids = manifest.take_ids("document", len(sizes)) + np.arange(len(sizes))
     sentence_ids = manifest.take_ids("sentence", len(lengths)) + np.arange(len(lengths))
     first = manifest.take_ids("position", int(sizes.sum()))

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
-from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ import pyarrow as pa
 
 from corpusdb.errors import InputError
 from corpusdb.progress import log
-from corpusdb.readers.batch import INSTANCE_SCHEMA, TextBatch, TokenBatch
+from corpusdb.readers.batch import INSTANCE_SCHEMA, TextBatch, TokenBatch, stacked
 from corpusdb.readers.column_types import ColumnTypes
 from corpusdb.readers.columns import DOCUMENT_COLUMNS, SENTENCE_COLUMNS, TOKEN_COLUMNS, text_columns
 from corpusdb.readers.keys import normal_item, target_of
@@ -48,7 +47,7 @@ class Document(NamedTuple):
     source: str
     name: str | None
     text: str = ""
-    metadata: Attributes = MappingProxyType({})
+    metadata: Attributes = {}  # noqa: RUF012  (never changed)
     instance: InstanceRow | None = None
     language: str | None = None
     passages: Sequence[Passage] = ()
@@ -124,7 +123,7 @@ def _groups(pieces: Iterable[Piece], batch_bytes: int) -> Iterator[list]:
         elif not isinstance(held[-1] if held else None, TokenPiece):
             continue
         held.append(piece)
-        size += _size(piece)
+        size += size_of(piece)
     if held:
         yield held
 
@@ -138,7 +137,8 @@ def _kind(piece: Piece) -> object:
     return ("tokens", piece.documents[0].language)
 
 
-def _size(piece: Piece) -> int:
+def size_of(piece: Piece) -> int:
+    """About how many bytes of source text a piece holds."""
     if isinstance(piece, Document):
         passages = sum(len(passage.text) + _BYTES_PER_VALUE for passage in piece.passages) if piece.passages else 0
         return len(piece.text) + passages + _BYTES_PER_VALUE * (1 + len(piece.metadata))
@@ -166,7 +166,7 @@ class _Joiner:
         documents = _documents(pieces)
         table, instances, language = self._table(documents), _instances(documents), documents[0].language
         if isinstance(pieces[0], TokenPiece):
-            tokens = _stack([piece.tokens for piece in pieces]).unify_dictionaries().combine_chunks()
+            tokens = stacked([piece.tokens for piece in pieces]).unify_dictionaries().combine_chunks()
             return TokenBatch(
                 table, self._sentences(pieces), self._announced(tokens, TOKEN_COLUMNS), instances, language
             )
@@ -190,7 +190,7 @@ class _Joiner:
     def _sentences(self, pieces: list[TokenPiece]) -> pa.Table:
         firsts = np.cumsum([0, *(len(piece.documents) for piece in pieces)])
         owners = [piece.sentences["document"].to_numpy() + first for piece, first in zip(pieces, firsts, strict=False)]
-        sentences = _stack([piece.sentences for piece in pieces])
+        sentences = stacked([piece.sentences for piece in pieces])
         sentences = sentences.set_column(0, "document", pa.array(np.concatenate(owners), pa.int64()))
         return self.sentence_types.convert(self._announced(sentences, SENTENCE_COLUMNS))
 
@@ -201,16 +201,6 @@ class _Joiner:
                 self.renamed.add(name)
                 log.warning("Your column %s is stored as %s, because corpusdb has one of that name.", name[:-1], name)
         return table
-
-
-def _stack(tables: list[pa.Table]) -> pa.Table:
-    """One table under another. They may have different columns, or spell a name in another case."""
-    spellings: dict[str, str] = {}
-    renamed = [
-        table.rename_columns([spellings.setdefault(name.lower(), name) for name in table.column_names])
-        for table in tables
-    ]
-    return pa.concat_tables(renamed, promote_options="default")
 
 
 def _instances(documents: Sequence[Document]) -> pa.Table:

@@ -34,7 +34,7 @@ _UNREAD = [
 ]
 _UNREAD_SUFFIXES = {suffix: cause for suffixes, _, cause in _UNREAD for suffix in suffixes.split()}
 _UNREAD_STARTS = [(re.compile(signature), cause) for _, signature, cause in _UNREAD if signature]
-_SUFFIXES = {suffix: name for name, entry in REGISTRY.items() for suffix in entry.suffixes.split()}
+SUFFIXES = {suffix: name for name, entry in REGISTRY.items() for suffix in entry.suffixes.split()}
 _SIGNATURES = [(name, re.compile(entry.signature, re.DOTALL)) for name, entry in REGISTRY.items() if entry.signature]
 # A declaration, or a start tag that end tags follow.
 _XML = re.compile(r"<\?xml|<!doctype|<[a-z][\w:.-]*+[\s>](?>.*?</\w++>)(?:\s*\Z|.*?</\w++>)", re.IGNORECASE | re.DOTALL)
@@ -43,9 +43,9 @@ _XML = re.compile(r"<\?xml|<!doctype|<[a-z][\w:.-]*+[\s>](?>.*?</\w++>)(?:\s*\Z|
 def detect_format(source: Source, options: ReadOptions) -> str:
     """The name of the file's format. Raises an UnreadFileError if it has none that we read."""
     head = source.head_text
-    declared = next((name for name, start in _SIGNATURES if start.match(head)), _SUFFIXES.get(source.suffix))
+    declared = next((name for name, start in _SIGNATURES if start.match(head)), SUFFIXES.get(source.suffix))
     if options.input_format and not (options.input_format in _ARCHIVES and source.is_packed):
-        # The option then speaks of the files inside.
+        # For an archive, --input-format names the format of the files in it.
         return declared if declared in _ARCHIVES else options.input_format
     # Only vertical text has columns to name.
     if options.columns and declared == "tsv" and not load(REGISTRY["csv"].test)(source):

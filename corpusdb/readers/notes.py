@@ -14,9 +14,14 @@ class UnreadFileError(InputError):
 
 
 class Notes:
-    """Gathers notes while files are read."""
+    """Gathers notes while files are read.
 
-    def __init__(self) -> None:
+    failures: the files that should have text, but could not be read.
+    unread:   the files of kinds that have none.
+    """
+
+    def __init__(self, failures: list[InputError] | None = None) -> None:
+        self.failures, self.has_read = failures or [], False
         self.unread: list[UnreadFileError] = []
         self._examples: dict[str, str] = {}
         self._counts: defaultdict[tuple[int, str], Counter[str]] = defaultdict(Counter)
@@ -30,15 +35,16 @@ class Notes:
     def report(self) -> None:
         for (level, message), counts in self._counts.items():
             text = message.replace("{count}", f"{counts.total():,}").replace("{example}", self._examples[message])
-            log.log(level, "%s: %s", _listed(list(counts), 1), text)
+            log.log(level, "%s: %s", listed(list(counts), 1), text)
         by_cause = defaultdict(list)
         for error in self.unread:
             by_cause[error.cause].append(error.source)
         if self.unread:
-            lines = [f"\n  {_listed(files, MAX_NAMED_FILES)}: {cause}" for cause, files in by_cause.items()]
+            lines = [f"\n  {listed(files, MAX_NAMED_FILES)}: {cause}" for cause, files in by_cause.items()]
             subject = "1 file was" if len(self.unread) == 1 else f"{len(self.unread):,} files were"
             log.warning("%s not read:%s", subject, "".join(lines))
 
 
-def _listed(files: list[str], most: int) -> str:
+def listed(files: list[str], most: int) -> str:
+    """The first few names, and how many more there are."""
     return ", ".join(files[:most]) + (f" and {len(files) - most:,} more" if len(files) > most else "")

@@ -1,34 +1,40 @@
 """Reads file after file, each with the reader of its format."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from corpusdb.errors import InputError
 from corpusdb.progress import log
 from corpusdb.readers.batch import TextBatch, TokenBatch
-from corpusdb.readers.batching import Piece, gather_batches
-from corpusdb.readers.detect import detect_format
+from corpusdb.readers.batching import Piece, gather_batches, size_of
+from corpusdb.readers.detect import SUFFIXES, detect_format
 from corpusdb.readers.formats import FORMAT_OPTIONS, REGISTRY, load
 from corpusdb.readers.formats.parquet import frame_pieces
 from corpusdb.readers.keys import read_key
 from corpusdb.readers.notes import Notes, UnreadFileError
 from corpusdb.readers.options import ReadOptions
-from corpusdb.readers.source import BLOCK_BYTES, DecodingError, Source, open_source
+from corpusdb.readers.source import BLOCK_BYTES, BinaryFileError, DecodingError, Source, open_source, source_name
+from corpusdb.readers.spool import Spool
+
+HELD_BATCHES = 2  # so much of a file waits in memory for its end, and the rest on disk
 
 
 def read(
     files: Sequence[Path],
     options: ReadOptions,
     on_progress: Callable[[int], None] = lambda size: None,
-    on_unread: Callable[[Path], None] = lambda path: None,
+    notes: Notes | None = None,
+    is_wanted: Callable[[str], bool] = lambda source: True,
 ) -> Iterator[TextBatch | TokenBatch]:
     """Stream the documents of `files`.
 
     on_progress: is given the bytes on disk newly consumed.
-    on_unread:   is given each file that is skipped because its format is not read.
+    notes:       collects the files that cannot be read, of which nothing is yielded. Without it, the first is raised.
+    is_wanted:   says by its name whether to read a file, or a file in an archive.
     """
-    return gather_batches(_Reading(options).files(files, on_progress, on_unread), options)
+    return gather_batches(_Reading(options, notes, is_wanted).files(files, on_progress), options)
 
 
 def read_frame(frame: Any, options: ReadOptions, source: str = "<dataframe>") -> Iterator[TextBatch | TokenBatch]:
@@ -37,49 +43,73 @@ def read_frame(frame: Any, options: ReadOptions, source: str = "<dataframe>") ->
 
 
 class _Reading:
-    def __init__(self, options: ReadOptions) -> None:
-        self.options, self.notes = options, Notes()
+    def __init__(self, options: ReadOptions, notes: Notes | None, is_wanted: Callable[[str], bool]) -> None:
+        self.options, self.notes, self.is_wanted, self.goes_on = options, notes or Notes(), is_wanted, bool(notes)
         self.key = read_key(Path(options.key), options.encoding) if options.key else None
         self.used_options: set[str] = set()
-        self.has_read = False
 
-    def files(
-        self, files: Sequence[Path], on_progress: Callable[[int], None], on_unread: Callable[[Path], None]
-    ) -> Iterator[Piece]:
-        block_bytes = min(self.options.batch_bytes, BLOCK_BYTES)
+    def files(self, files: Sequence[Path], on_progress: Callable[[int], None]) -> Iterator[Piece]:
         for path in files:
-            if self.key and Path(path).resolve().is_relative_to(self.key.path.resolve()):
-                continue
-            with open_source(path, self.options.encoding, on_progress, block_bytes, self.notes) as source:
-                yield from self._pieces(source)
-            if self.notes.unread and self.notes.unread[-1].source == source.name:
-                on_unread(path)
+            if not (self.key and Path(path).resolve().is_relative_to(self.key.path.resolve())):
+                pieces = self._file(path, on_progress)
+                # A fault in the only file ends the command, so its text need not be held back.
+                for piece in self._whole(source_name(path), pieces) if len(files) > 1 else pieces:
+                    self.notes.has_read = True
+                    yield piece
         self._finish()
 
+    def _file(self, path: Path, on_progress: Callable[[int], None]) -> Iterator[Piece]:
+        block_bytes = min(self.options.batch_bytes, BLOCK_BYTES)
+        with open_source(path, self.options.encoding, on_progress, block_bytes, self.notes) as source:
+            yield from self._pieces(source)
+
+    def _whole(self, name: str, pieces: Iterator[Piece]) -> Iterator[Piece]:
+        """All of a file's pieces, once it has been read to its end, or none if it has a fault."""
+        with ExitStack() as stack:
+            spool, held, size = None, [], 0
+            try:
+                for piece in pieces:
+                    held.append(piece)
+                    if (size := size + size_of(piece)) > HELD_BATCHES * self.options.batch_bytes:
+                        spool = spool or stack.enter_context(Spool[list[Piece]]())
+                        spool.append(held)
+                        held, size = [], 0
+            except InputError as error:
+                if not self.goes_on:
+                    raise
+                self.notes.failures.append(error if error.source == name else InputError(name, None, str(error)))
+                return
+            for number in range(len(spool or ())):
+                yield from spool[number]  # type: ignore[index]
+            yield from held
+
     def _pieces(self, source: Source) -> Iterator[Piece]:
+        if not self.is_wanted(source.name):
+            return
         try:
             entry = REGISTRY[detect_format(source, self.options)]
             keywords = {"key": self.key} if "key" in entry.options else {}
             for piece in load(entry.reader)(source, self.options, **keywords):
-                if isinstance(piece, Source):
-                    yield from self._pieces(piece)
-                else:
-                    self.has_read = True
-                    yield piece
+                yield from self._whole(piece.name, self._pieces(piece)) if isinstance(piece, Source) else [piece]
             self.used_options.update(entry.options)
         except UnreadFileError as error:
+            # An image or a program among the texts is passed over, but one named as a text is damaged.
+            if source.suffix == ".txt" or (isinstance(error, BinaryFileError) and source.suffix in SUFFIXES):
+                raise InputError(error.source, error.line, error.cause) from error
             self.notes.unread.append(error)
         except DecodingError as error:
-            # --encoding holds for every file of a command, and would garble those that are in UTF-8.
-            advice = "Ingest that one file by itself with --encoding (Windows and Excel often write cp1252)"
+            advice = "Run the command again with --encoding (Windows and Excel often write cp1252)"
             cause = f"the text is not valid {source.encoding}. {advice}, or save it as UTF-8."
             raise InputError(error.source, error.line, cause) from error
 
     def _finish(self) -> None:
-        failure = self.notes.unread.pop() if self.notes.unread and not self.has_read else None
-        self.notes.report()
+        notes = self.notes
+        failure = notes.unread.pop() if notes.unread and not (notes.has_read or notes.failures) else None
+        notes.report()
         if failure:
             raise failure
+        if notes.failures:
+            return
         if self.key and not self.key.was_used:
             raise InputError(
                 self.key.path, None, "no line of this key names an instance of the files. Is it the right key?"

@@ -5,6 +5,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import pyarrow as pa
+
 from corpusdb.errors import InputError
 from corpusdb.readers.notes import UnreadFileError
 from corpusdb.readers.options import ReadOptions
@@ -35,6 +37,16 @@ def choose_text_column(
     if len(candidates := usual or textual) == 1 and candidates[0].strip().lower() not in _KEY_NAMES:
         return candidates[0]
     raise UnreadFileError(source, line, f"no column is named text. Choose one with --text-column: {listed}.")
+
+
+def frame_table(frame: Any, source: str) -> pa.Table:
+    """A pandas, Polars, Arrow or corpusdb table as Arrow, without the row numbers of a filtered pandas frame."""
+    try:
+        table = pa.table(frame)
+    except (pa.ArrowException, TypeError, ValueError) as error:
+        cause = f"expected a pandas, Polars or Arrow table with one type in each column ({error})."
+        raise InputError(source, None, cause) from error
+    return table.drop_columns([name for name in table.column_names if name.startswith("__index_level_")])
 
 
 def as_text(value: Any) -> str | None:

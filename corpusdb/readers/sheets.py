@@ -1,18 +1,21 @@
 """Sheets of any kind, from CSV files or from workbooks: a header and its rows."""
 
+import math
+import os
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from datetime import datetime, time
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from corpusdb.errors import import_extra
+from corpusdb.errors import InputError, import_extra
 from corpusdb.progress import log
 from corpusdb.readers.columns import free_names
 from corpusdb.readers.csv_rows import Row, body_rows, find_header, read_table
 from corpusdb.readers.formats.archives import OLD_OFFICE, ZIP, open_zip
-from corpusdb.readers.records import as_text
+from corpusdb.readers.records import as_text, frame_table
 from corpusdb.readers.source import Source, open_source
 
 
@@ -28,27 +31,28 @@ class SheetRows(NamedTuple):
         return ((line, dict(zip(self.names, cells, strict=True))) for line, cells in self.rows)
 
 
-def read_sheet(path: str | Path, expected: Collection[str] = (), encoding: str = "utf-8") -> pa.Table:
-    """A CSV file or workbook as columns of strings. `expected` are lower-case names that help to find the header."""
-    with open_source(path, encoding) as source:
-        sheet = _best_sheet(source, expected)
+def read_sheet(given: Any, expected: Collection[str] = (), encoding: str = "utf-8") -> pa.Table:
+    """A CSV file, workbook or data frame as columns of strings.
+
+    `expected` are lower-case names that help to find the header.
+    """
+    with _opened(given, expected, encoding) as (_, sheet):
         rows = [cells for _, cells in sheet.rows]
     return pa.table({name: pa.array([row[i] for row in rows], pa.string()) for i, name in enumerate(sheet.names)})
 
 
 def read_csv_rows(
-    path: str | Path, expected: Collection[str] = (), encoding: str = "utf-8"
+    given: Any, expected: Collection[str] = (), encoding: str = "utf-8"
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row of a CSV file or workbook: its line number, and its cells by their column's name in lower case.
+    """Each row of a CSV file, workbook or data frame: its line number, and its cells by lower-case column name.
 
     `expected` are column names in lower case. They help to find the header, and it must have them all.
     """
-    with open_source(path, encoding) as source:
-        sheet = _best_sheet(source, expected)
+    with _opened(given, expected, encoding) as (source, sheet):
         names = [name.lower() for name in sheet.names]
         if names and (missing := [name for name in expected if name not in names]):
             cause = f"there is no column named {missing[0]}. The columns are: {', '.join(sheet.names)}."
-            raise source.error(sheet.line, cause)
+            raise InputError(source, sheet.line, cause)
         yield from sheet._replace(names=names).records()
 
 
@@ -58,6 +62,19 @@ def sheets_of(source: Source, expected: Collection[str], is_quoted: bool = True)
         return list(_workbook_sheets(source, expected))
     (line, names), rows = read_table(source, expected, is_quoted)
     return [SheetRows(line, names, rows)] if names else []
+
+
+@contextmanager
+def _opened(given: Any, expected: Collection[str], encoding: str) -> Iterator[tuple[str, SheetRows]]:
+    """A sheet's name for messages, and its rows. A data frame's are numbered as if it were saved with a header."""
+    if isinstance(given, str | os.PathLike):
+        with open_source(Path(given), encoding) as source:
+            yield source.name, _best_sheet(source, expected)
+    else:
+        table = frame_table(given, "<dataframe>")
+        columns = [map(_cell_text, column.to_pylist()) for column in table.columns]
+        rows = enumerate(map(list, zip(*columns, strict=True)), 2)
+        yield "<dataframe>", SheetRows(1, free_names(table.column_names, ()), rows)
 
 
 def _best_sheet(source: Source, expected: Collection[str]) -> SheetRows:
@@ -89,7 +106,7 @@ def _workbook_sheets(source: Source, expected: Collection[str]) -> Iterator[Shee
 
 def _cell_text(value: Any) -> str:
     """A workbook holds the year 2020 as 2020.0, and a day as its midnight."""
-    if isinstance(value, float):
+    if isinstance(value, float) and not math.isnan(value):
         return f"{value:.15g}"
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()

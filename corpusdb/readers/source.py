@@ -49,6 +49,10 @@ class DecodingError(InputError):
     """Bytes that are not text in the encoding that was assumed."""
 
 
+class BinaryFileError(UnreadFileError):
+    """A file that was opened as text, and is not."""
+
+
 class Block(NamedTuple):
     """Whole lines of text, and the number of the first."""
 
@@ -75,7 +79,7 @@ class Source:
     def __init__(self, path: Path, file: Any, shared: _Shared, depth: int = 0) -> None:
         self.path, self.encoding, self._shared, self._depth = path, shared.encoding, shared, depth
         is_stdin, plain_name = str(path) == "-", uncompressed(path)
-        self.name = "<stdin>" if is_stdin else _printable(str(path))
+        self.name = source_name(path)
         self.stem, self.suffix = "stdin" if is_stdin else _printable(plain_name.stem), plain_name.suffix.lower()
         self.notes, self.block_bytes, self.is_packed = shared.notes, shared.block_bytes, depth > 0
         with self.reporting_damage():
@@ -157,7 +161,8 @@ class Source:
         # Fixed-width exports leave a stray zero byte here and there.
         head = self.head_text
         if ("\0" in head and head.count("\0") > 1 + len(head) // 100) or head.startswith("%PDF-"):
-            raise self.unread("this is a binary file, not text. If it is text after all, name its --encoding.")
+            cause = "this is a binary file, not text. If it is text after all, name its --encoding."
+            raise BinaryFileError(self.name, None, cause)
         decoder = self._decoder(errors)
         # The line in hand is held as UTF-8, as one emoji would make a string four times as large.
         line, held = 1, bytearray()
@@ -228,6 +233,11 @@ class Source:
             self.check_expansion(len(data))
             self._shared.room -= len(data)
         return data
+
+
+def source_name(path: Path) -> str:
+    """The `source` of the documents in a file."""
+    return "<stdin>" if path == STDIN else _printable(str(path))
 
 
 def _printable(name: str) -> str:

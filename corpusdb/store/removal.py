@@ -1,36 +1,9 @@
 """Take entries out of the manifest. Their files go once no step to undo and no reader needs them."""
 
-import copy
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from corpusdb.errors import CorpusdbError, check_choice
-from corpusdb.progress import log
-from corpusdb.store.column_types import fit_new_files
 from corpusdb.store.directory import Transaction
-from corpusdb.store.following import carry_labels
 from corpusdb.store.manifest import Manifest
 from corpusdb.store.scope import Scope
-
-
-@contextmanager
-def replacing(transaction: Transaction, corpus: str, is_wanted: bool) -> Iterator[None]:
-    """Wrap an ingest. If it replaces the corpus, labels follow their text. If it appends, stored values stay."""
-    manifest, before = transaction.manifest, copy.deepcopy(transaction.manifest)
-    is_replaced = is_wanted and corpus in manifest.corpora
-    if is_replaced:
-        remove_corpus(manifest, corpus)
-        transaction.refresh()
-    stored = manifest.corpora[corpus].files if corpus in manifest.corpora else {}
-    shards = len(stored.get("documents", []))
-    yield
-    for table in ("documents", "sentences"):
-        fit_new_files(transaction, corpus, table, shards)
-    if is_replaced:
-        carry_labels(transaction, corpus, before)
-        gone = [name for name in before.spaces.keys() - manifest.spaces if "built_from" not in before.spaces[name].info]
-        if gone:
-            log.warning("These spaces went with the old texts, so count them again: %s.", ", ".join(sorted(gone)))
 
 
 def remove(

@@ -21,10 +21,10 @@ met_again AS (
     GROUP BY type_id
 )
 
-SELECT old_types.* REPLACE (if($appends, old_types.frequency, 0) + coalesce(met_again.frequency, 0) AS frequency)
+SELECT old_types.* REPLACE (old_types.frequency + coalesce(met_again.frequency, 0) AS frequency)
 FROM old_types
 LEFT JOIN met_again ON old_types.type_id = met_again.type_id
-WHERE $appends OR met_again.frequency IS NOT NULL
+WHERE old_types.frequency > 0 OR met_again.frequency IS NOT NULL
 UNION ALL BY NAME
 SELECT
     new_types.* EXCLUDE (place),

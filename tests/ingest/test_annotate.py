@@ -60,6 +60,17 @@ def test_a_parse_keeps_tokens_and_labels_and_equals_one_at_ingest(make_db, engli
     assert db.sql(query).to_list() == at_ingest.sql(query).to_list()
 
 
+def test_a_parse_keeps_the_positions_of_a_shard_with_gaps(make_db, english_model):
+    db = make_db(["The river bank fell."])
+    make_db(["Cats sleep all day."], db, corpus="other")
+    make_db(["One bank lent money."], db)
+    db.compact()
+    before = db.sql(TOKENS).to_list()
+    db.annotate(corpus="main", parse=english_model)
+    assert db.sql(TOKENS).to_list() == before
+    assert db.kwic("bank", corpus="main")["position"] == [2, 11]
+
+
 def test_a_parse_that_is_cut_short_goes_on_where_it_stopped(make_db, english_model, monkeypatch):
     db = make_db(["Cats sleep.", "Dogs bark.", "Owls hunt."])
     monkeypatch.setattr(parse, "JOB_CHARACTERS", 10)

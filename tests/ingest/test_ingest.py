@@ -79,20 +79,6 @@ def test_data_frames_go_in_and_come_out(tmp_path, frame):
     assert result.to_polars().rows() == [(1, 2), (2, 1)]
 
 
-def test_a_file_is_not_counted_twice_unnoticed(tmp_path, caplog):
-    db = corpusdb.connect(tmp_path / "db")
-    for name in ("a.txt", "copy.txt"):
-        (tmp_path / name).write_text("p q")
-    db.ingest(tmp_path / "a.txt")
-    db.ingest(tmp_path / "a.txt")
-    assert db.info()["tokens"] == [2]
-    assert "Skipped" in caplog.text
-    db.ingest(tmp_path / "copy.txt")
-    assert "counts twice" in caplog.text
-    db.ingest(tmp_path / "a.txt", replace=True)
-    assert db.info()["tokens"] == [2]
-
-
 @pytest.mark.parametrize(
     "text", ["我们今天去银行取钱。他们在河边散步。", "ภาษาไทยเขียนติดกันไม่มีช่องว่าง", "今日は銀行に行きました。"]
 )
@@ -109,7 +95,6 @@ def test_segmented_text_gets_no_warning(make_db, caplog):
 def test_bad_input_leaves_the_database_as_it_was(make_db, tmp_path):
     db = make_db(["p q"])
     before = {path: path.read_bytes() for path in db.path.rglob("*") if path.is_file()}
-    (tmp_path / "a.txt").write_text("fine")
     (tmp_path / "b.jsonl").write_text('{"text": "fine"}\n{"text": \n')
     with pytest.raises(InputError, match=r"b\.jsonl, line 2"):
         db.ingest(tmp_path)

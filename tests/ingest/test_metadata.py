@@ -1,10 +1,14 @@
 import shutil
 from datetime import date
 
+import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 
 import corpusdb
 from corpusdb import CorpusdbError, InputError
+from corpusdb.table import Table
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +59,7 @@ def test_partners_types_and_those_without(db, caplog):
 
 
 def test_a_second_sheet_changes_only_what_it_gives(db, caplog):
-    with_sheet(db, "file,year,tokens\n7,1,a\n1790_Washington,1700,b\n")
+    with_sheet(db, "file,year,tokens\nnew/007,1,a\nold/007,1,a\n1790_Washington,1700,b\n")
     with_sheet(db, "file,YEAR\n1790_Washington,1790\nnew/007,\n")
     assert (values(db, "year"), values(db, "tokens_")) == ([1790, None, 1, 1], ["b", None, "a", "a"])
     assert "another value in 1 of" in caplog.text
@@ -105,8 +109,58 @@ def test_a_sheet_among_the_texts_is_joined_and_not_read_as_one(tmp_path):
     assert values(db, "author") == ["A", "B"]
 
 
-def test_replacing_the_texts_names_the_metadata_that_goes(db, caplog):
-    db.metadata(set="size=tokens")  # also the name of a macro's parameter
+def test_a_column_may_be_named_like_the_parameter_of_a_macro(db):
+    db.metadata(set="size=tokens")
     assert len(db.sql("FROM collocates('liberty')")) > 0
-    db.ingest(db.path.parent / "texts", replace=True)
-    assert "went with the old texts: size" in caplog.text
+
+
+def test_a_row_that_names_two_files_is_refused(db):
+    with pytest.raises(InputError, match=r"007\.txt in the column file is ambiguous.*new.007.*old.007"):
+        with_sheet(db, "file,year\n007.txt,1\n")
+
+
+def test_a_sheet_is_joined_by_file_names_rather_than_row_numbers(tmp_path):
+    for number in "123":
+        (tmp_path / f"{number}.txt").write_text(f"text {number}")
+    db = corpusdb.connect(tmp_path / "db")
+    db.ingest(tmp_path)
+    with pytest.raises(InputError, match="the columns No and Datei both name"):
+        with_sheet(db, "No,Datei,year\n1,3,1903\n2,1,1901\n3,2,1902\n")
+    for header, first in (("No", 1901), ("id", 1801)):
+        with_sheet(db, f"{header},Datei,year\n1,3.txt,{first + 2}\n2,1.txt,{first}\n3,2.txt,{first + 1}\n")
+        assert values(db, "year") == [first, first + 1, first + 2]
+
+
+def test_one_new_cell_keeps_the_type_of_its_column(db):
+    with_sheet(db, "file,price,code\n1790_Washington,9.5,a\n1801_Jefferson,1.5,b\nnew/007,10.5,c\n")
+    with_sheet(db, "file,price,code\n1801_Jefferson,3,1.50\n")
+    with_sheet(db, "file,price\nold/007,n/a\n")
+    assert (values(db, "price"), values(db, "code")) == ([9.5, 3.0, 10.5, None], ["a", "1.50", "c", None])
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pa.table, lambda columns: Table(pa.table(columns))])
+def test_a_data_frame_serves_as_a_sheet(db, frame):
+    db.metadata(frame({"file": ["1801_Jefferson", "old/007"], "year": [1801, None], "day": [None, date(1990, 3, 25)]}))
+    assert (values(db, "year"), values(db, "day")[3]) == ([None, 1801, None, None], date(1990, 3, 25))
+    db.ingest(frame({"id": ["x"], "text": ["owl"]}), metadata=frame({"id": ["x"], "year": [2000]}))
+    assert values(db, "year") == [None, 1801, None, None, 2000]
+
+
+def test_the_rules_apply_to_what_is_appended_and_replaced(db):
+    texts = db.path.parent / "texts"
+    db.metadata(from_name=r"(?P<year>\d{4})_")
+    with_sheet(db, "file,party\n1990_Bush,R\n1801_Jefferson,DR\n")
+    db.metadata(set=["year=year + 1", "decade=year // 10 * 10"])
+    db.count("early", where="year < 2000")
+    (texts / "1990_Bush.txt").write_text("liberty")
+    db.ingest(texts)
+    query = "SELECT name, year, decade, party FROM documents WHERE year > 0 ORDER BY name"
+    expected = [
+        ("1790_Washington", 1791, 1790, None),
+        ("1801_Jefferson", 1802, 1800, "DR"),
+        ("1990_Bush", 1991, 1990, "R"),
+    ]
+    assert [tuple(row.values()) for row in db.sql(query)] == expected
+    assert not db.sql("SELECT info ->> 'is_outdated' AS value FROM stored_spaces")["value"][0]
+    db.ingest(texts, replace=True)
+    assert [tuple(row.values()) for row in db.sql(query)] == expected

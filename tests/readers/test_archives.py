@@ -6,6 +6,7 @@ import pytest
 from readers.packing import docx, pdf, tarred, zipped
 
 from corpusdb.readers import ReadOptions, find_files, read
+from corpusdb.readers.notes import Notes
 
 FILES = {
     "texts/b.txt.gz": gzip.compress(b"Two"),
@@ -71,8 +72,8 @@ def test_unread_files_are_named_and_counted(reader, caplog):
     }
     for name, content in (unread | {"d.txt": "Owls"}).items():
         reader.write(name, content)
-    skipped = []
-    corpus = reader.collect(read(find_files([reader.folder]), ReadOptions(), on_unread=skipped.append))
-    assert (corpus.texts, [path.name for path in skipped]) == (["Owls"], list(unread))
+    notes = Notes()
+    corpus = reader.collect(read(find_files([reader.folder]), ReadOptions(), notes=notes))
+    assert (corpus.texts, [Path(error.source).name for error in notes.unread]) == (["Owls"], list(unread))
     assert all(name in caplog.text for name in ["4 files were not read", *unread])
     assert reader.paths(reader.folder / "c.tex", input_format="text").texts == ["\\section{Owls}"]

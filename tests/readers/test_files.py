@@ -135,7 +135,7 @@ def test_a_byte_order_mark_decides(reader, encoding):
 def test_the_advice_for_one_file_in_another_encoding(reader):
     reader.write("a.txt", "café")
     reader.write("b.txt", "café".encode("cp1252"))
-    with pytest.raises(InputError, match=r"b\.txt, line 1.*that one file by itself with --encoding"):
+    with pytest.raises(InputError, match=r"b\.txt, line 1.*again with --encoding"):
         reader.paths(reader.folder)
 
 

@@ -89,7 +89,7 @@ def test_a_cache_is_no_step_and_lasts_until_its_text_is_replaced(db, make_db):
     cache(db, [4])
     assert db.undo()["step"] == [3]
     assert cached(db) == rows
-    assert cached(make_db(["owl saw owl"], db, replace=True)) is None
+    assert cached(make_db(["owl saw mice"], db, replace=True)) is None
     db.undo()
     assert cached(db) == rows
     db.check()
@@ -135,7 +135,7 @@ def test_a_writer_keeps_what_a_later_release_has_added(db):
 
 def test_compact_merges_files_and_changes_no_row(db, make_db):
     for number in (1, 0.5, None):
-        make_db([{"text": "an owl saw", "size": number}], db)
+        make_db([{"text": f"an owl saw {number}", "size": number}], db)
     views = ("documents", "sentences", "tokens", "stored_postings", "stored_sources", "labels", "spaces")
     before = [db.sql(f"FROM {view} ORDER BY ALL").to_list() for view in views]
     assert "Steps 1 to 6 can no longer be undone" in db.compact().notes[0]

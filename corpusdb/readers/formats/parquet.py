@@ -14,7 +14,7 @@ from corpusdb.readers.columns import DOCUMENT_COLUMNS, free_names
 from corpusdb.readers.formats.examples import are_examples, read_examples
 from corpusdb.readers.notes import Notes
 from corpusdb.readers.options import ReadOptions
-from corpusdb.readers.records import NO_TEXT_NOTE, as_text, choose_text_column, find_column
+from corpusdb.readers.records import NO_TEXT_NOTE, as_text, choose_text_column, find_column, frame_table
 from corpusdb.readers.source import Source
 
 _ROWS_AT_ONCE = 1024
@@ -35,12 +35,7 @@ def read_parquet(source: Source, options: ReadOptions) -> Iterator[Piece]:
 
 
 def frame_pieces(frame: Any, options: ReadOptions, source: str) -> Iterator[Piece]:
-    try:
-        table = pa.table(frame)
-    except (pa.ArrowException, TypeError, ValueError) as error:
-        cause = f"expected a pandas, Polars or Arrow table with one type in each column ({error})."
-        raise InputError(source, None, cause) from error
-    notes = Notes()
+    table, notes = frame_table(frame, source), Notes()
     yield from _pieces(source, source.strip("<>"), table.schema, table.to_batches(_ROWS_AT_ONCE), options, notes)
     notes.report()
 

@@ -4,7 +4,7 @@ from typing import Any, TypedDict
 
 
 class CorpusInfo(TypedDict, total=False):
-    id: str  # new whenever the corpus is made or replaced
+    id: str  # new whenever stored text changes or goes, so while it lasts the corpus has only gained documents
     documents: int
     tokens: int
     language: str | None  # an ISO 639 code
@@ -13,6 +13,7 @@ class CorpusInfo(TypedDict, total=False):
     is_cut_by_parser: bool  # the parser found its tokens and sentences too
     folding: str  # how a form becomes a word; "simple" if absent
     lemmas: str  # where its lemmas came from, if not from its files or its parser
+    metadata_rules: list[dict[str, Any]]  # what `metadata` did, in order, which is done to later documents too
 
 
 CORPUS_TABLES = {

@@ -1,0 +1,71 @@
+"""Pair what a corpus held with what it holds now: files, documents or sentences, by their text."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpusdb.arrays import distinct_rows
+from corpusdb.readers.batch import TokenBatch
+from corpusdb.store.sql import Sql
+
+NONE = -1  # in an array of row numbers: no row
+
+
+def pair(old: pa.Table, new: pa.Table, rounds: Sequence[str]) -> np.ndarray:
+    """For each row of `new`, its partner's row in `old`, or NONE. No row has two partners.
+
+    Each round names columns, with spaces between them, and pairs the remaining rows that agree in all of them.
+    Equal rows pair up in their order.
+    """
+    partner, is_free = np.full(len(new), NONE), np.ones(len(old), bool)
+    for columns in map(str.split, rounds):
+        olds, news = np.flatnonzero(is_free), np.flatnonzero(partner == NONE)
+        if len(olds) and len(news):
+            keys = group_numbers(pa.concat_tables([old.select(columns).take(olds), new.select(columns).take(news)]))
+            old_keys, new_keys = map(_with_turns, np.split(keys, [len(olds)]))
+            _, left, right = np.intersect1d(old_keys, new_keys, assume_unique=True, return_indices=True)
+            partner[news[right]], is_free[olds[left]] = olds[left], False
+    return partner
+
+
+def group_numbers(rows: pa.Table) -> np.ndarray:
+    """A number for each row, the same for equal rows."""
+    return distinct_rows(rows)[0].astype(np.int64)
+
+
+def taken(rows: pa.Table, numbers: np.ndarray) -> pa.Table:
+    """The rows with these numbers, and a row of nulls for each NONE."""
+    return rows.take(pa.array(numbers, mask=numbers == NONE))
+
+
+def document_texts(batch: TokenBatch) -> pa.Array:
+    """Each document's text, as its tokens and the spaces after them spell it."""
+    return joined(with_spaces(batch.tokens), batch.sizes)
+
+
+def with_spaces(tokens: pa.Table) -> pa.Array:
+    """Each token's form and the space after it."""
+    form, space = (tokens[name].cast(pa.large_string()) for name in ("form", "space_after"))
+    return pc.binary_join_element_wise(form, space, pa.scalar("", pa.large_string())).combine_chunks()
+
+
+def joined(strings: pa.Array, sizes: np.ndarray) -> pa.Array:
+    """One string for each run of so many strings."""
+    runs = pa.LargeListArray.from_arrays(np.append(0, np.cumsum(sizes)), strings)
+    return pc.binary_join(runs, pa.scalar("", strings.type))
+
+
+def digests(sql: Sql, texts: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    """A number for each text, which other texts do not share."""
+    sql.put("texts", pa.table({"text": texts}))
+    return sql.table("ingest/digests")[0].to_numpy()
+
+
+def _with_turns(keys: np.ndarray) -> np.ndarray:
+    """Each key, joined with how many times it has come before."""
+    order = np.argsort(keys, kind="stable")
+    turns = np.empty_like(keys)
+    turns[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
+    return keys << 32 | turns

@@ -1,0 +1,154 @@
+"""Compare the documents that were read with the stored ones, and plan what the corpus is to hold."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpusdb.ingest.pairing import NONE, group_numbers, pair, taken
+from corpusdb.readers.batch import stacked
+
+
+@dataclass(frozen=True)
+class Documents:
+    """Stored documents, or those that were read.
+
+    facts:    `file` (a number in Sources.files), `source`, `name`, `tokens`, `digest` (of the text) and `instance`
+              (a description of the one that came with the document, if any).
+    metadata: the user's columns.
+    """
+
+    facts: pa.Table
+    metadata: pa.Table
+
+    def __getitem__(self, column: str) -> np.ndarray:
+        return self.facts[column].to_numpy()
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The corpus's documents in their new order. Each array has an item for each.
+
+    stored:  the row of the stored document that has its text, or NONE.
+    read:    the row of the document that was read, or NONE for one that stays as it is stored.
+    is_kept: its tokens come from storage, so it is not parsed again.
+    """
+
+    stored: np.ndarray
+    read: np.ndarray
+    is_kept: np.ndarray
+
+    @property
+    def unchanged(self) -> int:
+        """How many documents at the start of the corpus stay as they are."""
+        is_same = (self.stored == np.arange(len(self.stored))) & (self.read == NONE)
+        return int(np.argmin(np.append(is_same, False)))
+
+
+def twins(old: Documents, new: Documents, is_outgoing: np.ndarray, *, replace: bool) -> np.ndarray:
+    """For each document that was read, the outgoing stored one with its text, or NONE.
+
+    A twin is from the same file, unless the whole corpus is replaced.
+    """
+    rows = np.flatnonzero(is_outgoing)
+    olds, news = _with_metadata(old, new, _shared_columns(old, new))
+    rounds = ["file digest name metadata", "file digest metadata", "file digest", *(["digest"] if replace else [])]
+    return np.append(rows, NONE)[pair(olds.take(rows), news, rounds)]
+
+
+def repeats(
+    old: Documents, new: Documents, is_free: np.ndarray, is_open: np.ndarray, ruled: Collection[str]
+) -> np.ndarray:
+    """Which of the `is_open` documents that were read are in the corpus already, among the `is_free` ones.
+
+    They have the same text and instance, and differ in no metadata but that which the corpus's rules set.
+    """
+    free, opened = np.flatnonzero(is_free), np.flatnonzero(is_open)
+    columns = [name for name in _shared_columns(old, new) if name not in ruled]
+    olds, news = _with_metadata(old, new, columns)
+    partner = pair(olds.take(free), news.take(opened), ["digest instance metadata", "digest instance"])
+    found, partners = opened[partner != NONE], free[partner[partner != NONE]]
+    is_repeat = np.zeros(len(is_open), bool)
+    is_repeat[found] = True
+    for before, now in _as_text(old.metadata, partners, new.metadata, found, columns):
+        is_repeat[found] &= pc.equal(before, now).fill_null(True).to_numpy()
+    # A line such as "Thank you." is in many files. It is a repeat only if most of its file is.
+    groups = group_numbers(new.facts.select(["source"]))
+    is_mostly_repeated = np.bincount(groups, new["tokens"] * is_repeat) * 2 >= np.bincount(groups, new["tokens"])
+    return is_repeat & (is_mostly_repeated[groups] | ~new["is_part"])
+
+
+def is_described_alike(old: Documents, new: Documents, twin: np.ndarray, ruled: Collection[str]) -> np.ndarray:
+    """Whether each document that was read has its twin's source, name and metadata.
+
+    A column that the corpus's rules set, and that the files do not bring, is not compared.
+    """
+    brought = {name.lower() for name in new.metadata.column_names}
+    columns = brought | ({name.lower() for name in old.metadata.column_names} - set(ruled))
+    rows, is_alike = np.arange(len(twin)), twin != NONE
+    pairs = _as_text(old.facts, twin, new.facts, rows, ["source", "name"])
+    for before, now in [*pairs, *_as_text(old.metadata, twin, new.metadata, rows, columns)]:
+        is_alike &= pc.equal(before.fill_null(""), now.fill_null("")).to_numpy()
+    return is_alike
+
+
+def in_order(
+    old: Documents, new: Documents, stays: np.ndarray, enters: np.ndarray, *, replace: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """The stored rows that stay and the rows read that enter, merged. Each array has NONE where the other has a row.
+
+    A changed file takes the place of its earlier version, and new files come last.
+    """
+    olds, news, count = np.flatnonzero(stays), np.flatnonzero(enters), len(stays)
+    places = np.full(max(old["file"].max(initial=0), new["file"].max(initial=0)) + 2, count)
+    np.minimum.at(places, old["file"][~stays], np.flatnonzero(~stays))
+    places[NONE] = count
+    order = np.argsort(np.append(olds, np.full(len(news), -1) if replace else places[new["file"][news]]), kind="stable")
+    return np.append(olds, np.full(len(news), NONE))[order], np.append(np.full(len(olds), NONE), news)[order]
+
+
+def inherited(old: Documents, new: Documents, twin: np.ndarray, columns: Collection[str]) -> dict[str, pa.ChunkedArray]:
+    """For each document that was read, the values that its earlier version had in these columns.
+
+    One whose text has changed gets the values shared by all stored documents of its file and name, line numbers aside.
+    """
+    both = pa.concat_tables(each.facts.select(["file", "name"]) for each in (old, new))
+    titles = pa.table({"file": both["file"], "title": pc.replace_substring_regex(both["name"], r":\d+$", "")})
+    old_groups, new_groups = np.split(group_numbers(titles), [len(old.facts)])
+    example = np.full(len(both), NONE)
+    example[old_groups[old["file"] != NONE]] = np.flatnonzero(old["file"] != NONE)
+    values = {}
+    for name in (name for name in old.metadata.column_names if name.lower() in columns):
+        codes = group_numbers(pa.table({name: old.metadata[name].cast(pa.string())}))
+        varies = np.bincount(old_groups, codes != codes[example[old_groups]], len(both)) > 0
+        rows = np.where(twin != NONE, twin, np.where(varies, NONE, example)[new_groups])
+        values[name] = taken(old.metadata.select([name]), rows)[0]
+    return values
+
+
+def _shared_columns(old: Documents, new: Documents) -> list[str]:
+    return sorted({*map(str.lower, old.metadata.column_names)} & {*map(str.lower, new.metadata.column_names)})
+
+
+def _as_text(
+    old: pa.Table, old_rows: np.ndarray, new: pa.Table, new_rows: np.ndarray, columns: Collection[str]
+) -> list[tuple[pa.ChunkedArray, pa.ChunkedArray]]:
+    """Each of these columns in some rows of both tables, as text. A column that a table lacks is null there."""
+    parts = []
+    for table, rows in ((old, old_rows), (new, new_rows)):
+        own = {name.lower(): table[name] for name in table.column_names if name.lower() in columns}
+        parts.append(taken(pa.table(own | {"": np.arange(len(table))}), rows) if own else pa.table({"": rows}))
+    both = stacked(parts)
+    texts = (both[name].cast(pa.string()) for name in both.column_names if name)
+    return [(column[: len(old_rows)], column[len(old_rows) :]) for column in texts]
+
+
+def _with_metadata(old: Documents, new: Documents, columns: Collection[str]) -> tuple[pa.Table, pa.Table]:
+    """Both tables of facts with a column `metadata`: a number that is equal where these columns are."""
+    counts = len(old.facts), len(new.facts)
+    pairs = _as_text(old.metadata, np.arange(counts[0]), new.metadata, np.arange(counts[1]), columns)
+    texts = {str(number): pa.chunked_array([*a.chunks, *b.chunks], pa.string()) for number, (a, b) in enumerate(pairs)}
+    olds, news = np.split(group_numbers(pa.table(texts)) if texts else np.zeros(sum(counts), int), counts[:1])
+    return old.facts.append_column("metadata", [olds]), new.facts.append_column("metadata", [news])
