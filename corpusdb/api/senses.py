@@ -43,7 +43,7 @@ class Senses(Base):
             int | None,
             Option("The same seed gives the same result. Default: that of the saved senses, or 0.", "N", minimum=0),
         ] = None,
-        afresh: Annotated[bool, Option("Cluster again. Names and tags go; corrections stay.")] = False,
+        afresh: Annotated[bool, Option("Cluster again. Drops names and tags, and keeps corrections.")] = False,
         split: Annotated[str | None, Option("Divide this sense, and leave the others as they are.", "SENSE")] = None,
         merge: Annotated[p.Names, Option("Merge these senses into the first.", "A,B", repeats=True)] = (),
         name: Annotated[
@@ -55,48 +55,34 @@ class Senses(Base):
         export: _Export = None,
         overwrite: Overwrite = False,
     ) -> Table:
-        """Find, save and show the senses of a word."""
-        sheet = corpusdb.senses.sheets.sheet_path(export, overwrite)
-        groups, names = _groups(merge), _names(name)
+        """Find, save and show the senses of a word.
+
+        Columns: `sense`, `instances`, `share`, `words`, `typical`, `pos`, `patterns`, `pattern_shares`, `substitutes`
+        and `stability`. With --by: its columns, `sense`, `instances` and `share`.
+        """
+        package, description = corpusdb.senses, corpusdb.senses.description  # here, `senses` is the option
+        sheet, edits = package.sheet_path(export, overwrite), package.Edits(split, _groups(merge), _names(name))
         if afresh and split is not None:
             raise CorpusdbError("Give --afresh or --split, not both: --afresh replaces the sense to be split.")
         with self._labelling(target, corpus, where, forms) as labelling:
-            settings = corpusdb.senses.Settings.typed(
-                labelling.scope.language,
-                senses=senses,
-                vectors=vectors,
-                space=space,
-                encoder=encoder,
-                stop_words=stop_words,
-                seed=seed,
-            )
-            if split is None:
-                notes = corpusdb.senses.induction.find_senses(labelling, settings, afresh=afresh)
-            else:
-                notes = corpusdb.senses.editing.split_sense(labelling, split, settings)
-            for group in groups:
-                corpusdb.senses.editing.merge_senses(labelling, group)
-            if names:
-                corpusdb.senses.editing.name_senses(labelling, names)
-            corpusdb.senses.induction.bring_up_to_date(labelling, settings)
+            given: dict[str, Any] = {"senses": senses, "vectors": vectors, "space": space, "seed": seed}
+            settings = package.Settings.typed(labelling.scope.language, encoder=encoder, stop_words=stop_words, **given)
+            notes = package.induction.find_senses(labelling, settings, afresh=afresh) if split is None else []
+            notes += edits.apply(labelling, settings)
+            package.induction.bring_up_to_date(labelling, settings)
             if not labelling.is_changed and labelling.inventory.settings and not (by or sheet):
                 notes.append("These senses were saved earlier. --afresh finds them again, and drops their names.")
             if encoder or split is not None:
-                corpusdb.senses.add_substitutes(labelling, settings)
+                package.add_substitutes(labelling, settings)
             if by is None:
-                rows = corpusdb.senses.description.Description(labelling, settings.stop_words).summary(lines)
-                rows = rows.drop_columns("typical_lines")
+                rows = (
+                    description.Description(labelling, settings.stop_words).summary(lines).drop_columns("typical_lines")
+                )
             else:
-                rows = corpusdb.senses.description.shares_by(labelling, by)
-            labelling.save(if_possible=not (groups or names or afresh or split is not None))
-            notes = [
-                corpusdb.senses.description.provenance(labelling),
-                *notes,
-                *corpusdb.senses.description.cautions(labelling),
-            ]
-            if sheet:
-                notes.append(corpusdb.senses.sheets.write_sheet(corpusdb.senses.Review(labelling).lines(), sheet))
-        return Table(rows, notes)
+                rows = description.shares_by(labelling, by)
+            labelling.save(if_possible=not (edits or afresh))
+            exported = package.Review(labelling).export(sheet) if sheet else []
+            return Table(rows, [description.provenance(labelling), *notes, *description.cautions(labelling), *exported])
 
     def saved_senses(
         self,
@@ -109,7 +95,7 @@ class Senses(Base):
     ) -> Table:
         """Show a word's saved senses as `senses` does, but never find or save any. With none, there are no rows.
 
-        The column `typical_lines` has each typical line in parts: position, left, match and right.
+        Columns: those of `senses`, and `typical_lines`, which has the position, left, match and right of each.
         """
         with self._labelling(target, corpus, where, forms) as labelling:
             return Table(
@@ -128,7 +114,7 @@ class Senses(Base):
     ) -> Table:
         """Place up to `points` random occurrences so that those with like contexts lie close together.
 
-        The columns are x and y, from 0 to 1, and sense, left, match, right and position.
+        Columns: `x` and `y`, from 0 to 1, and `sense`, `left`, `match`, `right` and `position`.
         """
         with self._labelling(target, corpus, where, forms) as labelling:
             return Table(senses.sense_map(labelling, senses.Settings(), points))
@@ -142,18 +128,22 @@ class Senses(Base):
         where: p.Where = None,
         forms: p.Forms = None,
         sense: p.Sense = None,
-        outliers: Annotated[bool, Option("Keep to the lines that fit no sense, where rare senses hide.")] = False,
+        outliers: Annotated[
+            bool, Option("Keep to the lines that fit no cluster. Rare senses are often among them.")
+        ] = False,
         offset: Annotated[int, Option("Skip this many lines.", "N", minimum=0)] = 0,
         limit: p.Limit = None,
         export: _Export = None,
         overwrite: Overwrite = False,
     ) -> Table:
-        """List the lines of a word with their saved senses, least certain first."""
-        sheet = senses.sheets.sheet_path(export, overwrite)
+        """List the lines of a word with their saved senses, least certain first.
+
+        Columns: `sense`, `confidence`, `left`, `match`, `right`, `position`, `origin`, `document` and `outlier_group`.
+        """
+        sheet = senses.sheet_path(export, overwrite)
         with self._labelling(target, corpus, where, forms) as labelling:
             review = senses.Review(labelling, sense=sense, outliers=outliers)
-            notes = [review.note, *([senses.sheets.write_sheet(review.lines(offset), sheet)] if sheet else [])]
-            return Table(review.lines(offset, limit), notes)
+            return Table(review.lines(offset, limit), [review.note, *review.export(sheet, offset)])
 
     @command(p.SENSES, 'label db run "run out" --sense "use up"')
     def label(
@@ -214,8 +204,11 @@ class Senses(Base):
         export: _Export = None,
         overwrite: Overwrite = False,
     ) -> Table:
-        """Learn from your labels and tag every other occurrence, least certain first."""
-        sheet = senses.sheets.sheet_path(export, overwrite)
+        """Learn from your labels and tag every other occurrence, least certain first.
+
+        Columns: `sense`, `confidence`, `left`, `match`, `right` and `position`.
+        """
+        sheet = senses.sheet_path(export, overwrite)
         with self._labelling(target, corpus, where, forms) as labelling:
             senses.tagging.tag_occurrences(
                 labelling, senses.Settings(vectors=vectors, space=space, encoder=encoder, seed=seed)
@@ -223,9 +216,7 @@ class Senses(Base):
             labelling.save()
             review = senses.Review(labelling, with_trusted=False)
             notes = [senses.description.provenance(labelling), *senses.tagging.training_notes(labelling)]
-            notes += senses.description.covered_by_predictions(labelling)
-            if sheet:
-                notes.append(senses.sheets.write_sheet(review.lines(), sheet))
+            notes += senses.description.covered_by_predictions(labelling) + review.export(sheet)
             return Table(review.lines(0, limit).drop_columns(["origin", "document", "outlier_group"]), notes)
 
     @command(p.SENSES, "examples db bank --sense river")
@@ -241,7 +232,10 @@ class Senses(Base):
             int | None, Option("Sentences for each sense. Default: 20, or 5 on a terminal.", "N", 1, 1000)
         ] = None,
     ) -> Table:
-        """Rank whole sentences for quoting, for each saved sense, with their sources."""
+        """Rank whole sentences for quoting, for each saved sense, with their sources.
+
+        Columns: `sense`, `sentence`, `score`, `source`, `url`, `document` and the target's `position`.
+        """
         with self._labelling(target, corpus, where, forms) as labelling:
             return senses.examples_table(labelling, sense, per_sense)
 
@@ -265,6 +259,8 @@ class Senses(Base):
         """Draft a dictionary entry: senses, patterns, collocates, near-synonyms, dates and cited examples.
 
         It shows the saved senses and never changes them. If there are none, it finds some for this entry alone.
+
+        Columns: `sense`, `instances`, `share`, `collocates`, `near_synonyms`, `first_date` and `last_date`.
         """
         with self._labelling(target, corpus, where, forms) as labelling:
             return senses.entry_table(labelling, output, overwrite, examples, date)

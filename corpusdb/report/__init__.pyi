@@ -2,5 +2,4 @@ from .contents import page_contents as page_contents
 from .curves import plot_curves as plot_curves
 from .page import page_path as page_path, write_page as write_page
 from .plots import check_plot_file as check_plot_file, plot_results as plot_results
-from .sources import cite as cite, periods as periods
 from .trend_plot import plot_trends as plot_trends

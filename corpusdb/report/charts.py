@@ -51,7 +51,10 @@ def map_names(points: Sequence[Row]) -> list[Mark]:
 
 @dataclass(frozen=True)
 class TrendChart:
-    """series: for each (target, sense), its rows with their `x` and with `y`, `top` and `bottom` for the rate."""
+    """Rates over time, or in groups, laid out in pixels.
+
+    series: for each (target, sense), its rows with their `x`, and with `y`, `top` and `bottom` for the rate.
+    """
 
     series: dict[tuple[str, str | None], list[Row]]
     x_ticks: list[Mark]

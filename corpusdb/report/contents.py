@@ -13,11 +13,11 @@ from corpusdb.explore.sketch import relation_source, sketch
 from corpusdb.explore.trends import target_trends
 from corpusdb.report.charts import Row, grouped, trend_chart, with_conditions
 from corpusdb.report.colours import sense_colours
-from corpusdb.report.sources import cite
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.search.spans import Spans
 from corpusdb.search.windows import whole_sentences, windows
 from corpusdb.senses import description
+from corpusdb.senses.citations import cite
 from corpusdb.senses.labelling import LINE_WINDOW, Labelling
 from corpusdb.senses.projection import sense_map
 from corpusdb.senses.settings import Settings
@@ -33,7 +33,7 @@ PER_RELATION = 8
 def page_contents(
     labelling: Labelling, settings: Settings, *, by: str | Sequence[str] | None, sample: int
 ) -> dict[str, Any]:
-    """The values that templates/page.html names."""
+    """All that the report shows, under the names that templates/page.html uses."""
     hits = labelling.hits
     described = description.Description(labelling, settings.stop_words)
     senses = described.summary(TYPICAL_LINES).to_pylist()
@@ -90,7 +90,7 @@ def _groups(labelling: Labelling, by: str | Sequence[str]) -> dict[str, Any]:
 
 
 def _company(hits: Occurrences, stop_words: list[str]) -> dict[str, Any]:
-    """Collocates and the sketch. With no tags, the nearest thing to a sketch is the next word on each side."""
+    """Collocates and the sketch. A corpus without tags gets the next word on each side in place of a sketch."""
     min_count = 3 if hits.count >= 500 else 2 if hits.count >= 100 else 1
 
     def near(left: int, right: int, limit: int) -> list[Row]:

@@ -17,7 +17,7 @@ _SEAL = b"\n<!-- sha256 "
 
 
 def file_stem(target: str) -> str:
-    """A target as the name of a file, without what a path gives a meaning to."""
+    """A target as the name of a file, with hyphens in place of spaces and punctuation."""
     return re.sub(r"[\s\x00-\x2f:-@\[-^`{-\x7f]+", "-", target).strip("-")[:60] or "report"
 
 

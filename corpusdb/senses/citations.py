@@ -1,12 +1,17 @@
-"""Saying where a sentence comes from, by whatever metadata its corpus has."""
+"""Saying where a sentence comes from and when it was written, by whatever metadata its corpus has."""
 
 import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from corpusdb.explore.groups import metadata_columns
-from corpusdb.store.scope import Scope
+import numpy as np
 
+from corpusdb.explore.groups import metadata_columns
+from corpusdb.search.text import Text
+from corpusdb.store.scope import Scope
+from corpusdb.store.sql import identifier
+
+MAX_YEARS = 40  # a longer span is shown by decade
 # For each part of a citation, the names of the columns that may hold it, from the likeliest.
 _NAMES = {
     "author": ("author", r"author.?name", r"autor|auteur|writer|speaker(.?name)?"),
@@ -26,7 +31,7 @@ class Citations:
 
     def __init__(self, scope: Scope, date: str | None = None) -> None:
         self._scope = scope
-        names = scope.table("senses/citations", sentences=[]).column_names
+        names = scope.query("FROM regions LIMIT 0").column_names
         self.columns = {
             part: self._fullest([name for regex in regexes for name in names if re.fullmatch(regex, name.lower())])
             for part, regexes in _NAMES.items()
@@ -37,7 +42,8 @@ class Citations:
     def of(self, sentences: Sequence[int]) -> list[dict[str, str | None]]:
         """For each sentence its `author`, `title`, `date` and `url`, and `source`, which joins the first three."""
         cited = {}
-        for row in self._scope.table("senses/citations", sentences=list(sentences)).to_pylist():
+        query = "FROM regions WHERE sentence IN (SELECT unnest($sentences::BIGINT[]))"
+        for row in self._scope.query(query, {"sentences": list(sentences)}).to_pylist():
             values = {part: row[name] if name else None for part, name in self.columns.items()}
             parts = {part: None if value in (None, "") else str(value) for part, value in values.items()}
             parts["title"] = parts["title"] or row["name"] or PurePath(row["source"] or "").name
@@ -49,5 +55,27 @@ class Citations:
         """The first of the columns that have the most values."""
         if len(set(names)) < 2:
             return next(iter(names), None)
-        (filled,) = self._scope.table("senses/filled_columns", names=names).to_pylist()
+        (filled,) = self._scope.query(
+            "SELECT count(COLUMNS($names)) FROM regions", {"names": sorted(set(names))}
+        ).to_pylist()
         return max(names, key=filled.__getitem__)
+
+
+def cite(scope: Scope, positions: Sequence[int]) -> list[dict[str, str | None]]:
+    """For each position its `author`, `title`, `date` and `url`, and `source`, which joins the first three."""
+    if not len(positions):
+        return []
+    sentences = Text.of(scope).sentences(np.asarray(positions)).labels["sentence"]
+    return Citations(scope).of(sentences.tolist())
+
+
+def periods(scope: Scope) -> str | None:
+    """A value for --by that groups the texts by year or decade. None if they have no dates, or all are of one year."""
+    if (column := Citations(scope).columns["date"]) is None:
+        return None
+    ((kind, first, last),) = scope.rows("senses/years", column=column)
+    name = column if column.isidentifier() else identifier(column)
+    year = name if "INT" in kind else f"year({name})" if kind.startswith(("DATE", "TIMESTAMP")) else None
+    if year is None or first == last:
+        return None
+    return f"{year} // 10 * 10 AS decade" if last - first > MAX_YEARS else year

@@ -38,29 +38,26 @@ _ORIGINS = {
 
 
 class Description:
-    """The contexts of each sense of a labelling, as it stands.
+    """The words and patterns around a random sample of each sense of a labelling.
 
-    It gives the occurrences the tables `sense_sample`, `sense_contexts` and `telling_words`.
+    Its own steps and those of `examples` read the tables `sense_sample`, `sense_contexts` and `telling_words`, which it
+    makes in the labelling's scope.
 
-    stop_words: the words that tell nothing. Default: those that the clusters were found with, or the language's.
+    stop_words: words that never count as telling. Default: those that the clusters were found with, or the language's.
     """
 
     def __init__(self, labelling: Labelling, stop_words: StopWords = None) -> None:
-        self.labelling, hits = labelling, labelling.hits
+        self.labelling, scope, text = labelling, labelling.scope, labelling.hits.text
         choice = Settings().or_saved(labelling).stop_words if stop_words is None else stop_words
-        self.stop_words = hits.scope.rows("senses/folded_words", words=load_stop_words(choice, hits.scope.language))[0][
-            0
-        ]
-        self.corpus_tokens = hits.scope.manifest.corpora[hits.scope.corpus].info["tokens"]
-        sample = hits.scope.table("senses/sense_sample", per_sense=MAX_DESCRIBED)
-        sentences = hits.text.sentences(sample["position"].to_numpy())
-        self.sample = beside(sample, pa.table({"start": sentences.start, "tokens": sentences.length}))
-        hits.scope.put("sense_sample", self.sample)
-        hits.scope.put("near_tokens", tokens_around(hits.text, sample, CONTEXT_WINDOW, CONTEXT_WINDOW))
-        hits.scope.make("senses/sense_contexts")
-        hits.scope.make(
-            "senses/telling_words", corpus=hits.scope.corpus, tokens=self.corpus_tokens, stop_words=self.stop_words
-        )
+        typed = {"words": load_stop_words(choice, scope.language)}
+        self.stop_words = scope.query("SELECT as_word(unnest) FROM unnest($words::VARCHAR[])", typed)[0].to_pylist()
+        self.corpus_tokens = scope.manifest.corpora[scope.corpus].info["tokens"]
+        sample = scope.table("senses/sample", per_sense=MAX_DESCRIBED, confident_share=1)
+        sentences = text.sentences(sample["position"].to_numpy())
+        scope.put("sense_sample", beside(sample, pa.table({"start": sentences.start, "tokens": sentences.length})))
+        scope.put("near_tokens", tokens_around(text, sample, CONTEXT_WINDOW, CONTEXT_WINDOW))
+        scope.make("senses/sense_contexts")
+        scope.make("senses/telling_words", corpus=scope.corpus, tokens=self.corpus_tokens, stop_words=self.stop_words)
 
     def summary(self, lines: int = 3) -> pa.Table:
         """One row for each sense, from the commonest, with the columns that docs/senses.md lists.

@@ -42,7 +42,7 @@ def entry_table(
 
 
 def draft_entry(labelling: Labelling, citations: Citations, examples: int) -> Row:
-    """The entry as plain values. docs/entries.md lists its keys."""
+    """The entry as dicts, lists, text and numbers. docs/entries.md lists its keys."""
     hits, described = labelling.hits, Description(labelling)
     senses = described.summary(lines=0).to_pylist()
     quoted = best_examples(described, citations, examples)
@@ -74,6 +74,7 @@ def draft_entry(labelling: Labelling, citations: Citations, examples: int) -> Ro
 
 
 def _collocates(hits: Occurrences, of_sense: pa.Table, stop_words: list[str]) -> list[str]:
+    """The best collocates of the occurrences in one sense."""
     part = Occurrences(hits.scope, hits.name, corpus=hits.scope.corpus, where=hits.scope.where, with_labelled=True)
     part.keep(lambda spans: np.isin(spans.start, of_sense["position"]), "in one sense")
     floor = 3 if len(of_sense) >= 100 else 2
@@ -83,5 +84,6 @@ def _collocates(hits: Occurrences, of_sense: pa.Table, stop_words: list[str]) ->
 
 
 def _as_written(hits: Occurrences, words: list[str]) -> list[str]:
+    """Case-folded words as the corpus nearly always writes them, such as Tisch for tisch."""
     spellings = dict(hits.scope.rows("senses/usual_spellings", words=words))
     return [spellings.get(word, word) for word in words]

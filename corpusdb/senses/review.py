@@ -1,9 +1,14 @@
 """A target's lines with their senses, in the order in which a person should check them."""
 
+from pathlib import Path
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from corpusdb.files import whole_file
+from corpusdb.rendering import as_csv
 from corpusdb.senses.labelling import Labelling
+from corpusdb.senses.outputs import output_path
 
 _COLUMNS = ["sense", "confidence", "left", "match", "right", "position", "origin", "document", "outlier_group"]
 
@@ -38,3 +43,20 @@ class Review:
         """A page of the lines, with their text."""
         lines = self._labelling.with_lines(self._order.slice(min(offset, len(self)), limit)).select(_COLUMNS)
         return lines.set_column(1, "confidence", pc.round(lines["confidence"], 4))
+
+    def export(self, path: Path | None, offset: int = 0) -> list[str]:
+        """Write the lines to a sheet, if there is a path, and return a note that says what to do with it."""
+        if path is None:
+            return []
+        lines = self.lines(offset).drop_columns(["document", "outlier_group"])
+        # `suggested` repeats the sense, so that an edit can be told from the rest. Excel needs the byte order mark.
+        with whole_file(path) as draft:
+            draft.write_bytes(as_csv(lines.append_column("suggested", lines["sense"])).encode("utf-8-sig"))
+        return [
+            f"Wrote {len(lines):,} lines to {path}. Edit its `sense` column, and read it back with `corpusdb label`."
+        ]
+
+
+def sheet_path(file: str | Path | None, overwrite: bool) -> Path | None:
+    """The path of the sheet to export, if one was asked for and may be written."""
+    return output_path(file, [".csv"], "Any spreadsheet opens it.", overwrite)

@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 import corpusdb.senses
+from corpusdb import contexts, encoders
 from corpusdb.languages import StopWords, load_stop_words
-from corpusdb.pretrained import model_name
 from corpusdb.senses.labelling import Labelling
 
 DEFAULTS: dict[str, Any] = {"vectors": "best", "seed": 0}
@@ -26,11 +26,12 @@ class Settings:
     def typed(cls, language: str | None, *, stop_words: StopWords, encoder: str | None, **others: Any) -> Self:
         """From options as a user gave them. Files and folders are resolved, so that they can be saved."""
         words = None if stop_words is None else sorted(set(load_stop_words(stop_words, language)))
-        model = encoder if encoder is None or encoder.lower() == "auto" else model_name(encoder, language)
+        model = encoder if encoder is None or encoder.lower() == "auto" else encoders.model_name(encoder, language)
         return cls(stop_words=words, encoder=model, **others)
 
     @property
     def given(self) -> dict[str, Any]:
+        """The options that were given, by name."""
         return {name: value for name, value in asdict(self).items() if value is not None}
 
     def differing(self, labelling: Labelling) -> set[str]:
@@ -48,7 +49,7 @@ class Settings:
         return replace(self, **saved | self.given)
 
     def model(self, labelling: Labelling) -> "corpusdb.senses.models.SenseModel":
-        """The model that clusters and tags with these options."""
-        options = self.given
-        options.pop("senses", None)
-        return corpusdb.senses.models.SenseModel(labelling.store, labelling.scope, **options)
+        """The model that clusters and tags with these options. Only this loads scikit-learn, which is slow."""
+        sources = contexts.VectorSources(labelling.store, labelling.scope, self.space, self.encoder, self.stop_words)
+        vectorizer = contexts.ContextVectorizer(sources, labelling.hits.name, seed=self.seed or 0)
+        return corpusdb.senses.models.SenseModel(vectorizer, self.vectors or DEFAULTS["vectors"])

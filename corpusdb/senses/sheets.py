@@ -1,4 +1,4 @@
-"""Writing lines to a spreadsheet for a person to label, and reading them back from it or from a data frame."""
+"""Reading the lines that a person has labelled in a spreadsheet or a data frame."""
 
 import re
 from collections.abc import Iterator
@@ -9,14 +9,10 @@ from typing import Any
 import pyarrow as pa
 
 from corpusdb.errors import CorpusdbError, InputError
-from corpusdb.files import whole_file
 from corpusdb.readers import read_csv_rows
-from corpusdb.rendering import as_csv
 from corpusdb.senses.inventory import Inventory
-from corpusdb.senses.outputs import output_path
 
 FRAME = "data frame"  # stands for a file's name in messages and in `source`
-_COLUMNS = ["sense", "confidence", "left", "match", "right", "position", "origin"]
 # A spreadsheet may group a number's digits, or give it decimal places.
 _WHOLE_NUMBER = re.compile(r"(\d{1,18}|[1-9]\d{0,2}(?:[,.'’\s]\d{3}){1,5})(?:[.,]0{1,2})?", re.ASCII)
 _TEXT_GUARD = re.compile(r"^'(?=\s*[=+\-@\d])")
@@ -33,21 +29,6 @@ class SheetRow:
     suggested: str | None
     left: str
     right: str
-
-
-def sheet_path(file: str | Path | None, overwrite: bool) -> Path | None:
-    """The path of the sheet to export, if one was asked for and may be written."""
-    return output_path(file, [".csv"], "Any spreadsheet opens it.", overwrite)
-
-
-def write_sheet(lines: pa.Table, path: Path) -> str:
-    """Write the lines, and return a note that says what to do with them."""
-    # `suggested` repeats the sense, so that an edit can be told from the rest.
-    rows = lines.select(_COLUMNS).append_column("suggested", lines["sense"])
-    # Without a byte order mark, Excel does not read the file as UTF-8.
-    with whole_file(path) as draft:
-        draft.write_bytes(as_csv(rows).encode("utf-8-sig"))
-    return f"Wrote {len(lines):,} lines to {path}. Edit its `sense` column, and read it back with `corpusdb label`."
 
 
 def read_sheet(inventory: Inventory, sheet: Any, encoding: str, sense: str | None = None) -> Iterator[SheetRow]:

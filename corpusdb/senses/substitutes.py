@@ -2,12 +2,16 @@
 
 from collections.abc import Collection, Mapping
 
+import numpy as np
 import pyarrow.compute as pc
 
+from corpusdb.contexts.word_vectors import WordVectors
 from corpusdb.errors import CorpusdbError
 from corpusdb.progress import log
 from corpusdb.senses.labelling import Labelling
 from corpusdb.senses.settings import Settings
+from corpusdb.substitution.masked import MaskedModel
+from corpusdb.substitution.words import Slot
 
 SUBSTITUTES = 4
 LINES = 5
@@ -20,14 +24,15 @@ def add_substitutes(labelling: Labelling, settings: Settings) -> None:
     known, encoder = labelling.inventory.senses, settings.or_saved(labelling).encoder
     if encoder is None:
         return
-    lines = labelling.scope.table("senses/substitute_lines", lines=LINES)
+    lines = labelling.scope.table("senses/sample", per_sense=LINES, confident_share=0.5)
     missing = [sense for sense in lines["sense"].unique().to_pylist() if known[sense].substitutes is None]
     if not missing:
         return
-    from corpusdb.substitution.masked import MaskedModel, Slot
-
+    language = labelling.scope.language
     try:
-        model = MaskedModel(encoder, labelling.scope.language)
+        model = labelling.store.cache.get(
+            "model", ("masked", encoder, language), lambda: MaskedModel(encoder, language)
+        )
     except CorpusdbError as error:
         log.warning("The senses are shown without substitutes. %s", error)
         for sense in missing:
@@ -50,10 +55,6 @@ def near_synonyms(
     found = {sense: labelling.inventory.senses[sense].substitutes or [] for sense in telling_words}
     if all(found.values()):
         return found
-    import numpy as np
-
-    from corpusdb.contexts.word_vectors import WordVectors
-
     target = labelling.hits.name
     vectors = WordVectors(labelling.store, labelling.scope.corpus, Settings().or_saved(labelling).space)
     order, topic = (

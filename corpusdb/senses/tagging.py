@@ -8,20 +8,23 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.senses.labelling import TRUSTED, Labelling
 from corpusdb.senses.settings import Settings
 
-# Enough to stand for a cluster, and few enough not to drown a person's labels.
+# The tagger learns from this many lines of each cluster. More would outweigh a person's labels.
 EXAMPLES_PER_CLUSTER = 30
 
 
 def has_own_scheme(labelling: Labelling) -> bool:
-    """Whether a person has given two senses or more line by line. A query picks out only one pattern among many."""
+    """Whether people have labelled two senses or more line by line, which is enough to tag from without clusters.
+
+    Labels from a query do not count: they cover one phrase, and leave the word's other uses unknown.
+    """
     return len({each.sense for each in labelling.usage if each.origin in TRUSTED and each.is_line_by_line}) >= 2
 
 
 def learns_from_clusters(labelling: Labelling) -> bool:
     """Whether the tagger also learns from the clusters.
 
-    Corrections show only where the clusters went wrong, so it does, unless a person has put a scheme of their own in
-    their place and has touched no cluster.
+    It usually does, since corrections show only where the clusters went wrong. It does not if a person has labelled
+    lines with other senses altogether, and has neither named nor used any cluster.
     """
     own, clusters = labelling.senses(TRUSTED), labelling.senses(["cluster"])
     is_touched = bool(clusters & {*own, *labelling.inventory.renamed.values()})

@@ -17,8 +17,9 @@ _HITS = "target corpus where forms"
 
 @dataclass(frozen=True)
 class Action:
-    """fields: the command's options that the form may set.
+    """A button's form, and the command that it runs.
 
+    fields: the command's options that the form may set, with spaces between.
     others: the form's further fields, from which `adapt` makes options.
     """
 
@@ -49,7 +50,7 @@ def _text(form: FormData, name: str) -> str:
 
 
 def _moved_lines(form: FormData) -> dict[str, Any]:
-    """The lines come with their text, so that a page that is out of date cannot label other words."""
+    """The options of `label` for the chosen lines. Each has its text, so that an outdated page labels no other line."""
     positions, lefts, rights = ([*map(str, form.getlist(name))] for name in ("position", "left", "right"))
     if not 0 < len(positions) == len(lefts) == len(rights):
         raise CorpusdbError("Choose the lines to move.")

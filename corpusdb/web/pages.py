@@ -17,9 +17,10 @@ MAX_PAGE = 10**9
 
 @dataclass
 class Page:
-    """given: the options in the address.
+    """A view as one address asks for it.
 
-    part: "page", or else "panel" for the results alone, or "card" for a short form of them.
+    given: the options in the address.
+    part:  "page", or else "panel" for the results alone, or "card" for a short form of them.
     """
 
     path: str

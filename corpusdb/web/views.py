@@ -18,13 +18,15 @@ from corpusdb.web.links import Links, Values, only
 
 Database = Any  # a corpusdb.Database, which starts the workbench and so cannot be imported here
 Shown = dict[str, Any]  # `table`, and what else a template needs
+Loader = Callable[[Database, Values], Shown]
 _HITS = "target corpus where forms"
 
 
 @dataclass(frozen=True)
 class View:
-    """fields, more: the options in the form, and those under "More options".
+    """A page that shows the result of one command.
 
+    fields:   the options in its form, with spaces between. `more` are those under "More options".
     needs:    the fields without which there is nothing to show but `hint`.
     defaults: where the page's differ from the command's.
     load:     what to fetch, if that is not just the command's table.
@@ -38,7 +40,7 @@ class View:
     needs: str = ""
     hint: str = ""
     defaults: Mapping[str, Any] = field(default_factory=dict)
-    load: Callable[[Database, Values], Shown] | None = None
+    load: Loader | None = None
     template: str = "table"
     links: Callable[[Row, Values], Links] = links.position
     rows: int | None = 50
@@ -53,6 +55,7 @@ class View:
         return fields_of(self.command, f"{self.fields} {self.more}")
 
     def fetch(self, database: Database, values: Values) -> Shown:
+        """Run the command, and return what the template shows."""
         return self.load(database, values) if self.load else {"table": self.command.call(database, values)}
 
 
@@ -109,6 +112,11 @@ def _examples(database: Database, values: Values) -> Shown:
 def _review(database: Database, values: Values) -> Shown:
     senses = database.saved_senses(**only(values, _HITS), lines=0)
     return {"table": database.review(**values), "senses": senses, **_colours(database, values)}
+
+
+def _word_view(title: str, command: str, more: str, load: Loader, template: str, **others: Any) -> View:
+    """A page of the section Word."""
+    return View(title, command, "target corpus where", more, "target", _A_WORD, load=load, template=template, **others)
 
 
 _A_WORD = "Type a word, such as one whose senses you want to know."
@@ -182,55 +190,19 @@ VIEWS = {
     "/frequencies": View(
         "Word list", "frequencies", "corpus where ngram unit stop_words", "min_count", links=links.frequency
     ),
-    "/word": View(
-        "Overview", "report", "target corpus where", "forms by", "target", _A_WORD, load=_word, template="word"
-    ),
-    "/senses": View(
-        "Senses",
-        "senses",
-        "target corpus where",
-        "forms lines",
-        "target",
-        _A_WORD,
-        load=_senses,
-        template="senses",
-        rows=None,
-        card=None,
-    ),
-    "/map": View(
-        "Map",
-        "report",
-        "target corpus where",
-        "forms",
-        "target",
-        _A_WORD,
-        load=_map,
-        template="map",
-        rows=None,
-        card=None,
-    ),
-    "/correct": View(
-        "Correct senses",
-        "review",
-        "target corpus where",
-        "forms sense outliers",
-        "target",
-        _A_WORD,
-        load=_review,
-        template="correct",
-    ),
-    "/examples": View(
+    "/word": _word_view("Overview", "report", "forms by", _word, "word"),
+    "/senses": _word_view("Senses", "senses", "forms lines", _senses, "senses", rows=None, card=None),
+    "/map": _word_view("Map", "report", "forms", _map, "map", rows=None, card=None),
+    "/correct": _word_view("Correct senses", "review", "forms sense outliers", _review, "correct"),
+    "/examples": _word_view(
         "Examples",
         "examples",
-        "target corpus where",
         "forms sense per_sense",
-        needs="target",
-        hint=_A_WORD,
-        defaults={"per_sense": 10},
-        load=_examples,
-        template="examples",
+        _examples,
+        "examples",
         rows=None,
         card=None,
+        defaults={"per_sense": 10},
     ),
     "/keywords": View(
         "Keywords",

@@ -1,5 +1,4 @@
 import json
-import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -118,6 +117,6 @@ def test_stability_follows_a_name_but_not_a_merger(db):
 def test_an_encoder_gives_substitutes_that_are_kept_through_naming(db, tiny_model, monkeypatch):
     found = db.senses("bank", encoder=tiny_model, senses=2)
     assert all(words and "bank" not in words for words in found["substitutes"])
-    monkeypatch.setitem(sys.modules, "corpusdb.substitution.masked", None)  # loading it again would fail
+    monkeypatch.delattr("corpusdb.substitution.masked.MaskedModel.shared_substitutes")  # asking again would fail
     assert db.senses("bank", encoder=tiny_model, name="1=money")["substitutes"] == found["substitutes"]
     assert db.entry("bank")["near_synonyms"] == found["substitutes"]

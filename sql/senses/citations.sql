@@ -1,3 +1,0 @@
--- The metadata of some sentences. Reads regions.
-SELECT * FROM regions
-WHERE sentence IN (SELECT unnest($sentences::BIGINT[]))
