@@ -16,6 +16,7 @@ MAX_NAME = 18
 LETTER_WIDTH, LINE_HEIGHT = 9, 17
 CHART_WIDTH, CHART_HEIGHT = 900, 240
 MAX_LABELS = 10
+_HEADROOM = {"high": 1, "per_million": 1.3}  # the scale ends at the highest interval, or at 1.3 times the highest rate
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def map_names(points: Sequence[Row]) -> list[Mark]:
     """Each sense's name, shortened, in the middle of its points or as near as it can be without covering another."""
     placed: list[Mark] = []
     for sense in dict.fromkeys(point["sense"] for point in points if point["sense"] is not None):
-        text = _shortened(sense)
+        text = shortened(sense)
         x, y = (median(point[axis] for point in points if point["sense"] == sense) for axis in "xy")
         half = LETTER_WIDTH * len(text) / 2
         x, y = min(max(MAP_WIDTH * x, half), MAP_WIDTH - half), MAP_HEIGHT * y
@@ -51,15 +52,20 @@ def map_names(points: Sequence[Row]) -> list[Mark]:
 
 @dataclass(frozen=True)
 class TrendChart:
-    """Rates over time, or in groups, laid out in pixels.
+    """Rates over time or in groups, laid out once for both the pages' SVG and the pictures of `trends --plot`.
 
-    series: for each (target, sense), its rows with their `x`, and with `y`, `top` and `bottom` for the rate.
+    series: for each name in the legend, its rows with their `x`, from 0 to CHART_WIDTH.
+    top:    the highest rate on the scale.
     """
 
-    series: dict[tuple[str, str | None], list[Row]]
+    series: dict[str, list[Row]]
     x_ticks: list[Mark]
-    y_ticks: list[Mark]
+    top: float
     is_ordered: bool
+
+    def y(self, rate: float) -> float:
+        """A rate's distance from the top of an SVG."""
+        return round(CHART_HEIGHT * (1 - min(rate / self.top, 1)), 1)
 
 
 def with_conditions(rows: Iterable[Row], groups: Table) -> list[Row]:
@@ -74,33 +80,44 @@ def with_conditions(rows: Iterable[Row], groups: Table) -> list[Row]:
 
 
 def trend_chart(rates: Sequence[Row]) -> TrendChart | None:
-    """Lay out the rows of `trends`, as `with_conditions` gives them. Many groups with no order make no chart."""
+    """The chart of a page, or None if it would show too little, or more unordered groups than fit side by side."""
+    chart = lay_out_trends(rates)
+    rows = [row for series in chart.series.values() for row in series]
+    groups = len({row["group"] for row in rows})
+    is_legible = groups >= 2 and (chart.is_ordered or groups <= MAX_LABELS)
+    return chart if is_legible and any(row["hits"] for row in rows) else None
+
+
+def lay_out_trends(rates: Sequence[Row]) -> TrendChart:
+    """Lay out the rows of `trends`. Each also has its `group` as text, and its `place` in time or None."""
     is_ordered = any(row["place"] is not None for row in rates)
     rows = [row for row in rates if row["per_million"] is not None and (row["place"] is not None or not is_ordered)]
-    places = {row["group"]: row["place"] for row in rows}
-    if len(places) < 2 or not any(row["hits"] for row in rows) or (len(places) > MAX_LABELS and not is_ordered):
-        return None
+    places = {row["group"]: row["place"] for row in sorted(rows, key=lambda row: row["place"] or 0)}
     places = places if is_ordered else {group: at for at, group in enumerate(places)}
     margin = 0 if is_ordered else 0.5
-    first, last = min(places.values()) - margin, max(places.values()) + margin
+    first, last = min(places.values(), default=0) - margin, max(places.values(), default=0) + margin
     xs = {group: round(CHART_WIDTH * (place - first) / (last - first or 1), 1) for group, place in places.items()}
-    step = _round_step(1.15 * max(row["per_million"] for row in rows) / 4)
 
-    def height(rate: float) -> float:
-        return round(CHART_HEIGHT * (1 - min(rate / (4 * step), 1)), 1)
+    divided = {row["target"] for row in rows if row.get("sense") is not None}
+    series: dict[str, list[Row]] = {}
+    for row in sorted(rows, key=lambda row: xs[row["group"]]):
+        name = row["target"] + (f": {row['sense'] or 'no sense'}" if row["target"] in divided else "")
+        series.setdefault(name, []).append({**row, "x": xs[row["group"]]})
 
-    series: dict[tuple[str, str | None], list[Row]] = {}
-    for row in rows:
-        heights = {"y": height(row["per_million"]), "top": height(row["high"]), "bottom": height(row["low"])}
-        series.setdefault((row["target"], row.get("sense")), []).append({**row, "x": xs[row["group"]], **heights})
+    # Round years make the best ticks. Other periods are thinned out until their names fit.
+    step = _round_up((last - first or 1) / MAX_LABELS, (1, 2, 5, 10))
+    named = [group for group, place in places.items() if place % step == 0] if is_ordered else []
     x_ticks: list[Mark] = []
-    for group, x in xs.items():
-        if not x_ticks or x - x_ticks[-1].x >= CHART_WIDTH / MAX_LABELS - 1:
-            x_ticks.append(Mark(_shortened(group), x, CHART_HEIGHT))
-    return TrendChart(series, x_ticks, [Mark(f"{n * step:,g}", 0, height(n * step)) for n in range(5)], is_ordered)
+    for group in named if len(named) > 3 else xs:
+        if not is_ordered or not x_ticks or xs[group] - x_ticks[-1].x >= CHART_WIDTH / MAX_LABELS - 1:
+            x_ticks.append(Mark(group, xs[group], CHART_HEIGHT))
+    # A period with little text has a very wide interval, which must not flatten the lines.
+    highest = min(max((row[key] * room for row in rows), default=0) or math.inf for key, room in _HEADROOM.items())
+    return TrendChart(series, x_ticks, 4 * _round_up(highest / 4 if rows else 1), is_ordered)
 
 
-def _shortened(name: str) -> str:
+def shortened(name: str) -> str:
+    """A name, cut to fit in a chart."""
     return name if len(name) <= MAX_NAME else name[: MAX_NAME - 1] + "…"
 
 
@@ -108,6 +125,7 @@ def _label(values: tuple[Any, ...]) -> str:
     return ", ".join("(none)" if value is None else str(value) for value in values)
 
 
-def _round_step(least: float) -> float:
+def _round_up(least: float, factors: Sequence[float] = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)) -> float:
+    """The smallest product of a factor and a power of ten that is at least `least`."""
     power = 10 ** math.floor(math.log10(least))
-    return next(factor * power for factor in (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10) if factor * power >= least)
+    return next(factor * power for factor in factors if factor * power >= least)

@@ -51,5 +51,5 @@ class Settings:
     def model(self, labelling: Labelling) -> "corpusdb.senses.models.SenseModel":
         """The model that clusters and tags with these options. Only this loads scikit-learn, which is slow."""
         sources = contexts.VectorSources(labelling.store, labelling.scope, self.space, self.encoder, self.stop_words)
-        vectorizer = contexts.ContextVectorizer(sources, labelling.hits.name, seed=self.seed or 0)
+        vectorizer = contexts.ContextVectorizer(sources, target=labelling.hits.name, seed=self.seed or 0)
         return corpusdb.senses.models.SenseModel(vectorizer, self.vectors or DEFAULTS["vectors"])
