@@ -14,6 +14,9 @@ def _from_format_1(fields: Fields) -> Fields:
 
 def _from_format_2(fields: Fields) -> Fields:
     """Format 3 adds a table of senses, copies of type ids, and redo. Saving to a cache is no longer in the history."""
+    for info in (corpus["info"] for corpus in fields["corpora"].values()):
+        if "token_rules" not in info:  # made in format 1, where a parser always cut the text too
+            info |= {"token_rules": {"version": 1}, "folding": "simple", "is_cut_by_parser": "parser" in info}
     steps, retired = [], list(fields["retired"])
     for step in fields["history"]:
         if step.pop("is_cache"):

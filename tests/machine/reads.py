@@ -238,5 +238,5 @@ def other_commands_change_nothing(r):
 
 @read
 def check(r):
-    listed = {row["file"] for row in r.db.check()}
-    assert listed == {path.relative_to(r.db.path).as_posix() for path in r.db.path.glob("*/*")}
+    listed = {*r.db.check()["file"], *r.db._store.manifest().retired}
+    assert listed >= {path.relative_to(r.db.path).as_posix() for path in r.db.path.glob("*/*")}

@@ -156,7 +156,7 @@ class Sequence:
     @write(1)
     def replace(self):
         kept = self.chance.sample(self.corpus.documents, self.chance.randint(0, len(self.corpus.documents)))
-        self.corpus.documents, self.corpus.space = [*kept, self.document()], None
+        self.corpus.documents, self.corpus.has_only_grown = [*kept, self.document()], False
         self.ingest(self.corpus.documents, replace=True)
 
     @write(1)
