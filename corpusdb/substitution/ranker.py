@@ -35,7 +35,11 @@ class Ranker:
         language, is_syntactic = self._corpus.get("language"), info.get("kind") == "dependency"
         model = choose_parser(parse, self._corpus, self._common_words) if parse or is_syntactic else None
         relations = relation_names(model, info["settings"].get("scheme"), language) if is_syntactic else {}
-        self.masked = None if encoder is None else MaskedModel(encoder, language)
+        self.masked: MaskedModel | None = None
+        if encoder is not None:
+            self.masked = store.cache.get(
+                "model", ("masked", encoder, language), lambda: MaskedModel(encoder, language)
+            )
         self.counted = None if space is None else SpaceModels(store, space)
         self.analyser = Analyser(store, corpus, language, model, self.counted.forms if self.counted else {}, relations)
 
