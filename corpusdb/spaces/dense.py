@@ -11,7 +11,7 @@ from corpusdb.store.directory import Transaction
 from corpusdb.store.entries import Entry
 from corpusdb.store.manifest import check_name
 
-CORPUS_STATE = ("corpus", "corpus_id", "shards", "tokens", "is_outdated")
+CORPUS_STATE = ("corpus", "corpus_id", "tokens", "is_outdated")
 
 
 def dense_space(name: str, vectors: np.ndarray, rows: pa.Table) -> Space:
