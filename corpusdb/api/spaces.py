@@ -36,16 +36,10 @@ class Spaces(Base):
         ] = None,
         stop_words: p.StopList = None,
         min_frequency: Annotated[
-            int | None,
-            Option(
-                "In a dependency space, a lemma needs N tokens to have a row. Default: 1 to 5, by corpus size.", "N"
-            ),
+            int | None, Option("Dependencies: a lemma needs N tokens. Default: 1 to 5, by corpus size.", "N", minimum=1)
         ] = None,
         min_feature_frequency: Annotated[
-            int | None,
-            Option(
-                "In a dependency space, a feature needs N arcs to have a column. Default: 1 to 3, by corpus size.", "N"
-            ),
+            int | None, Option("Dependencies: a column needs N arcs. Default: 1 to 3, by corpus size.", "N", minimum=1)
         ] = None,
         update: Annotated[bool, Option("Bring the space up to date with its corpus, keeping its settings.")] = False,
         cluster: p.Cluster = None,

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from corpusdb.counts.schemes import schemes_of
-from corpusdb.errors import CorpusdbError, check_at_least
+from corpusdb.errors import CorpusdbError
 from corpusdb.languages import StopWords, load_stop_words
 from corpusdb.progress import log, progress
 from corpusdb.store.directory import Transaction
@@ -28,10 +28,6 @@ class DependencySettings:
     min_feature_frequency: int | None = None
     stop_words: StopWords = "none"
     where: str | None = None
-
-    def __post_init__(self) -> None:
-        check_at_least("min-frequency", self.min_frequency, 1)
-        check_at_least("min-feature-frequency", self.min_feature_frequency, 1)
 
     def for_scope(self, scope: Scope) -> "DependencySettings":
         """These settings, with the stop words listed and the thresholds that were not given set by the text's size."""
@@ -57,7 +53,8 @@ def count_dependencies(transaction: Transaction, name: str, corpus: str | None, 
         )
     settings = settings.for_scope(scope)
     scope.make("counts/candidates", unit="lemma-pos", stop_words=settings.stop_words)
-    scope.run("counts/dependencies/lexicon", min_frequency=settings.min_frequency)
+    scope.make("counts/ranked", size=None, min_frequency=settings.min_frequency)
+    scope.run("counts/dependencies/begin")
     size = min(MAX_TOKENS_AT_ONCE, transaction.options.memory // MEMORY_PER_TOKEN)
     with progress("Counting arcs", scope.tokens) as advance:
         for first, last, tokens in scope.rows("counts/dependencies/stretches", size=size):
@@ -73,10 +70,8 @@ def count_dependencies(transaction: Transaction, name: str, corpus: str | None, 
     schemes = schemes_of(relations)
     if len(schemes) > 1:
         log.warning("%r mixes two schemes of relation labels, such as obj and dobj. They count apart.", scope.corpus)
-    files = {
-        table: [transaction.save_query(table, f"counts/dependencies/{table}", scope)]
-        for table in ("rows", "columns", "cells")
-    }
+    steps = {"rows": "counts/rows", "columns": "counts/dependencies/columns", "cells": "counts/dependencies/cells"}
+    files = {table: [transaction.save_query(table, step, scope, rows=words)] for table, step in steps.items()}
     state = scope.manifest.corpus_state(scope.corpus)
     recorded = {"unit": "lemma-pos", "weighting": "ppmi", "scheme": schemes[0] if schemes else None} | asdict(settings)
     info: Any = {"kind": "dependency", **state, "words": words, "features": features, "settings": recorded}

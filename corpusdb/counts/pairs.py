@@ -69,7 +69,7 @@ def count_windows(
     require_unit(scope, settings.window.unit)
     settings = replace(settings, stop_words=load_stop_words(settings.stop_words, scope.language))
     scope.make("counts/candidates", unit=settings.window.unit, stop_words=settings.stop_words)
-    scope.make("counts/ranked", size=max(settings.rows, settings.features))
+    scope.make("counts/ranked", size=max(settings.rows, settings.features), min_frequency=1)
     _count(transaction, scope, name, settings, None, cluster)
 
 

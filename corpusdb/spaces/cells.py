@@ -1,6 +1,6 @@
 """A counted space's matrix as it is stored: blocks of rows, which may hold only the upper triangle."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from scipy import sparse
 
-from corpusdb.arrays import ranges
 from corpusdb.errors import CorpusdbError
 from corpusdb.threads import cores, map_ahead
 
@@ -82,37 +81,20 @@ class StoredCells:
         return self.times((np.arange(self.shape[0]) == row).astype(np.float32), transposed=True).astype(np.float32)
 
     def matrix(self, dtype: type) -> sparse.csr_array:
-        """The whole matrix. Each cell is copied straight to its place, so that no second matrix is ever held."""
-        lengths = np.zeros(self.shape[0], np.int64)
+        """The whole matrix, with both triangles."""
+        if not self.blocks:
+            return sparse.csr_array(self.shape, dtype=dtype)
+        lengths = np.zeros(self.shape[0] + 1, np.int64)
         for block in self.blocks:
-            lengths[block.rows] += np.diff(block.cells.indptr)
-            if self.is_triangle:
-                lengths += np.bincount(block.cells.indices, minlength=len(lengths))
-                lengths[block.rows] -= block.diagonal() != 0
-        indptr = np.append(0, np.cumsum(lengths)).astype(np.int32 if lengths.sum() < 2**31 else np.int64)
-        indices, data = np.empty(indptr[-1], indptr.dtype), np.empty(indptr[-1], dtype)
-
-        def fill(job: tuple[np.ndarray, sparse.csr_array, int]) -> None:
-            starts, cells, first_column = job
-            places = ranges(starts, np.diff(cells.indptr))
-            indices[places], data[places] = cells.indices + first_column, cells.data.astype(dtype)
-
-        list(map_ahead(fill, self._placed(indptr[:-1].astype(np.int64)), cores()))
-        return sparse.csr_array((data, indices, indptr), self.shape)
-
-    def _placed(self, ends: np.ndarray) -> Iterator[tuple[np.ndarray, sparse.csr_array, int]]:
-        """For each block, and its transpose in a triangle: where each of its rows goes, its cells, its first column.
-
-        ends: for each row of the whole matrix, the first free place. It is moved on as the rows fill.
-        """
-        for block in self.blocks:
-            if self.is_triangle:
-                mirrored = block.cells.T.tocsr()
-                yield ends.copy(), mirrored, block.rows.start
-                ends += np.diff(mirrored.indptr)
-                ends[block.rows] -= block.diagonal() != 0  # both hold it
-            yield ends[block.rows].copy(), block.cells, 0
-            ends[block.rows] += np.diff(block.cells.indptr)
+            lengths[1:][block.rows] += np.diff(block.cells.indptr)
+        data = np.concatenate([block.cells.data for block in self.blocks])
+        indices = np.concatenate([block.cells.indices for block in self.blocks])
+        indptr = lengths.cumsum().astype(sparse.get_index_dtype(maxval=len(data)))
+        cells = sparse.csr_array((data, indices, indptr), self.shape)
+        if self.is_triangle:
+            cells = cells.maximum(cells.T)  # no cell is negative
+        cells.data = cells.data.astype(dtype, copy=False)
+        return cells
 
 
 def _block(batch: pa.RecordBatch, shape: tuple[int, int]) -> RowBlock:

@@ -74,10 +74,8 @@ def _own_spaces(manifest: Manifest, name: str | None, corpus: str | None, where:
 
 def _load(store: Store, session: Session, name: str) -> Weighted:
     """Load and weight a space. An open database keeps it in memory."""
-    files = tuple(
-        file.sha256 for table in session.manifest.spaces[use_space(session, name)].files.values() for file in table
-    )
-    return session.cache.get("space", ("neighbours", name, files), lambda: _weighted(store, session, name))
+    entry = session.manifest.spaces[use_space(session, name)]
+    return session.cache.get("space", ("neighbours", name, repr(entry.files)), lambda: _weighted(store, session, name))
 
 
 def _weighted(store: Store, session: Session, name: str) -> Weighted:

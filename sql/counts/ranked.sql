@@ -1,4 +1,4 @@
--- The most frequent labels, numbered from 0. Ties go by the string. Reads `candidates`.
+-- The words that get a row or column, numbered from the most frequent. Ties go alphabetically. Reads `candidates`.
 WITH commonest AS (
     SELECT
         word,
@@ -6,6 +6,7 @@ WITH commonest AS (
         sum(frequency)::BIGINT AS frequency
     FROM candidates
     GROUP BY word, pos
+    HAVING sum(frequency) >= $min_frequency
     ORDER BY frequency DESC, word ASC, pos ASC
     LIMIT $size
 )

@@ -1,4 +1,4 @@
--- A window space's rows. Reads `ranked`.
+-- A space's rows. Reads `ranked`.
 SELECT
     id AS row_id,
     word,

@@ -13,7 +13,7 @@ INNER JOIN type_rows ON token.type_id = type_rows.type_id
 WHERE token.position BETWEEN $first_position AND $last_position;
 
 -- Count its arcs whose two ends have rows.
-INSERT INTO partial_counts
+INSERT INTO arc_counts
 SELECT
     heads.row_id AS head,
     arcs.relation,

@@ -1,10 +1,10 @@
--- A dependency space's columns. Reads `features` and `lexicon`.
+-- A dependency space's columns. Reads `features` and `ranked`.
 SELECT
     features.column_id,
-    lexicon.word AS feature,
+    ranked.word AS feature,
     features.relation || if(features.is_inverse, '^-1', '') AS relation,
-    lexicon.pos,
+    ranked.pos,
     features.frequency
 FROM features
-INNER JOIN lexicon ON features.row_id = lexicon.row_id
+INNER JOIN ranked ON features.seen = ranked.id
 ORDER BY features.column_id

@@ -6,13 +6,13 @@ WITH runs AS (
         token.document,
         {
             'a': units.id,
-            'b': if($ngram > 1, lead(units.id, 1) OVER in_order, 0),
+            'b': lead(units.id, 1) OVER in_order,
             'c': if($ngram > 2, lead(units.id, 2) OVER in_order, 0),
             'd': if($ngram > 3, lead(units.id, 3) OVER in_order, 0),
             'e': if($ngram > 4, lead(units.id, 4) OVER in_order, 0)
         } AS gram,
         -- Adding the sentence makes the step from one sentence to the next a gap as well.
-        $ngram = 1 OR lead(token.position + token.sentence, $ngram - 1) OVER in_order
+        lead(token.position + token.sentence, $ngram - 1) OVER in_order
         = token.position + token.sentence + $ngram - 1 AS is_whole
     FROM scope_tokens AS token
     INNER JOIN units ON token.type_id = units.type_id

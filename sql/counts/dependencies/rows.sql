@@ -1,8 +1,0 @@
--- A dependency space's rows. Reads `lexicon`.
-SELECT
-    row_id,
-    word,
-    pos,
-    frequency
-FROM lexicon
-ORDER BY row_id
