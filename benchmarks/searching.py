@@ -56,6 +56,8 @@ class Version:
         return ["env", f"PYTHONPATH={self.checkout.absolute()}", sys.executable, "-P"]
 
     def run(self, database: Path, command: str, *words: object) -> Cost:
+        if "--output" in words:  # a command does not write over a file
+            Path(str(words[-1])).unlink(missing_ok=True)
         return measure(*self.python, "-m", "corpusdb", command, database, *words)[0]
 
 

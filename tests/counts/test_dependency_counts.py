@@ -1,9 +1,11 @@
 import math
 from collections import Counter
 
+import naive
 import numpy as np
 import pyarrow as pa
 import pytest
+from corpora.parsed import as_conllu
 from hypothesis import given, settings, strategies as st
 
 from corpusdb import CorpusdbError
@@ -178,3 +180,20 @@ def test_a_count_that_cannot_be_made_says_why(clauses, options, message):
 def test_raw_text_has_no_dependencies(make_db):
     with pytest.raises(CorpusdbError, match="--parse"):
         make_db(["Cats sleep."]).count("d", context="dependency")
+
+
+def test_an_update_after_an_undo_and_a_compact_equals_a_count_in_one_step(parsed_db, tmp_path):
+    texts = [[[(verb, "VERB", 0, "root"), (noun, "NOUN", 1, "obj")]] for verb, noun in ("pq", "rs", "ps")]
+    db = parsed_db(texts[0])
+    db.count("d", context="dependency")
+    for number in (1, 2):
+        (tmp_path / f"{number}.conllu").write_text(as_conllu(texts[number]), encoding="utf-8")
+    db.ingest(tmp_path / "1.conllu")
+    db.undo()
+    db.ingest(tmp_path / "2.conllu")
+    db.compact()
+    db.count("d", update=True)
+    in_one_step = parsed_db(texts[0] + texts[2])
+    in_one_step.count("d", context="dependency")
+    assert len(naive.cells(db.space("d"))) == 4
+    assert naive.cells(db.space("d")) == naive.cells(in_one_step.space("d"))
