@@ -51,7 +51,7 @@ class Corrections:
             self.annotator = " ".join(self.annotator.split())
             check_name(self.annotator, "person or model")
         file = Path(source).expanduser() if isinstance(source, str | Path) else None
-        is_frame = isinstance(source, Mapping) or hasattr(source, "columns")
+        is_frame = hasattr(source, "columns")
         if sense is None:
             if not is_frame and not (file and (file.suffix or os.path.exists(file))):  # noqa: PTH110 - allows long names
                 raise CorpusdbError(f"There is no file {source}. To label a query's lines or positions, add --sense.")
