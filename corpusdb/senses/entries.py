@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 
 from corpusdb.counts.window import Window
 from corpusdb.explore.collocates import collocates
@@ -55,7 +54,7 @@ def draft_entry(labelling: Labelling, citations: Citations, examples: int) -> Ro
         return {
             **{key: sense[key] for key in ("sense", "pos", "instances", "share", "stability")},
             "patterns": [{"pattern": pattern, "share": share} for pattern, share in patterns],
-            "collocates": _as_written(hits, _collocates(hits, labelling.assigned(name), described.stop_words)),
+            "collocates": _as_written(hits, _collocates(labelling, name, described.stop_words)),
             "near_synonyms": _as_written(hits, synonyms[name]),
             **ranges.get(name, {"first_date": None, "last_date": None}),
             "examples": [{key: row[key] for key in _CITED} for row in quoted if row["sense"] == name],
@@ -73,9 +72,12 @@ def draft_entry(labelling: Labelling, citations: Citations, examples: int) -> Ro
     }
 
 
-def _collocates(hits: Occurrences, of_sense: pa.Table, stop_words: list[str]) -> list[str]:
+def _collocates(labelling: Labelling, sense: str, stop_words: list[str]) -> list[str]:
     """The best collocates of the occurrences in one sense."""
-    part = Occurrences(hits.scope, hits.name, corpus=hits.scope.corpus, where=hits.scope.where, with_labelled=True)
+    hits, scope, of_sense = labelling.hits, labelling.scope, labelling.assigned(sense)
+    part = Occurrences(
+        scope, hits.name, corpus=scope.corpus, where=scope.where, forms=labelling.forms, with_labelled=True
+    )
     part.keep(lambda spans: np.isin(spans.start, of_sense["position"]), "in one sense")
     floor = 3 if len(of_sense) >= 100 else 2
     unit = "lemma" if hits.scope.rows("store/scope/has_unit", unit="lemma")[0][0] else "word"

@@ -53,10 +53,12 @@ class Labelling:
     """The occurrences of a target, with their labels and its `inventory` of senses. Nothing is written before `save`.
 
     The steps in sql/senses read its tables, which sql/senses/working/load.sql makes in `scope`.
+
+    forms: the words that `hits` were sought by, if they were given.
     """
 
-    def __init__(self, store: Store, hits: Occurrences) -> None:
-        self.store, self.hits, self.scope = store, hits, hits.scope
+    def __init__(self, store: Store, hits: Occurrences, forms: Sequence[str] = ()) -> None:
+        self.store, self.hits, self.scope, self.forms = store, hits, hits.scope, forms
         if not hits.count:
             part = "" if self.scope.where is None else f" where {self.scope.where}"
             raise CorpusdbError(f"There is no occurrence of {hits.matched} in the corpus {self.scope.corpus!r}{part}.")
@@ -195,9 +197,8 @@ def open_labelling(
 ) -> Iterator[Labelling]:
     """Find a target's occurrences, and load their labels."""
     with store.read() as session:
-        yield Labelling(
-            store, Occurrences(session, target, corpus=corpus, where=where, forms=forms, with_labelled=True).store()
-        )
+        hits = Occurrences(session, target, corpus=corpus, where=where, forms=forms, with_labelled=True)
+        yield Labelling(store, hits.store(), forms)
 
 
 def change_labels(

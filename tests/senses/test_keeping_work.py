@@ -93,6 +93,15 @@ def test_a_query_labels_only_its_subcorpus(db, saved):
     assert sorted(saved(db, "user")) == db.kwic("bank", where=FIRST)["position"]
 
 
+def test_an_entry_and_a_report_cover_the_forms_and_senses_that_are_not_saved(make_db, tmp_path):
+    db = make_db([{"text": "An owl hoots. Two owls hunt. Old owls hunt.", "year": year} for year in (1900, 1901)])
+    db.label("owl", "owl", sense="bird")
+    entry = db.entry("owl", forms="owl,owls")
+    assert sum(entry["instances"]) == 6 and "hunt" in entry["collocates"][0]
+    db.report("owls", by="year", output=tmp_path / "owls.html")
+    assert "<title>owls: 1, 1900: " in (tmp_path / "owls.html").read_text(encoding="utf-8")
+
+
 def test_showing_and_exporting_change_no_sense(db, saved, tmp_path):
     db.remove(target="bank")
     db.senses("bank", where=FIRST, senses=3)
@@ -169,7 +178,7 @@ def test_predictions_do_not_outrank_the_corpus(tmp_path, request, saved):
 
 @pytest.mark.parametrize(
     ("frame", "message"),
-    [({"position": [1]}, "no column named sense"), ({"position": [1, 2], "sense": [1, "a"]}, "one type")],
+    [({"position": [1]}, "no column named sense"), ({"position": [1, 2], "sense": [1, "a"]}, "<dataframe>")],
 )
 def test_a_bad_data_frame_is_refused(clustered_sample, frame, message):
     with pytest.raises(CorpusdbError, match=message):
