@@ -10,7 +10,6 @@ import numpy as np
 import pyarrow as pa
 from threadpoolctl import ThreadpoolController
 
-from corpusdb.contexts import interim
 from corpusdb.contexts.hits import distinct_hits, places
 from corpusdb.contexts.notation import BEST
 from corpusdb.contexts.presets import Preset, preset_for
@@ -60,13 +59,7 @@ class SenseModel:
     learner: a name from the registry, in place of the default classifier or clusterer.
     """
 
-    def __init__(self, vectorizer: Any, *more: Any, **options: Any) -> None:  # INTERIM
-        if not isinstance(vectorizer, ContextVectorizer):
-            recipe = options.pop("vectors", BEST)
-            vectorizer, more, options = interim.ContextVectorizer(vectorizer, *more, **options), (recipe,), {}
-        self._init(vectorizer, *more, **options)
-
-    def _init(self, vectorizer: ContextVectorizer, vectors: str = BEST, learner: str | None = None) -> None:
+    def __init__(self, vectorizer: ContextVectorizer, vectors: str = BEST, learner: str | None = None) -> None:
         self.vectorizer, self.recipe, self.learner = vectorizer, vectors.strip().lower(), learner
         self.encoder, self.preset = vectorizer.sources.model, vectorizer.sources.preset
         # With `best`, an encoder reads only a sample. A recipe that names the encoder has it read every hit.

@@ -1,1 +1,0 @@
-from corpusdb.encoders.pretrained import model_name as model_name
