@@ -45,6 +45,10 @@ class Reports(Base):
         row = {"file": str(path), "instances": labelling.hits.count, "senses": len(contents["senses"])}
         return Table([row], [*notes, f"Open it in a browser: {path.absolute().as_uri()}"])
 
+    def sense_names(self, target: str, *, corpus: str | None = None) -> list[str]:
+        """The names of a target's saved senses, in alphabetical order."""
+        return sorted(self.sense_numbers(target, corpus=corpus))
+
     def sense_numbers(self, target: str, *, corpus: str | None = None) -> dict[str, int]:
         """The number of each of a target's saved senses, by name. It stays the same when the sense is renamed."""
         with self._store.read() as session:
