@@ -1,6 +1,7 @@
 import naive
 import pytest
 
+import corpusdb
 from corpusdb import CorpusdbError
 from corpusdb.counts import pairs
 
@@ -108,3 +109,26 @@ def test_a_count_does_not_resume_from_a_subcorpus_that_has_since_changed(make_db
     db.metadata(set={"year": "year - 1"})
     db.count("s", window=1, where="year = 0", stop_words="none")
     assert naive.triples(db, "s") == naive.pairs([[*"qpr"]], {*"pqr"}, {*"pqr"}, 1, 1)
+
+
+def test_update_counts_again_after_a_file_was_edited_to_the_same_length(tmp_path):
+    (tmp_path / "texts").mkdir()
+    db = corpusdb.connect(tmp_path / "db")
+    for first, options in ((FIRST, {"window": 2, "stop_words": "none"}), ([*FIRST[:0:-1], "s"], {"update": True})):
+        for name, tokens in (("a", first), ("b", SECOND)):
+            (tmp_path / f"texts/{name}.txt").write_text(" ".join(tokens))
+        db.ingest(tmp_path / "texts")
+        db.count("s", **options)
+        words = naive.ranked([first, SECOND])
+        assert naive.triples(db, "s") == naive.pairs([first, SECOND], words, words, 2, 2)
+
+
+def test_update_counts_again_after_annotation(tmp_path):
+    (tmp_path / "a.vrt").write_text("<text>\ndogs\tx\ncats\ty\n</text>\n")
+    db = corpusdb.connect(tmp_path / "db")
+    db.ingest(tmp_path / "a.vrt", columns="form,lemma")
+    db.count("s", unit="lemma")
+    db.annotate()
+    db.count("s", update=True)
+    lemmas = db.sql("SELECT lemma FROM tokens ORDER BY position")["lemma"]
+    assert naive.triples(db, "s") == naive.pairs([lemmas], lemmas, lemmas, 10, 10)
