@@ -81,7 +81,7 @@ class Ingest(Base):
         rows = None if sheet is None else ingest.Sheet.read(sheet, encoding)
         change = ingest.MetadataChange(rows, from_name, ingest.parse_settings(set), date_order)
         with self._store.write() as transaction:
-            return Table(ingest.change_metadata(transaction, corpus, change))
+            return Table(ingest.describe(*ingest.change_metadata(transaction, corpus, change)))
 
     @command(p.BUILD, "annotate db --parse en_core_web_sm")
     def annotate(

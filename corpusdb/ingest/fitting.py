@@ -22,8 +22,9 @@ _NUMBERS = {"BIGINT", "DOUBLE"}
 def fit_new_files(transaction: Transaction, corpus: str, table: str, first_new: int) -> None:
     """Rewrite those of a table's files, from `first_new` on, that would change a value. Warn of what users will see."""
     files = transaction.manifest.corpora[corpus].files.get(table, [])
-    for column in dict.fromkeys(name.lower() for file in files[first_new:] for name in file.columns):
-        old, new = _types(files[:first_new], column), _types(files[first_new:], column)
+    old_types = column_types(files[:first_new])
+    for column, new in column_types(files[first_new:]).items():
+        old = old_types[column]
         if len(old | new) < 2 or common_type(old) == "VARCHAR":
             continue
         rounds = "DOUBLE" in old | new and any(_is_long(transaction, file, column) for file in files)
@@ -32,7 +33,7 @@ def fit_new_files(transaction: Transaction, corpus: str, table: str, first_new: 
                 files[at] = _fitted(transaction, table, file, column, common_type(old), rounds)
         if any(column + "_text" in map(str.lower, file.columns) for file in files[first_new:]):
             log.warning("The column %r holds decimals. New values that do not fit it are in %s_text.", column, column)
-        elif old and common_type(_types(files, column)) == "VARCHAR":
+        elif old and common_type(column_types(files)[column]) == "VARCHAR":
             log.warning("The column %r is now text, as the new values do not fit its type. Compare it as text.", column)
 
 
@@ -55,10 +56,6 @@ def _fitted(transaction: Transaction, table: str, file: File, column: str, store
     path = transaction.new_path(table)
     pq.write_table(rows, path)
     return transaction.register_file(path, types)
-
-
-def _types(files: list[File], column: str) -> set[str]:
-    return column_types(files).get(column, set())
 
 
 def _is_long(transaction: Transaction, file: File, column: str) -> bool:

@@ -68,8 +68,8 @@ def columns_of(rules: Sequence[Rule], *kinds: str) -> set[str]:
 
 def change_metadata(
     transaction: Transaction, corpus: str | None, change: MetadataChange, is_new: np.ndarray | None = None
-) -> pa.Table:
-    """Make the change, record it, and describe the corpus's columns as they then are.
+) -> tuple[Scope, pa.Table]:
+    """Make the change and record it. Returns the corpus and its documents as they then are.
 
     is_new: the documents that came with the sheet. A row means one of them, if it names an older one as well.
     """
@@ -102,7 +102,7 @@ def change_metadata(
         rules += made
     if documents.changed:
         transaction.manifest.replace_files(scope.corpus, {"documents": _saved(transaction, entry, documents, 0)})
-    return describe(scope, documents.table)
+    return scope, documents.table
 
 
 def apply_rules(

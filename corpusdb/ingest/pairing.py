@@ -40,6 +40,11 @@ def taken(rows: pa.Table, numbers: np.ndarray) -> pa.Table:
     return rows.take(pa.array(numbers, mask=numbers == NONE))
 
 
+def at(values: np.ndarray, numbers: np.ndarray, otherwise: int = NONE) -> np.ndarray:
+    """The values with these numbers, and `otherwise` for each NONE."""
+    return np.append(values, otherwise)[numbers]
+
+
 def document_texts(batch: TokenBatch) -> pa.Array:
     """Each document's text, as its tokens and the spaces after them spell it."""
     return joined(with_spaces(batch.tokens), batch.sizes)

@@ -27,6 +27,7 @@ from corpusdb.progress import log, progress
 from corpusdb.readers import ReadOptions
 from corpusdb.readers.batch import Batch
 from corpusdb.readers.notes import Notes
+from corpusdb.readers.options import MAX_DOCUMENT_LIMIT, MIN_DOCUMENT_LIMIT
 from corpusdb.readers.source import source_name
 from corpusdb.readers.spool import Spool
 from corpusdb.store.directory import Store, Transaction
@@ -40,6 +41,7 @@ from corpusdb.workers import Workers
 
 # A batch of text takes many times its size while it is tokenised and indexed, and several are under way at once.
 MEMORY_PER_BATCH_BYTE = 125
+MEMORY_PER_DOCUMENT_BYTE = 15
 MEMORY_PER_WORKER = 1_000_000_000
 
 
@@ -100,11 +102,13 @@ class _Run:
         self.rules = metadata.rules_of(copy.deepcopy(self.corpus))
         self.workers = workers_for(transaction, memory, options.cluster)
         self.batch_bytes = min(options.reading.batch_bytes, memory // MEMORY_PER_BATCH_BYTE)
+        self.max_document = min(max(memory // MEMORY_PER_DOCUMENT_BYTE, MIN_DOCUMENT_LIMIT), MAX_DOCUMENT_LIMIT)
         self.rejected, self.notes = {error.source for error in rejected}, Notes(list(rejected))
 
     def ingest(self, files: list[Path], frames: list[Any]) -> Table:
         transaction, options, info = self.transaction, self.options, self.corpus.info
         self.sources = Sources(self._stored(), files, replace=options.replace)
+        self.notes.has_read = bool(self.sources.skipped)
         files = [file for file in files if source_name(file) in self.sources.given or not _is_on_disk(file)]
         size = sum(file.stat().st_size for file in files) if all(map(_is_on_disk, files)) and not frames else None
         with progress("Ingesting", size) as advance:
@@ -169,7 +173,7 @@ class _Run:
         return {"documents": int(is_added.sum()), "tokens": tokens, "instances": instances}, notes, is_read
 
     def _read(self, files: list[Path], frames: list[Any], advance: Callable[[int], None]) -> Iterator[Batch]:
-        options = replace(self.options.reading, batch_bytes=self.batch_bytes)
+        options = replace(self.options.reading, batch_bytes=self.batch_bytes, max_document=self.max_document)
         if not (self.is_new or self.options.replace):
             options = _as_before(options, Scope(self.transaction, self.name))
         if files:

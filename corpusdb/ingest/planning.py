@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpusdb.ingest.pairing import NONE, group_numbers, pair, taken
+from corpusdb.ingest.pairing import NONE, at, group_numbers, pair, taken
 from corpusdb.readers.batch import stacked
 
 
@@ -55,7 +55,7 @@ def twins(old: Documents, new: Documents, is_outgoing: np.ndarray, *, replace: b
     rows = np.flatnonzero(is_outgoing)
     olds, news = _with_metadata(old, new, _shared_columns(old, new))
     rounds = ["file digest name metadata", "file digest metadata", "file digest", *(["digest"] if replace else [])]
-    return np.append(rows, NONE)[pair(olds.take(rows), news, rounds)]
+    return at(rows, pair(olds.take(rows), news, rounds))
 
 
 def repeats(
@@ -136,7 +136,7 @@ def _as_text(
     old: pa.Table, old_rows: np.ndarray, new: pa.Table, new_rows: np.ndarray, columns: Collection[str]
 ) -> list[tuple[pa.ChunkedArray, pa.ChunkedArray]]:
     """Each of these columns in some rows of both tables, as text. A column that a table lacks is null there."""
-    parts = []
+    parts, columns = [], set(columns)
     for table, rows in ((old, old_rows), (new, new_rows)):
         own = {name.lower(): table[name] for name in table.column_names if name.lower() in columns}
         parts.append(taken(pa.table(own | {"": np.arange(len(table))}), rows) if own else pa.table({"": rows}))

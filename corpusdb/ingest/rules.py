@@ -101,9 +101,11 @@ def settle_rules(
     elif language and not had_language:
         log.warning("The corpus's language is now %s, but words are cut as before. --replace cuts anew.", language)
     if parser:
+        if not is_afresh and info.get("parser") != parser.model:
+            log.warning("Only new texts are parsed. To parse the rest too, run `corpusdb annotate --parse %s`.", model)
         info["parser"] = parser.model
     parser_cuts = tokeniser.is_built_in and info.get("is_cut_by_parser", False)
     # A corpus with no language is cut as English is.
     now, then = (replace(each, language=each.language or DEFAULT_LANGUAGE) for each in (tokeniser, recorded))
-    is_as_stored = now == then and before == [info.get(rule) for rule in _RULES]
+    is_as_stored = now == then and before == [info.get(rule) for rule in _RULES] and not (is_afresh and model)
     return Preparation(tokeniser, parser, parser_cuts, is_as_stored, sql, info.get("folding", "simple"))

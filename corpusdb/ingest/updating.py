@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 
 from corpusdb.ingest import planning
 from corpusdb.ingest.following import Text, follow_labels, follow_vectors
-from corpusdb.ingest.pairing import NONE, digests, document_texts, taken
+from corpusdb.ingest.pairing import NONE, at, digests, document_texts, taken
 from corpusdb.ingest.planning import Documents, Plan
 from corpusdb.ingest.rules import Preparation
 from corpusdb.ingest.sources import SAMPLE_CHARACTERS, Sources
@@ -83,25 +83,10 @@ class Update:
         set_by_rules: those of them that the corpus's rules write.
         can_keep:     the stored tokens are what reading the same text again would give.
         """
-        sources, new = self.sources, self.new
         old = self.old = self._stored_documents()
-        is_outgoing = self._outgoing(unread)
+        new, is_outgoing = self.new, self._outgoing(unread)
         twin = self.twin = planning.twins(old, new, is_outgoing, replace=self.replace)
-
-        # A changed file holds all that it says, unless it has always shared documents with other files.
-        is_settled = (
-            [number for number in np.unique(old["file"][is_outgoing]) if not sources.files[number].overlaps]
-            if not self.replace
-            else []
-        )
-        is_open = (twin == NONE) & ~np.isin(new["file"], is_settled) & (not self.replace)
-        is_free = ~is_outgoing & ~np.isin(old["file"], list(sources.skipped))
-        is_repeat = planning.repeats(old, new, is_free, is_open, set_by_rules)
-        overlapping = set(np.unique(new["file"][is_repeat]))
-        for file in sources.given.values():
-            file.version.overlaps = file.number in overlapping
-        if is_repeat.any():
-            log.warning("Documents skipped, as the corpus holds them already: %s.", f"{is_repeat.sum():,}")
+        is_repeat = np.zeros(len(twin), bool) if self.replace else self._repeats(is_outgoing, set_by_rules)
 
         twins = taken(old.facts, twin)
         is_cut_alike = pc.or_kleene(pc.equal(twins["tokens"], new.facts["tokens"]), self.preparation.parser_cuts)
@@ -110,9 +95,9 @@ class Update:
         is_same = is_kept & planning.is_described_alike(old, new, twin, ruled) & (not self.replace)
 
         stored, read = planning.in_order(old, new, ~is_outgoing, ~is_repeat, replace=self.replace)
-        self.owners = np.where(read == NONE, np.append(old["file"], NONE)[stored], np.append(new["file"], NONE)[read])
-        stored = np.where(read == NONE, stored, np.append(twin, NONE)[read])
-        self.plan = Plan(stored, np.where(np.append(is_same, True)[read], NONE, read), np.append(is_kept, True)[read])
+        self.owners = np.where(read == NONE, at(old["file"], stored), at(new["file"], read))
+        stored = np.where(read == NONE, stored, at(twin, read))
+        self.plan = Plan(stored, np.where(at(is_same, read, True), NONE, read), at(is_kept, read, True))
         is_append = self.plan.unchanged == len(old.facts) and not self.replace
         # At least one document is written, so that the types are counted again.
         first_change = 0 if self.replace else min(self.plan.unchanged, max(len(stored) - 1, 0))
@@ -147,11 +132,11 @@ class Update:
         """The documents from the first change on, a shard at a time."""
         plan, rows = self.plan, np.arange(self.first_row, len(self.plan.read))
         stored, read = plan.stored[rows], plan.read[rows]
-        sizes = np.where(read == NONE, np.append(self.old["tokens"], 0)[stored], np.append(self.new["tokens"], 0)[read])
+        sizes = np.where(read == NONE, at(self.old["tokens"], stored, 0), at(self.new["tokens"], read, 0))
         # Up to the last stored document, shards are filled by size. After it, they are the batches as they were read.
         is_mixed = np.logical_or.accumulate((read == NONE)[::-1])[::-1]
         shards = np.where(
-            is_mixed, -1 - np.cumsum(sizes) * BYTES_PER_TOKEN // batch_bytes, np.append(self.new["batch"], 0)[read]
+            is_mixed, -1 - np.cumsum(sizes) * BYTES_PER_TOKEN // batch_bytes, at(self.new["batch"], read, 0)
         )
         for shard_rows in np.split(rows, np.flatnonzero(np.diff(shards)) + 1) if len(rows) else ():
             yield self._batch(shard_rows)
@@ -210,23 +195,39 @@ class Update:
                 is_outgoing &= ~((owners == file.number) & pc.ends_with(self.old.facts["source"], member).to_numpy())
         return is_outgoing
 
+    def _repeats(self, is_outgoing: np.ndarray, set_by_rules: Collection[str]) -> np.ndarray:
+        """Whether each document that was read is skipped, because an earlier input has brought it."""
+        old, new, sources = self.old, self.new, self.sources
+        # A changed file gets all of its documents, unless some have been skipped before.
+        whole = [number for number in np.unique(old["file"][is_outgoing]) if not sources.files[number].overlaps]
+        is_open = (self.twin == NONE) & ~np.isin(new["file"], whole)
+        # The unchanged files of this input account for their own documents, so what repeats within it stays.
+        is_free = ~is_outgoing & ~np.isin(old["file"], list(sources.skipped))
+        is_repeat = planning.repeats(old, new, is_free, is_open, set_by_rules)
+        overlapping = set(np.unique(new["file"][is_repeat]))
+        for file in sources.given.values():
+            file.version.overlaps = file.number in overlapping
+        if is_repeat.any():
+            log.warning("Documents skipped, as the corpus holds them already: %s.", f"{is_repeat.sum():,}")
+        return is_repeat
+
     def _notes(self, is_outgoing: np.ndarray) -> list[str]:
-        old, undo = self.old, "`corpusdb undo` brings"
+        old = self.old
         before, now = Counter(old["file"][is_outgoing].tolist()), Counter(self.owners.tolist())
         updated = {name: file.number for name, file in self.sources.given.items() if file.number in before}
         if self.replace:
             has_gone = is_outgoing & ~np.isin(old["file"], list(updated.values()))
             has_gone[self.twin[self.twin != NONE]] = False
             gone = f"Documents that went, as they were not given again: {has_gone.sum():,}."
-            return [f"{gone} {undo} them back." if has_gone.any() else gone]
+            return [f"{gone} `corpusdb undo` brings them back." if has_gone.any() else gone]
         counts = [f"{sum(each[number] for number in updated.values()):,}" for each in (before, now)]
         note = f"Updated in place: {listed(list(updated), 5)}. Documents before: {counts[0]}, and now: {counts[1]}."
-        return [f"{note} {undo} the earlier text back."] if updated else []
+        return [f"{note} `corpusdb undo` brings the earlier text back."] if updated else []
 
     def _batch(self, rows: np.ndarray) -> TokenBatch:
         """These documents of the plan, gathered from the stored shards and the batches that hold them."""
         stored, read, is_kept = self.plan.stored[rows], self.plan.read[rows], self.plan.is_kept[rows]
-        shards, batches = self.stored.shard_of(stored), np.append(self.new["batch"], NONE)[read]
+        shards, batches = self.stored.shard_of(stored), at(self.new["batch"], read)
         parts: list[tuple[np.ndarray, TokenBatch]] = []
         for shard in np.unique(shards[read == NONE]):
             chosen = np.flatnonzero((read == NONE) & (shards == shard))

@@ -56,10 +56,11 @@ class ColumnTypes:
 
     def convert(self, table: pa.Table, except_for: Collection[str] = ()) -> pa.Table:
         """Type each column of strings whose values are all of one type. Any other stays as it is written."""
-        for index, field in enumerate(table.schema):
-            if field.type == pa.string() and field.name not in except_for:
-                table = table.set_column(index, field.name, self._typed(field.name, table[index]))
-        return table
+        columns = (
+            self._typed(name, column) if column.type == pa.string() and name not in except_for else column
+            for name, column in zip(table.column_names, table.columns, strict=True)
+        )
+        return pa.table(list(columns), table.column_names)
 
     def agreeing(self, table: pa.Table) -> pa.Table:
         """For columns that come typed: make one text if it held another kind of value before.

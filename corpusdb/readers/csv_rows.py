@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import chain, islice
 
 from corpusdb.readers.columns import free_names
-from corpusdb.readers.options import MAX_DOCUMENT_CHARACTERS
+from corpusdb.readers.options import MAX_DOCUMENT_LIMIT
 from corpusdb.readers.source import Source
 
 Row = tuple[int, list[str]]
@@ -27,7 +27,7 @@ def read_table(source: Source, expected: Collection[str], is_quoted: bool = True
     Without `is_quoted`, the cells of a tab-separated file keep their quotation marks and spaces.
     """
     # The csv module refuses cells of over 128 kB until it is told otherwise.
-    csv.field_size_limit(MAX_DOCUMENT_CHARACTERS)
+    csv.field_size_limit(MAX_DOCUMENT_LIMIT)
     lines = source.lines()
     sample = list(islice(lines, _SAMPLE_LINES))
     separators = "\t,;|" if source.suffix in (".tsv", ".tab") else _SEPARATORS

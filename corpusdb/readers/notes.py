@@ -18,6 +18,7 @@ class Notes:
 
     failures: the files that should have text, but could not be read.
     unread:   the files of kinds that have none.
+    has_read: some file has had text, now or when it was ingested before.
     """
 
     def __init__(self, failures: list[InputError] | None = None) -> None:

@@ -11,8 +11,8 @@ from corpusdb.readers.formats import FORMATS
 DocumentUnit = Literal["file", "paragraph", "line"]
 DateOrder = Literal["day-first", "month-first"]
 
-# A document, and so a line, is held in memory whole.
-MAX_DOCUMENT_CHARACTERS = 2**30
+# A document, and so a line, is held in memory whole. Its limit grows with --memory, from the first to the second.
+MIN_DOCUMENT_LIMIT, MAX_DOCUMENT_LIMIT = 2**27, 2**30
 MAX_DOCUMENT_TOKENS = 200_000_000
 # A tree of tags takes about ten times the memory of its text.
 MAX_MARKUP_CHARACTERS = 2**28
@@ -37,6 +37,7 @@ class ReadOptions:
     column_types: the Arrow types of the document columns that the corpus has already, by lower-case name.
     item_targets: the target of each item of a lexical sample that the corpus has already, such as book for book.n.
     batch_bytes:  a batch is yielded once about this much source text is held.
+    max_document: the bytes of text that one document or line may have.
     """
 
     input_format: str | None = None
@@ -49,6 +50,7 @@ class ReadOptions:
     column_types: Mapping[str, Any] = field(default_factory=dict)
     item_targets: Mapping[str, str] = field(default_factory=dict)
     batch_bytes: int = 16_000_000
+    max_document: int = MIN_DOCUMENT_LIMIT
 
     def __post_init__(self) -> None:
         check_choice("input format", self.input_format or "text", FORMATS)

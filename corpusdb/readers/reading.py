@@ -8,7 +8,7 @@ from typing import Any
 from corpusdb.errors import InputError
 from corpusdb.progress import log
 from corpusdb.readers.batch import TextBatch, TokenBatch
-from corpusdb.readers.batching import Piece, gather_batches, size_of
+from corpusdb.readers.batching import Document, Piece, gather_batches, size_of
 from corpusdb.readers.detect import SUFFIXES, detect_format
 from corpusdb.readers.formats import FORMAT_OPTIONS, REGISTRY, load
 from corpusdb.readers.formats.parquet import frame_pieces
@@ -53,14 +53,17 @@ class _Reading:
             if not (self.key and Path(path).resolve().is_relative_to(self.key.path.resolve())):
                 pieces = self._file(path, on_progress)
                 # A fault in the only file ends the command, so its text need not be held back.
-                for piece in self._whole(source_name(path), pieces) if len(files) > 1 else pieces:
+                is_only = len(files) == 1 and not self.notes.has_read
+                for piece in pieces if is_only else self._whole(source_name(path), pieces):
                     self.notes.has_read = True
                     yield piece
         self._finish()
 
     def _file(self, path: Path, on_progress: Callable[[int], None]) -> Iterator[Piece]:
         block_bytes = min(self.options.batch_bytes, BLOCK_BYTES)
-        with open_source(path, self.options.encoding, on_progress, block_bytes, self.notes) as source:
+        with open_source(
+            path, self.options.encoding, on_progress, block_bytes, self.notes, self.options.max_document
+        ) as source:
             yield from self._pieces(source)
 
     def _whole(self, name: str, pieces: Iterator[Piece]) -> Iterator[Piece]:
@@ -90,6 +93,11 @@ class _Reading:
             entry = REGISTRY[detect_format(source, self.options)]
             keywords = {"key": self.key} if "key" in entry.options else {}
             for piece in load(entry.reader)(source, self.options, **keywords):
+                if (
+                    isinstance(piece, Document | TextBatch)
+                    and size_of(piece) > source.max_document + self.options.batch_bytes
+                ):
+                    raise source.too_long(None, "Divide it.", "a document")
                 yield from self._whole(piece.name, self._pieces(piece)) if isinstance(piece, Source) else [piece]
             self.used_options.update(entry.options)
         except UnreadFileError as error:

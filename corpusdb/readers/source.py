@@ -28,15 +28,15 @@ from corpusdb.readers.notes import Notes, UnreadFileError
 from corpusdb.readers.options import (
     FREE_EXPANSION_BYTES,
     MAX_ARCHIVE_DEPTH,
-    MAX_DOCUMENT_CHARACTERS,
+    MAX_DOCUMENT_LIMIT,
     MAX_EXPANSION,
+    MIN_DOCUMENT_LIMIT,
     check_encoding,
 )
 
 BLOCK_BYTES = 4_000_000
 # What the standard library raises on a damaged file.
 _DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
-TOO_LONG = "this document is longer than the limit of 1 GiB of text."
 _HEAD_BYTES = 65_536
 _DECOMPRESSORS: list[tuple[re.Pattern[bytes], Callable[[Any], Any]]] = [
     (re.compile(rb"\x1f\x8b"), gzip.open),
@@ -71,6 +71,7 @@ class _Shared:
     block_bytes: int
     notes: Notes
     room: int
+    max_document: int
 
 
 class Source:
@@ -82,6 +83,7 @@ class Source:
         self.name = source_name(path)
         self.stem, self.suffix = "stdin" if is_stdin else _printable(plain_name.stem), plain_name.suffix.lower()
         self.notes, self.block_bytes, self.is_packed = shared.notes, shared.block_bytes, depth > 0
+        self.max_document = shared.max_document
         with self.reporting_damage():
             signature = file.peek(10)
         self._stream = next((opened(file) for pattern, opened in _DECOMPRESSORS if pattern.match(signature)), file)
@@ -93,6 +95,12 @@ class Source:
 
     def unread(self, cause: str) -> UnreadFileError:
         return UnreadFileError(self.name, None, cause)
+
+    def too_long(self, line: int | None, advice: str, what: str = "this document") -> InputError:
+        more = " More --memory raises the limit." if self.max_document < MAX_DOCUMENT_LIMIT else ""
+        return self.error(
+            line, f"{what} is longer than the limit of {self.max_document // 2**20:,} MiB. {advice}{more}"
+        )
 
     def note(self, message: str, count: int = 1, level: int = logging.INFO, example: str = "") -> None:
         self.notes.add(self.name, message, count, level, example)
@@ -176,8 +184,8 @@ class Source:
                 raise DecodingError(self.name, line, cause) from error
             end = text.rfind("\n") + 1 if data else len(text)
             continuation = text[: text.find("\n") if "\n" in text else None].encode(errors="replace")
-            if len(held) + len(continuation) > MAX_DOCUMENT_CHARACTERS:
-                raise self.error(line, "this line is longer than the limit of 1 GiB. Break it into shorter lines.")
+            if len(held) + len(continuation) > self.max_document:
+                raise self.too_long(line, "Break it into shorter lines.", "this line")
             if end or (held and not data):
                 block, held = Block(line, held.decode() + text[:end]), bytearray()
                 line = block.line_at(len(block.text))
@@ -196,8 +204,8 @@ class Source:
                 line, held, held_size = block.line_at(cut), [], 0
             held.append(block.text[cut:])
             held_size += len(held[-1])
-            if held_size > MAX_DOCUMENT_CHARACTERS:
-                raise self.error(line, f"{TOO_LONG} {advice}")
+            if held_size > self.max_document:
+                raise self.too_long(line, advice)
         if text := "".join(held):
             yield Block(line, text)
 
@@ -206,15 +214,16 @@ class Source:
         for block in self.blocks(errors):
             yield from enumerate(block.text.removesuffix("\n").split("\n"), block.line)
 
-    def text(self, limit: int = MAX_DOCUMENT_CHARACTERS, refusal: str = f"{TOO_LONG} Divide the file.") -> str:
-        """All the text, unless it has more than `limit` characters."""
-        parts, size = [], 0
-        if self.is_plain_file and self.path.stat().st_size > limit:
-            raise self.error(None, refusal)
+    def text(self, advice: str = "Divide the file.", limit: int | None = None) -> str:
+        """All the text, unless it is longer than a document may be. For markup, `limit` takes the place of that size."""
+        parts, size, most = [], 0, limit or self.max_document
+        refusal = self.error(None, advice) if limit else self.too_long(None, advice)
+        if self.is_plain_file and self.path.stat().st_size > most:
+            raise refusal
         for block in self.blocks():
             parts.append(block.text)
-            if (size := size + len(block.text)) > limit:
-                raise self.error(None, refusal)
+            if (size := size + len(block.text)) > most:
+                raise refusal
         return "".join(parts)
 
     def _decoder(self, errors: str) -> io.IncrementalNewlineDecoder:
@@ -270,6 +279,7 @@ def open_source(
     on_progress: Callable[[int], None] = lambda size: None,
     block_bytes: int = BLOCK_BYTES,
     notes: Notes | None = None,
+    max_document: int = MIN_DOCUMENT_LIMIT,
 ) -> Iterator[Source]:
     """Open a file, or standard input for `-`. Compression is told from the first bytes."""
     path = path if isinstance(path, Path) else Path(path)
@@ -288,7 +298,7 @@ def open_source(
             stack.callback(metered.report, size)
         # A pipe's size is not known.
         room = FREE_EXPANSION_BYTES + MAX_EXPANSION * (size or FREE_EXPANSION_BYTES)
-        yield Source(path, file, _Shared(encoding, max(1, block_bytes), notes or Notes(), room))
+        yield Source(path, file, _Shared(encoding, max(1, block_bytes), notes or Notes(), room, max_document))
 
 
 def read_lines(path: str | Path, encoding: str = "utf-8", errors: str = "strict") -> Iterator[tuple[int, str]]:

@@ -8,6 +8,7 @@ from hypothesis import given, settings, strategies as st
 
 import corpusdb
 from corpusdb import CorpusdbError, InputError
+from corpusdb.ingest import fitting
 
 
 def column(db, name):
@@ -138,6 +139,15 @@ def test_removing_a_corpus_takes_its_spaces_and_files(make_db):
     assert column(db, "word") == ["p", "q"]
     db.compact()  # until then, `undo` needs the files
     assert set(db.path.glob("data/*")) == files
+
+
+def test_a_wide_table_has_its_column_types_compared_once(make_db, monkeypatch):
+    """Once for each column would take time in proportion to their square."""
+    real, calls = fitting.column_types, []
+    monkeypatch.setattr(fitting, "column_types", lambda files: calls.append(files) or real(files))
+    db = make_db([{"text": "owl", **{f"c{number}": number for number in range(100)}}])
+    assert db.sql("SELECT c99 FROM documents")["c99"] == [99]
+    assert len(calls) <= 4
 
 
 def test_a_shard_with_no_tokens_is_harmless(make_db):

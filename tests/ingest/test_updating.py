@@ -167,6 +167,21 @@ def test_a_line_that_two_files_share_counts_in_both(db, write):
     assert texts(db)[2:] == ["The union is weaker now.", "Thank you.", "Bye."]
 
 
+def test_a_file_with_no_text_is_no_error_the_second_time_either(db, write, tmp_path):
+    write("texts/a.txt", "owl")
+    write("texts/b.png", b"\0")
+    assert [db.ingest(tmp_path / "texts")["documents"] for _ in range(2)] == [[1], [0]]
+
+
+def test_the_limit_on_a_line_follows_the_memory(write, tmp_path, monkeypatch):
+    monkeypatch.setattr(pipeline, "MIN_DOCUMENT_LIMIT", 1)
+    monkeypatch.setattr(pipeline, "MEMORY_PER_DOCUMENT_BYTE", 1_000_000)
+    path = write("a.txt", "owl " * 100)
+    with pytest.raises(InputError, match=r"line 1: this line is longer than the limit.*--memory"):
+        corpusdb.connect(tmp_path / "db", memory="300MB").ingest(path, document_per="line")
+    assert corpusdb.connect(tmp_path / "db", memory="500MB").ingest(path)["tokens"] == [100]
+
+
 def test_standard_input_is_not_counted_twice(db, cli):
     db.ingest(pa.table({"text": ["p q"]}))
     cli("ingest", db.path, "-", input="p q\n")

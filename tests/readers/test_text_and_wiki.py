@@ -51,14 +51,14 @@ def test_a_document_past_the_limit_is_refused_unread(reader):
     path = reader.write("huge.txt", "owl " * 20_000)
     with path.open("ab") as file:
         file.truncate(2**30 + 1)
-    with pytest.raises(InputError, match=r"1 GiB.*--document-per"):
+    with pytest.raises(InputError, match=r"128 MiB.*--document-per"):
         reader.paths(path)
 
 
-def test_streams_are_held_to_the_limit_too(reader, monkeypatch):
-    monkeypatch.setattr("corpusdb.readers.source.MAX_DOCUMENT_CHARACTERS", 50)
-    assert reader.refuses("a.txt", "a\n\n" + "owl\n" * 50, "1 GiB", document_per="paragraph", batch_bytes=8) == 3
-    assert reader.refuses("a.txt", "a\n" + "owl " * 50, "line is longer", document_per="line", batch_bytes=8) == 2
+def test_streams_are_held_to_the_limit_too(reader):
+    small = {"batch_bytes": 8, "max_document": 50}
+    assert reader.refuses("a.txt", "a\n\n" + "owl\n" * 50, "document is longer", document_per="paragraph", **small) == 3
+    assert reader.refuses("a.txt", "a\n" + "owl " * 50, "line is longer", document_per="line", **small) == 2
 
 
 @pytest.mark.parametrize("batch_bytes", [5, 10**6])
@@ -123,7 +123,6 @@ def test_project_gutenberg(reader, caplog, start):
     assert reader("a.txt", book, input_format="text").texts == [book.strip()]
 
 
-def test_a_line_just_past_the_limit(reader, monkeypatch):
-    monkeypatch.setattr("corpusdb.readers.source.MAX_DOCUMENT_CHARACTERS", 48)
-    assert reader("a.txt", "a" * 48 + "\n", document_per="line", batch_bytes=8).texts == ["a" * 48]
-    reader.refuses("a.txt", "a" * 45 + "😀\n", "line is longer", document_per="line", batch_bytes=20)
+def test_a_line_just_past_the_limit(reader):
+    assert reader("a.txt", "a" * 48 + "\n", document_per="line", batch_bytes=8, max_document=48).texts == ["a" * 48]
+    reader.refuses("a.txt", "a" * 45 + "😀\n", "line is longer", document_per="line", batch_bytes=20, max_document=48)

@@ -58,7 +58,7 @@ def read_html(source: Source, options: ReadOptions) -> Iterator[Document]:
 
 def parse_html(source: Source) -> Element:
     source.follow_declaration(_ENCODING)
-    text = source.text(MAX_MARKUP_CHARACTERS, TOO_LARGE)
+    text = source.text(TOO_LARGE, MAX_MARKUP_CHARACTERS)
     # Old pages leave hundreds of <font> tags open, which is past the parser's usual limit.
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(_EMPTY_RAW_TAG.sub("", text).encode(), parser) if text.strip() else None

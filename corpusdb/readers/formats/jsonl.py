@@ -10,9 +10,9 @@ from corpusdb.readers.batching import Document
 from corpusdb.readers.formats.examples import are_examples, read_examples
 from corpusdb.readers.formats.wiki import wiki_language
 from corpusdb.readers.markup import unescape
-from corpusdb.readers.options import MAX_DOCUMENT_CHARACTERS, ReadOptions
+from corpusdb.readers.options import ReadOptions
 from corpusdb.readers.records import NO_TEXT_NOTE, as_text, choose_text_column, find_column
-from corpusdb.readers.source import TOO_LONG, Block, Source
+from corpusdb.readers.source import Block, Source
 
 _START = re.compile(r'(?:\[\s*)?\{\s*"[^"\n]+"\s*:')
 _BETWEEN_OBJECTS = re.compile(r"[\s,\[\]\x1e]*")
@@ -75,8 +75,8 @@ def _objects(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
         held = Block(line, text[position:])
         # Waiting for twice as much keeps the work on one long object linear.
         retry_size = 2 * len(held.text)
-        if len(held.text) > MAX_DOCUMENT_CHARACTERS:
-            raise source.error(line, f"{TOO_LONG} Write one object on each line.")
+        if len(held.text) > source.max_document:
+            raise source.too_long(line, "Write one object on each line.")
 
 
 def _decode(source: Source, text: str, start: int, line: int, is_last: bool) -> tuple[dict[str, Any], int] | None:

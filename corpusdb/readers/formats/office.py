@@ -77,7 +77,7 @@ def read_rtf(source: Source, options: ReadOptions) -> Iterator[Document]:
     striprtf = import_extra("striprtf.striprtf", "documents")
     # RTF is ASCII, apart from the bytes of pictures.
     source.encoding = "latin-1"
-    rtf = source.text(MAX_MARKUP_CHARACTERS, TOO_LARGE).strip("\0 \n")
+    rtf = source.text(TOO_LARGE, MAX_MARKUP_CHARACTERS).strip("\0 \n")
     if not (rtf.startswith("{\\rtf") and rtf.endswith("}")):
         raise source.error(None, "this is not a whole RTF file. Save it again.")
     source.note(NOTES_NOTE, rtf.count("\\footnote"))

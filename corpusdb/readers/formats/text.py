@@ -6,7 +6,7 @@ from itertools import groupby
 
 from corpusdb.readers.batching import Attributes, Document, Passage
 from corpusdb.readers.options import ReadOptions
-from corpusdb.readers.source import TOO_LONG, Block, Source
+from corpusdb.readers.source import Block, Source
 
 _BLANK_LINE = re.compile(r"^[^\S\n]*\n", re.MULTILINE)
 _UP_TO_LAST_BLANK_LINE = re.compile(r"(?s:.*)^[^\S\n]*\n", re.MULTILINE)
@@ -19,7 +19,7 @@ _FIELD = re.compile(r"^(Title|Author|Language): *(.+)", re.MULTILINE)
 
 def read_text(source: Source, options: ReadOptions) -> Iterator[Document]:
     if options.document_per == "file":
-        text = source.text(refusal=f"{TOO_LONG} Pass --document-per paragraph or --document-per line.")
+        text = source.text("Pass --document-per paragraph or --document-per line.")
         return iter([Document(source.name, source.stem, text.strip())])
     if options.document_per == "line":
         return _divided(source, source.blocks(), options)
