@@ -12,7 +12,12 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+import lazy_loader
+
+from corpusdb import readers
 from corpusdb.errors import CorpusdbError
+
+iso639, simplemma, stopwordsiso = map(lazy_loader.load, ("iso639", "simplemma", "stopwordsiso"))
 
 StopWords = str | Path | Iterable[str] | None
 DEFAULT_LANGUAGE = "en"
@@ -48,11 +53,9 @@ def is_english(code: str | None) -> bool:
 
 def language_code(name: str) -> str | None:
     """The shortest ISO 639 code of a language, or None if there is no such: `de` for de-AT, deu, ger or German."""
-    from iso639 import Lang, is_language
-
     name = re.split(r"[-_]", name.strip())[0]
     spellings = (name.lower(), {"Greek": "el"}.get(name.title(), name.title()))
-    language = next((Lang(spelling) for spelling in spellings if is_language(spelling)), None)
+    language = next((iso639.Lang(spelling) for spelling in spellings if iso639.is_language(spelling)), None)
     # ISO 639 also has codes for "undetermined", "several" and their like.
     return None if language is None or language.type() == "Special" else language.pt1 or language.pt3 or None
 
@@ -68,7 +71,7 @@ def checked_language(name: str | None) -> str | None:
 def load_stop_words(choice: StopWords, language: str | None = None) -> list[str]:
     """The stop list meant by `choice`: a file, a language, "none", the words themselves, or `language`'s.
 
-    None and "auto" stand for the last.
+    None and "auto" mean the list of `language`.
     """
     if choice is None or (isinstance(choice, str) and choice == "auto"):
         return list(_stop_words(language or DEFAULT_LANGUAGE))
@@ -80,19 +83,16 @@ def load_stop_words(choice: StopWords, language: str | None = None) -> list[str]
         if words := _stop_words(language_code(choice) or ""):
             return list(words)
         raise CorpusdbError(f"--stop-words {choice} is neither a file nor a language that has a stop list.")
-    from corpusdb.readers import read_lines
-
-    lines = (re.sub(r"(^|\s)[#|].*", "", line) for _, line in read_lines(Path(choice)))
+    lines = (re.sub(r"(^|\s)[#|].*", "", line) for _, line in readers.read_lines(Path(choice)))
     return [word for line in lines for word in re.findall(r'[^\s,;"]+', line)]
 
 
 def abbreviations(language: str | None) -> list[str]:
     """Words after which a full stop does not end the sentence, from the Moses tokeniser's lists."""
-    from sacremoses.corpus import NonbreakingPrefixes
-
-    lists = NonbreakingPrefixes()
+    # Tokenisers call this on several threads at once, which a lazy module does not survive in Python 3.11.
+    lists = importlib.import_module("sacremoses.corpus").NonbreakingPrefixes()
     listed = lists.words(language) if language in lists.available_langs.values() else []
-    return [word for word in listed if "#" not in word]  # the others count only before a number
+    return [word for word in listed if "#" not in word]  # those with a # are abbreviations only before a number
 
 
 def default_parser(language: str | None) -> str:
@@ -103,18 +103,17 @@ def default_parser(language: str | None) -> str:
 
 
 def has_dictionary(language: str | None) -> bool:
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    return language_of(language).code_in("simplemma") in SUPPORTED_LANGUAGES
+    return (
+        language_of(language).code_in("simplemma")
+        in simplemma.strategies.dictionaries.dictionary_factory.SUPPORTED_LANGUAGES
+    )
 
 
 def dictionary_lemmas(forms: Iterable[str], language: str | None) -> list[str]:
     """The lemma of each form, by simplemma, in the dictionary's letter case. An unknown form is its own lemma."""
-    from simplemma.strategies import DefaultStrategy
-
     if not has_dictionary(language):
         return list(forms)
-    look_up, code = DefaultStrategy().get_lemma, language_of(language).code_in("simplemma")
+    look_up, code = simplemma.strategies.DefaultStrategy().get_lemma, language_of(language).code_in("simplemma")
     return [(_HAS_NO_DIGIT(form) and look_up(form, code)) or form for form in forms]
 
 
@@ -122,10 +121,8 @@ def dictionary_lemmas(forms: Iterable[str], language: str | None) -> list[str]:
 def _stop_words(code: str) -> tuple[str, ...]:
     if code == DEFAULT_LANGUAGE:  # the papers' results rest on this list
         return tuple(_data("stop-words.txt").split())
-    from stopwordsiso import stopwords
-
     language = language_of(code) if code else Language(code)
-    listed = stopwords(language.code_in("stopwordsiso")) - {*language.content_words.split()}
+    listed = stopwordsiso.stopwords(language.code_in("stopwordsiso")) - {*language.content_words.split()}
     return tuple(sorted({*listed, *language.stop_words.split(), *(f"{word}'" for word in language.elisions.split())}))
 
 

@@ -9,11 +9,11 @@ from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list
 from corpusdb.languages import checked_language
 from corpusdb.options import Option, command
-from corpusdb.readers.formats import FormatName
 from corpusdb.readers.options import DateOrder, DocumentUnit, ReadOptions
+from corpusdb.readers.registry import FormatName
 from corpusdb.table import Table
 
-SHEET_HELP = "A CSV file or workbook with a row for each document, and a column of file names."
+SHEET_HELP = "A CSV file or workbook (in Python, also a data frame) with a row for each document."
 Dates = Annotated[DateOrder | None, Option("How to read a date such as 01/02/2020.")]
 Language = Annotated[str | None, Option("The texts' language, such as de or French, unless they state it.", "CODE")]
 
@@ -23,27 +23,34 @@ class Ingest(Base):
     def ingest(
         self,
         *paths: Annotated[
-            Any, Option("Files or folders, or - for stdin. Python also takes DataFrames.", "PATH", required=True)
+            Any, Option("Files or folders, or - for stdin. Python also takes data frames.", "PATH", required=True)
         ],
         corpus: Annotated[str, Option("The corpus to fill or append to.", "NAME")] = "main",
         language: Language = None,
         input_format: Annotated[
-            FormatName | None, Option("The files' format, where it is not told rightly from them.", "F")
+            FormatName | None, Option("The files' format, if it is not recognised from their names or contents.", "F")
         ] = None,
         encoding: p.Encoding = "utf-8",
         key: Annotated[str | Path | None, Option("The senses: a Senseval key, or DWUG's clusters.", "FILE")] = None,
         text_column: Annotated[str | None, Option("The column of a table that holds text.", "NAME")] = None,
         columns: Annotated[str | Sequence[str] | None, Option("Name the columns of tagged text.", "A,B,...")] = None,
-        document_per: Annotated[DocumentUnit, Option("What a document of running text is.")] = "file",
+        document_per: Annotated[
+            DocumentUnit, Option("Make a document of each file, paragraph or line of running text.")
+        ] = "file",
         date_order: Dates = None,
         token_pattern: Annotated[str | None, Option("What a token is, in RE2 syntax.", "REGEX")] = None,
         tokenised: Annotated[bool, Option("Spaces separate tokens, and lines sentences.")] = False,
         parse: p.Parse = None,
-        metadata: Annotated[p.File | None, Option(SHEET_HELP, "SHEET")] = None,
-        replace: Annotated[bool, Option("Replace the corpus's texts with these.")] = False,
+        metadata: Annotated[p.File | Any, Option(SHEET_HELP, "SHEET")] = None,
+        replace: Annotated[bool, Option("Keep only these texts. The corpus's rules and labels stay.")] = False,
         cluster: p.Cluster = None,
     ) -> Table:
-        """Add texts to a corpus."""
+        """Add texts to a corpus. Text that it has already is skipped, and a changed file is updated in place.
+
+        A file that cannot be read is left out, and named in an error once the others have been saved.
+
+        Columns: `corpus`, and how many `documents`, `tokens` and labelled `instances` were added.
+        """
         reading = ReadOptions(
             input_format=input_format,
             encoding=encoding,
@@ -61,7 +68,7 @@ class Ingest(Base):
     @command(p.BUILD, 'metadata db sheet.csv --set "decade=year // 10 * 10"')
     def metadata(
         self,
-        sheet: Annotated[p.File | None, Option(SHEET_HELP, "SHEET")] = None,
+        sheet: Annotated[p.File | Any, Option(SHEET_HELP, "SHEET")] = None,
         *,
         from_name: Annotated[
             str | None, Option(r"Take columns from the files' names by named groups: (?P<year>\d{4}).", "REGEX")
@@ -74,7 +81,12 @@ class Ingest(Base):
         encoding: Annotated[str, Option("The sheet's encoding, such as cp1252.", "NAME")] = "utf-8",
         date_order: Dates = None,
     ) -> Table:
-        """Add metadata to documents, such as a year or an author, and list the columns that they have."""
+        """Add metadata to documents, such as a year or an author, and list the columns that they have.
+
+        Documents that are added later get the same.
+
+        Columns: `column`, its `type`, the `documents` that have it, its distinct `values`, and the `first` and `last`.
+        """
         if sheet is None and from_name is None and not set:
             with self._store.read() as session:
                 return Table(ingest.describe(store.Scope(session, corpus)))
@@ -90,5 +102,7 @@ class Ingest(Base):
         """Add lemmas from a dictionary to a corpus or, with --parse, lemmas, tags and a parse from spaCy.
 
         Tokens, positions and labels stay. A parse that is cut short goes on where it stopped.
+
+        Columns: `corpus`, `language`, `tokens`, and the number of distinct `words`, `lemmas` and `tags`.
         """
         return Table(ingest.annotate.annotate(self._store, corpus, checked_language(language), parse, cluster))

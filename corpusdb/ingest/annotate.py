@@ -43,7 +43,7 @@ def annotate(
 
 
 def _lemmatise(transaction: Transaction, name: str, *, afresh: bool) -> None:
-    """A dictionary gives a form one lemma, so only the table of types changes. Lemmas that exist stay."""
+    """Give a dictionary lemma to each type that has none. `afresh` first forgets those of an earlier look-up."""
     info = transaction.manifest.corpora[name].info
     if not has_dictionary(info.get("language")):
         raise CorpusdbError(f"There is no dictionary of lemmas for {info['language']}. Try a spaCy model with --parse.")

@@ -24,7 +24,7 @@ def index_shards(
     workers: Workers,
     dropped: Sequence[File],
 ) -> dict[str, list[File]]:
-    """The files of `tokens` and `postings` for these shards, and of `types` and `vocabulary` for the whole corpus.
+    """Write `tokens` and `postings` for these shards and `types` and `vocabulary` for the corpus. Returns the files.
 
     shards:  each with its file of sentences.
     dropped: the token files of the corpus's shards that these replace.
@@ -75,8 +75,7 @@ def index_shards(
 def add_dictionary_lemmas(sql: Sql, info: CorpusInfo) -> bool:
     """Fill in the lemmas that the table `lexicon` lacks. False if it lacks none."""
     folding = info.get("folding", "simple")
-    sql.make("ingest/unlemmatised", folding=folding)
-    spellings, lemmas = sql.table("ingest/spellings")["spelling"], []
+    spellings, lemmas = sql.table("ingest/unlemmatised", folding=folding)["spelling"], []
     with progress("Looking up lemmas", len(spellings)) as advance:
         for start in range(0, len(spellings), FORMS_PER_STEP):
             some = spellings.slice(start, FORMS_PER_STEP).to_pylist()

@@ -44,7 +44,10 @@ _PARSED = pa.schema(
 
 
 class Tokens(NamedTuple):
-    """A text without its white space, which spaCy would parse as tokens. None leaves a sentence start to the parser."""
+    """A text in tokens, with its white space kept apart, as spaCy would make tokens of that.
+
+    starts_sentence: for each token, or None to let the parser decide.
+    """
 
     forms: list[str]
     spaces: list[str]
@@ -74,7 +77,7 @@ def split_tokens(parser: Any, text: str) -> Tokens:
 
 
 def parse_tokens(parser: Any, texts: Iterable[Tokens]) -> Iterator[Any]:
-    """A spaCy Doc for each."""
+    """Parse texts that are in tokens already, and yield a spaCy Doc for each."""
     from spacy.tokens import Doc
 
     docs = (
@@ -96,7 +99,7 @@ class Parser:
 
     @classmethod
     def named(cls, model: str, language: str | None, workers: Workers, saved: Path | None = None) -> "Parser":
-        """From a model's name or folder, or `auto` for the language's default."""
+        """Load a parser from a model's name or folder, or `auto` for the language's default."""
         model = default_parser(language) if model == "auto" else model
         parser = cls(str(Path(model).absolute()) if Path(model).is_dir() else model, workers, saved)
         if not load_parser(parser.model).has_pipe("parser"):
@@ -107,11 +110,11 @@ class Parser:
 
     @property
     def language(self) -> str | None:
-        """None for a model of several languages."""
+        """The code of the model's language, or None for a model of several."""
         return language_code(load_parser(self.model).lang)
 
     def parse_text(self, batch: TextBatch) -> TokenBatch:
-        """Let spaCy find the tokens and sentences too."""
+        """Parse running text, and let spaCy find its tokens and sentences too."""
         texts = batch.texts.to_pylist()
         pieces = [list(_pieces(text)) for text in texts]
         tokens = self._parse([piece for document in pieces for piece in document])
@@ -158,7 +161,7 @@ class Parser:
 
 
 def _pieces(text: str) -> Iterator[str]:
-    """Each begins with a token, and ends with the space after its last."""
+    """Cut a text into pieces that spaCy can hold. Each begins with a token, and ends with the space after its last."""
     start = _skip_blanks(text, 0)
     while start < len(text):
         end = start + PIECE_CHARACTERS

@@ -48,7 +48,7 @@ LETTERS_MATTER = r"['’&:]|www\."
 
 
 def stand_in(character: str) -> str:
-    """A character of as many bytes that the patterns treat alike, and that stands for all such."""
+    """The character that stands for this one in a chunk's shape: one letter of each size in bytes, and 0 for digits."""
     if character.isalpha():
         return "aéḁ𐐨"[len(character.encode()) - 1]
     return "0" if character in "123456789" else character

@@ -44,7 +44,10 @@ def sentence_ends(types: pa.Table, type_ids: np.ndarray, language: str | None) -
 
 
 def sentence_table(ends: np.ndarray, first_token: np.ndarray) -> pa.Table:
-    """Each sentence's `document` and `tokens`. `first_token` has each document's first row, then the number of rows."""
+    """Each sentence's `document` and number of `tokens`, from the rows of the tokens that end one.
+
+    first_token: the row of each document's first token, and then the number of tokens.
+    """
     is_edge = np.zeros(first_token[-1] + 1, bool)
     is_edge[ends + 1] = is_edge[first_token] = True
     edges = np.flatnonzero(is_edge)

@@ -26,7 +26,7 @@ MAX_TOKEN_BYTES = 100_000
 # Smaller groups let a search skip more, but cost more to open than they save.
 ROW_GROUP = 122_880
 POSTINGS_ROW_GROUP = 16_384
-PAGE_OF_TOKENS = 2048  # fetching a window reads only the pages that hold it
+# The columns whose values rise, which delta encoding stores in a few bits each.
 _RISING = {
     "documents": ["document", "start"],
     "sentences": ["document", "sentence", "start"],
@@ -106,11 +106,8 @@ def write_table(path: Path, table: str, rows: pa.Table) -> dict[str, str]:
         row_group_size=POSTINGS_ROW_GROUP if table == "postings" else ROW_GROUP,
         use_dictionary=[name for name in rows.column_names if name not in integers],
         column_encoding=dict.fromkeys(rising, "DELTA_BINARY_PACKED"),
-        # Search reads the tokens' type ids in place.
-        compression={name: "none" if (table, name) == ("tokens", "type_id") else "lz4" for name in rows.column_names},
+        compression="lz4",
         store_schema=False,
-        max_rows_per_page=PAGE_OF_TOKENS if table == "tokens" else None,
-        write_page_index=table == "tokens",
     )
     always = {*integers, "source", "name", "tokens"} & {*CORPUS_TABLES[table]}
     return {field.name: sql_type(field.type) for field in rows.schema if field.name not in always}
@@ -123,6 +120,7 @@ def beside(ids: dict[str, np.ndarray | pa.ChunkedArray], given: pa.Table) -> pa.
 
 @cache
 def sql_type(arrow_type: pa.DataType) -> str:
+    """What DuckDB calls an Arrow type."""
     with duckdb.connect(config={"threads": 1}) as connection:
         return str(connection.from_arrow(pa.table({"column": pa.nulls(0, arrow_type)})).types[0])
 
@@ -149,7 +147,7 @@ def _document_frequencies(local_ids: np.ndarray, word_ids: np.ndarray, first_tok
 
 
 def _incidence(columns: np.ndarray, width: int, row_starts: np.ndarray | None = None) -> sparse.csr_array:
-    """A matrix that is true in these columns: one in each row, unless `row_starts` divides them otherwise."""
+    """A boolean matrix with a true cell for each of `columns`: one a row, or in rows that begin at `row_starts`."""
     count = len(columns)
     edges = np.arange(count + 1, dtype=np.int32) if row_starts is None else np.append(row_starts, count)
     indices = columns.astype(np.int32, copy=False), edges.astype(np.int32, copy=False)

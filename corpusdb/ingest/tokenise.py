@@ -1,6 +1,7 @@
 """Split running text into tokens and sentences, keeping the space between tokens.
 
-Text repeats itself, so it is first cut at white space, and the pattern runs once for each shape of chunk.
+Text repeats itself, so it is first cut at white space, and the pattern runs once for each distinct shape of
+chunk: `aaa-00` stands for `mid-10` and `top-25` alike.
 """
 
 import re
@@ -25,7 +26,7 @@ from corpusdb.ingest.sentences import line_ends, sentence_ends, sentence_table
 from corpusdb.languages import language_of
 from corpusdb.readers.batch import TextBatch, TokenBatch
 
-MAX_INDENT = 16  # of the line on which a broken word goes on
+MAX_INDENT = 16  # the most spaces before the second half of a word that is broken over two lines
 _MARK = "\x1f"  # put around each token
 _WORD_EDGE = "\x1e"  # put between the words of a script that has no spaces, and read as one
 # Thai and Lao, Burmese, Khmer, kana and Chinese characters.
@@ -88,7 +89,10 @@ class Tokeniser:
         return batch.with_tokens(sentence_table(ends, first_token), tokens, instances)
 
     def split(self, chunks: pa.Array) -> tuple[pa.Table, np.ndarray, np.ndarray]:
-        """Each token's form and space_after; then per chunk, its tokens and the characters before the first."""
+        """Cut chunks of text into tokens.
+
+        Returns the tokens' form and space_after, the number in each chunk, and each chunk's leading characters.
+        """
         default = BETWEEN_SPACES if self.tokenised else token_pattern(self.version, self.language)
         pattern = unicode_aware(self.pattern) if self.pattern else default
         if is_unspaced := self.is_built_in and language_of(self.language).is_unspaced:
@@ -145,7 +149,7 @@ def _mark_word_edges(chunks: pa.Array, language: str) -> pa.Array:
 
 
 def _cut_at_spaces(texts: pa.LargeStringArray) -> tuple[pa.Array, np.ndarray]:
-    """Chunks that keep their trailing space and share the texts' memory, and each text's first chunk."""
+    """Cut texts after their white space, without copying them. Returns the chunks, and each text's first chunk."""
     edges, characters = _contents(texts)
     if not len(characters):
         return texts, np.arange(len(texts) + 1)
@@ -175,7 +179,7 @@ def _after_broken_words(characters: np.ndarray) -> np.ndarray:
 
 
 def shapes_of(chunks: pa.LargeStringArray) -> pa.LargeStringArray:
-    """Chunks of the same sizes in bytes that the built-in patterns cut at the same places: `aaa-00` for `mid-10`."""
+    """The shape of each chunk, such as `aaa-00` for `mid-10`. The built-in patterns cut both at the same bytes."""
     edges, characters = _contents(chunks)
     codes = np.frombuffer(characters.tobytes().decode().encode("utf-32-le"), "<u4")
     present = np.flatnonzero(np.bincount(codes))

@@ -73,7 +73,7 @@ Piece = Document | TokenPiece | TextBatch
 
 
 def gather_batches(pieces: Iterable[Piece], options: ReadOptions) -> Iterator[TextBatch | TokenBatch]:
-    """Batches whose columns can be read as one table. Those of lexical samples come last, and others in order."""
+    """Join pieces into batches, in order. Lexical samples come last, as their targets depend on all the files."""
     joiner = _Joiner(options)
     samples = []
     for group in _groups(pieces, options.batch_bytes):
@@ -89,7 +89,7 @@ def gather_batches(pieces: Iterable[Piece], options: ReadOptions) -> Iterator[Te
 def _with_distinct_targets(
     samples: list[tuple[TextBatch | TokenBatch, list]], stored: Mapping[str, str]
 ) -> Iterator[TextBatch | TokenBatch]:
-    """book.n is the target `book`, unless book.v is there too. That is known only once every file has been read."""
+    """Name the targets of lexical samples: `book` for the item book.n, but `book.n` if there is a book.v too."""
     paired = [list(zip(items, batch.instances["target"].to_pylist(), strict=True)) for batch, items in samples]
     items_of_target = defaultdict(set)
     for item, target in {*chain(*paired), *((item, target_of(item)) for item in stored)}:
@@ -129,7 +129,7 @@ def _groups(pieces: Iterable[Piece], batch_bytes: int) -> Iterator[list]:
 
 
 def _kind(piece: Piece) -> object:
-    """Equal for pieces that can share a batch."""
+    """A value that is equal for pieces that can share a batch."""
     if isinstance(piece, TextBatch):
         return ("table", piece.documents.schema)
     if isinstance(piece, Document):

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from dateutil.parser import parserinfo
 
 from corpusdb.progress import log
 
@@ -32,10 +33,8 @@ _DATE = re.compile(r"(?:[a-z]{3,9},? (?=.* .* ))?(\w+?)(?:st|nd|rd|th)?[-/., ]+(
 _LIKE_A_DATE = re.compile(
     r"\d{1,4}([-/.])\w{1,9}\1\d{2,4}|\d\d?\.? (?:de )?\w{3,10}\.? (?:de )?\d{4}|\w{3,9} \d\d?, \d{4}"
 )
-_MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {
-    spelling: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for spelling in (name, name[:3], name[:4])
-}
+# Only the names come from dateutil. Its parser would fill in a missing day or century, and swap day and month unasked.
+_month_number = parserinfo().month
 
 
 class _AmbiguousDatesError(Exception):
@@ -43,7 +42,7 @@ class _AmbiguousDatesError(Exception):
 
 
 class ColumnTypes:
-    """Types the columns of one table after another, so that SQL can read them as one table.
+    """Gives types to the columns of a series of tables, and keeps them alike so that SQL can read them as one.
 
     date_order: day-first or month-first, for dates that could be either.
     stored:     the types of the columns in tables stored earlier, by lower-case name.
@@ -63,7 +62,7 @@ class ColumnTypes:
         return pa.table(list(columns), table.column_names)
 
     def agreeing(self, table: pa.Table) -> pa.Table:
-        """For columns that come typed: make one text if it held another kind of value before.
+        """Cast a column that came with a type to text, if earlier tables had another kind of value in it.
 
         DuckDB unites text with anything, but not the year 2020 with a date.
         """
@@ -78,7 +77,7 @@ class ColumnTypes:
         distinct, earlier = pc.unique(column).drop_null(), self._kinds.get(name.lower())
         present = distinct.filter(pc.invert(pc.is_in(pc.utf8_lower(distinct), pa.array(MISSING))))
         if len(distinct) == 0 or (len(present) == 0 and earlier not in (None, "text")):
-            # Of no type, so that it takes the type of the same column in other tables.
+            # A column of nulls has no type, so it fits the same column in any other table.
             return pa.nulls(len(column))
         values = self._parsed(name, present.to_pylist()) if len(present) and earlier != "text" else None
         if values is not None and self._kinds.setdefault(name.lower(), _kind(values.type)) == _kind(values.type):
@@ -131,7 +130,7 @@ def is_number_or_date(value: str) -> bool:
 
 
 def _kind(column: pa.DataType) -> str:
-    """Types of one kind can be united. Empty for a type that says nothing."""
+    """The kind of value that a type holds: number, time, truth or text. Empty for any other type."""
     if pa.types.is_integer(column) or pa.types.is_floating(column) or pa.types.is_decimal(column):
         return "number"
     kinds = {"time": pa.types.is_temporal, "truth": pa.types.is_boolean, "text": pa.types.is_string}
@@ -183,10 +182,10 @@ def _date(value: str, day_first: bool) -> date:
     if len(first) == 4 and first.isdigit():
         year, month, day = first, second, third
     # Nobody writes the month first with dots.
-    elif second in _MONTHS or (first not in _MONTHS and (day_first or "." in value)):
+    elif _month_number(second) or (not _month_number(first) and (day_first or "." in value)):
         day, month, year = first, second, third
     else:
         month, day, year = first, second, third
     if len(year) != 4 or len(day) > 2:
         raise ValueError
-    return date(int(year), _MONTHS.get(month) or int(month), int(day))
+    return date(int(year), _month_number(month) or int(month), int(day))

@@ -38,7 +38,7 @@ def read_table(source: Source, expected: Collection[str], is_quoted: bool = True
     if not header:
         return (line, []), iter([])
     if len(header) == 1:
-        # With one column, a comma in a cell is as often unquoted as not.
+        # People often leave commas unquoted in a table of one column, so its lines are not split.
         separator = _NO_SEPARATOR
     lines = (numbered for numbered in chain(sample, lines) if numbered[0] >= line)
     is_literal = separator == "\t" and not is_quoted
@@ -75,7 +75,7 @@ def find_header(rows: list[Row], expected: Collection[str]) -> tuple[tuple[float
     candidates, fullest_title, under_prose = [], 0, True
     for index, (line, cells) in enumerate(rows[:30]):
         names = len({cell.strip().lower() for cell in cells}.intersection(expected))
-        # Nothing above a header looks as much like a row, unless it is prose or a gap sets it apart.
+        # A header has more filled cells than any title above it, unless the titles are prose or a gap follows them.
         follows_gap = index > 0 and line > rows[index - 1][0] + 1 + "".join(rows[index - 1][1]).count("\n")
         fits = sum(len(below) == len(cells) for _, below in rows[index:]) / len(rows[index:])
         is_wide = _filled(cells) > 1 and fits > 0.5

@@ -2,8 +2,8 @@
 
 import re
 
-from corpusdb.readers.formats import REGISTRY, load
 from corpusdb.readers.options import ReadOptions
+from corpusdb.readers.registry import REGISTRY, load
 from corpusdb.readers.source import Source
 
 _ARCHIVES = ("zip", "tar")

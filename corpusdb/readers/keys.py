@@ -25,7 +25,7 @@ def normal_item(item: str) -> str:
 
 @dataclass
 class Key:
-    """`answers` has weights by sense, by item, by instance id: some tasks number each item's instances from 1."""
+    """A key file. `answers[id][item][sense]` is a weight. An id alone is not enough, as items may share ids."""
 
     path: Path
     answers: dict[str, dict[str, dict[str, float]]] = field(default_factory=dict)

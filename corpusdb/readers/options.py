@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from corpusdb.errors import CorpusdbError, check_choice
-from corpusdb.readers.formats import FORMATS
+from corpusdb.readers.registry import FORMATS
 
 DocumentUnit = Literal["file", "paragraph", "line"]
 DateOrder = Literal["day-first", "month-first"]

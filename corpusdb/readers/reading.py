@@ -10,11 +10,11 @@ from corpusdb.progress import log
 from corpusdb.readers.batch import TextBatch, TokenBatch
 from corpusdb.readers.batching import Document, Piece, gather_batches, size_of
 from corpusdb.readers.detect import SUFFIXES, detect_format
-from corpusdb.readers.formats import FORMAT_OPTIONS, REGISTRY, load
 from corpusdb.readers.formats.parquet import frame_pieces
 from corpusdb.readers.keys import read_key
 from corpusdb.readers.notes import Notes, UnreadFileError
 from corpusdb.readers.options import ReadOptions
+from corpusdb.readers.registry import FORMAT_OPTIONS, REGISTRY, load
 from corpusdb.readers.source import BLOCK_BYTES, BinaryFileError, DecodingError, Source, open_source, source_name
 from corpusdb.readers.spool import Spool
 

@@ -14,9 +14,9 @@ from corpusdb.errors import InputError, import_extra
 from corpusdb.progress import log
 from corpusdb.readers.columns import free_names
 from corpusdb.readers.csv_rows import Row, body_rows, find_header, read_table
-from corpusdb.readers.formats.archives import OLD_OFFICE, ZIP, open_zip
 from corpusdb.readers.records import as_text, frame_table
 from corpusdb.readers.source import Source, open_source
+from corpusdb.readers.zips import OLD_OFFICE, ZIP, open_zip
 
 
 class SheetRows(NamedTuple):

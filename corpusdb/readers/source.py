@@ -215,7 +215,7 @@ class Source:
             yield from enumerate(block.text.removesuffix("\n").split("\n"), block.line)
 
     def text(self, advice: str = "Divide the file.", limit: int | None = None) -> str:
-        """All the text, unless it is longer than a document may be. For markup, `limit` takes the place of that size."""
+        """All the text. One that is longer than a document may be, or than `limit`, is refused with this advice."""
         parts, size, most = [], 0, limit or self.max_document
         refusal = self.error(None, advice) if limit else self.too_long(None, advice)
         if self.is_plain_file and self.path.stat().st_size > most:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from corpusdb.readers.batching import Document
-from corpusdb.readers.formats.archives import open_zip, zip_member
 from corpusdb.readers.formats.html import page_text, parse_html
 from corpusdb.readers.formats.text import prose_documents
 from corpusdb.readers.options import ReadOptions
 from corpusdb.readers.source import Source
 from corpusdb.readers.trees import parse_xml, plain
+from corpusdb.readers.zips import open_zip, zip_member
 
 _FIELDS = {"title": "title", "author": "creator", "date": "date"}
 _ENCRYPTION = "META-INF/encryption.xml"

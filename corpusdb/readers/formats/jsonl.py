@@ -35,7 +35,7 @@ def read_jsonl(source: Source, options: ReadOptions) -> Iterator[Document]:
         cells = ((line, {key: as_text(value) for key, value in record.items()}) for line, record in records)
         yield from read_examples(source.name, source.stem, line, names, cells, options)
         return
-    # The text may be inside a nested value, so one of those is a reason to ask.
+    # A nested value may hold the text, so it counts as a candidate, and the user is asked to choose.
     textual = [name for name, value in first[1].items() if isinstance(value, str | dict | list)]
     text_column = choose_text_column(source.name, line, names, textual, options)
     for line, record in records:

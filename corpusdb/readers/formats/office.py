@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from corpusdb.errors import import_extra
 from corpusdb.readers.batching import Document
-from corpusdb.readers.formats.archives import open_zip, zip_member
 from corpusdb.readers.formats.text import prose_documents
 from corpusdb.readers.options import MAX_MARKUP_CHARACTERS, ReadOptions
 from corpusdb.readers.source import Source
@@ -21,6 +20,7 @@ from corpusdb.readers.trees import (
     running_text,
     tag_of,
 )
+from corpusdb.readers.zips import open_zip, zip_member
 
 _DOCX_MARKS = {"p": PARAGRAPH, "br": LINE, "cr": LINE, "tab": " ", "ptab": " ", "noBreakHyphen": "-"}
 # A text box is there twice, once as a Fallback.

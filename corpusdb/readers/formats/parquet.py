@@ -6,6 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from corpusdb.errors import InputError
 from corpusdb.readers.batch import TextBatch
@@ -21,13 +22,11 @@ _ROWS_AT_ONCE = 1024
 
 
 def read_parquet(source: Source, options: ReadOptions) -> Iterator[Piece]:
-    import pyarrow.parquet
-
     if not source.head:
         return
     with source.seekable() as file:
         try:
-            parquet = pyarrow.parquet.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
+            parquet = pq.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
             batches = parquet.iter_batches(_ROWS_AT_ONCE)
             yield from _pieces(source.name, source.stem, parquet.schema_arrow, batches, options, source.notes)
         except (pa.ArrowException, OSError, UnicodeError) as error:

@@ -20,7 +20,7 @@ _MIN_PAGE_CHARACTERS = 40
 # A hyphen at the end of a line. PDFium mostly writes one character for it and the line break.
 _HYPHEN_AND_BREAK = re.compile(r"[\x02\ufffe]|(?<=\w)-\n(?=\w)")
 _BROKEN_WORD = re.compile(r"\b(\w++)-\n(\w+)")
-# These break a line only at the hyphens that the writer typed, unless they are told otherwise.
+# By default these programs do not hyphenate, so a hyphen at the end of a line is one that the writer typed.
 _WORD_PROCESSORS = re.compile("LibreOffice|OpenOffice|Word|Skia")
 _DIGITS_AFTER_LETTER = re.compile(r"(?<=[^\W\d])\d{1,3}\b")
 _LINE = re.compile(r"[^\r\n]+")
@@ -101,7 +101,7 @@ def _without_running_heads(source: Source, pages: list[list[_Line]]) -> list[lis
 
     by_page = list(map(edges, pages))
     counts = Counter(key for keys in by_page for key in keys)
-    # Left and right pages may differ, and a bare number needs no second.
+    # Left and right pages may differ, and a bare page number is dropped even if only one page has it.
     heads = [
         [line for key, line in keys.items() if key[0] == "0" or counts[key] > max(1, len(pages) / 4)]
         for keys in by_page

@@ -46,7 +46,7 @@ class _Context:
     language: str | None
     senses: dict[str, float] = field(default_factory=dict)
     parts: list[tuple[str, dict[str, str] | None]] = field(default_factory=list)
-    # These two count in parts.
+    # Indices into `parts`: where the <head> starts and ends, and where sentences do.
     head: list[int] = field(default_factory=list)
     boundaries: set[int] = field(default_factory=set)
 
@@ -190,7 +190,7 @@ def _is_tagged(context: _Context) -> bool:
 
 
 def _instance(source: Source, context: _Context, key: Key | None) -> InstanceRow:
-    """The instance with its senses, and its span still in parts."""
+    """The instance with its senses. Its start and end still count the context's parts, not characters or tokens."""
     if len(context.head) < 2 or not any(text.strip() for text, _ in context.parts[slice(*context.head)]):
         raise source.error(context.line, f"instance {context.id} has no <head>...</head> around its target word.")
     if not (item := context.metadata["item"]):

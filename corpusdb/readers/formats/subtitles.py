@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterator
 
+import pysubs2
+import webvtt
+
 from corpusdb.readers.batching import Document
 from corpusdb.readers.formats.text import prose_documents, spoken_document
 from corpusdb.readers.markup import unescape
@@ -22,8 +25,6 @@ def is_srt(source: Source) -> bool:
 
 
 def read_srt(source: Source, options: ReadOptions) -> Iterator[Document]:
-    import pysubs2
-
     text = source.text()
     is_substation = "[Script Info]" in source.head_text
     with source.reporting_damage(pysubs2.Pysubs2Error, ValueError, LookupError, TypeError, NotImplementedError):
@@ -35,8 +36,6 @@ def read_srt(source: Source, options: ReadOptions) -> Iterator[Document]:
 
 
 def read_vtt(source: Source, options: ReadOptions) -> Iterator[Document]:
-    import webvtt
-
     text = source.text().lstrip()
     with source.reporting_damage(webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError, ValueError):
         # YouTube begins a cue with a line of one space, which does not end it.

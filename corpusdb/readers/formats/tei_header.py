@@ -24,7 +24,7 @@ _DATES = [
     ("title page", "text/front//docDate"),
     ("source", "teiHeader//sourceDesc//date"),
 ]
-# This may be centuries after a printed source, so it counts only for a text that names none.
+# The file may be centuries younger than its printed source, so its date counts only if it names no source.
 _FILE_DATE = ("electronic edition", "teiHeader/fileDesc/publicationStmt//date")
 
 

@@ -65,7 +65,7 @@ def _mostly(tests: Iterable[object]) -> bool:
 
 
 def _has_spaces(content: list[str]) -> bool:
-    """Whether spaces stand between the columns, with a tag in the second. Text in capitals has no such tags."""
+    """Whether these lines are columns with spaces between them and a tag in the second, not just text in capitals."""
     if len(content) < 5 or not _mostly(_SPACE_COLUMNS.fullmatch(line) for line in content):
         return False
     return len({len(line.split()) for line in content}) == 1 and not _mostly(map(str.isupper, content))

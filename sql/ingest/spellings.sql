@@ -1,2 +1,0 @@
--- Reads unlemmatised.
-SELECT DISTINCT spelling FROM unlemmatised
