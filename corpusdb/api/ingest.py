@@ -41,7 +41,7 @@ class Ingest(Base):
         token_pattern: Annotated[str | None, Option("What a token is, in RE2 syntax.", "REGEX")] = None,
         tokenised: Annotated[bool, Option("Spaces separate tokens, and lines sentences.")] = False,
         parse: p.Parse = None,
-        metadata: Annotated[p.File | Any, Option(SHEET_HELP, "SHEET")] = None,
+        metadata: Annotated[p.File | DataFrame | None, Option(SHEET_HELP, "SHEET")] = None,
         replace: Annotated[bool, Option("Keep only these texts. The corpus's rules and labels stay.")] = False,
         cluster: p.Cluster = None,
     ) -> Table:
@@ -68,7 +68,7 @@ class Ingest(Base):
     @command(p.BUILD, 'metadata db sheet.csv --set "decade=year // 10 * 10"')
     def metadata(
         self,
-        sheet: Annotated[p.File | Any, Option(SHEET_HELP, "SHEET")] = None,
+        sheet: Annotated[p.File | DataFrame | None, Option(SHEET_HELP, "SHEET")] = None,
         *,
         from_name: Annotated[
             str | None, Option(r"Take columns from the files' names by named groups: (?P<year>\d{4}).", "REGEX")

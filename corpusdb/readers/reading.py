@@ -5,6 +5,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+import pyarrow.compute as pc
+
 from corpusdb.errors import InputError
 from corpusdb.progress import log
 from corpusdb.readers.batch import TextBatch, TokenBatch
@@ -93,10 +95,7 @@ class _Reading:
             entry = REGISTRY[detect_format(source, self.options)]
             keywords = {"key": self.key} if "key" in entry.options else {}
             for piece in load(entry.reader)(source, self.options, **keywords):
-                if (
-                    isinstance(piece, Document | TextBatch)
-                    and size_of(piece) > source.max_document + self.options.batch_bytes
-                ):
+                if _longest_text(piece) > source.max_document:
                     raise source.too_long(None, "Divide it.", "a document")
                 yield from self._whole(piece.name, self._pieces(piece)) if isinstance(piece, Source) else [piece]
             self.used_options.update(entry.options)
@@ -126,3 +125,9 @@ class _Reading:
             if getattr(self.options, name) != getattr(ReadOptions, name):
                 formats = ", ".join(format_name for format_name, entry in REGISTRY.items() if name in entry.options)
                 log.warning("--%s had no effect on these files. It is for: %s.", name.replace("_", "-"), formats)
+
+
+def _longest_text(piece: Piece | Source) -> int:
+    if isinstance(piece, TextBatch):
+        return pc.max(pc.binary_length(piece.texts)).as_py() or 0
+    return len(piece.text) if isinstance(piece, Document) else 0
