@@ -9,7 +9,7 @@ from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list
 from corpusdb.languages import checked_language
 from corpusdb.options import Option, command
-from corpusdb.readers.options import DateOrder, DocumentUnit, ReadOptions
+from corpusdb.readers.options import DataFrame, DateOrder, DocumentUnit, ReadOptions
 from corpusdb.readers.registry import FormatName
 from corpusdb.table import Table
 

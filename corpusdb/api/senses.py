@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Annotated, Any, Literal, Protocol
+from typing import Annotated, Any, Literal
 
 import corpusdb
 from corpusdb import senses
@@ -10,18 +10,12 @@ from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list
 from corpusdb.errors import CorpusdbError
 from corpusdb.options import Option, command
+from corpusdb.readers.options import DataFrame
 from corpusdb.table import Table
 
 _Vectors = Annotated[str | None, Option("The context vectors, as `discriminate` takes them. Default: best.", "V")]
 Overwrite = Annotated[bool, Option("Replace the file if it exists.")]
 _Export = Annotated[p.File | None, Option("Write the lines to a new CSV file, for `label`.", "FILE")]
-
-
-class DataFrame(Protocol):
-    """A table of pandas, polars, Arrow or corpusdb."""
-
-    @property
-    def columns(self) -> Any: ...
 
 
 class Senses(Base):

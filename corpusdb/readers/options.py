@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, Protocol, get_args
 
 from corpusdb.errors import CorpusdbError, check_choice
 from corpusdb.readers.registry import FORMATS
@@ -21,6 +21,13 @@ MAX_NESTING = 100
 MAX_EXPANSION = 200
 FREE_EXPANSION_BYTES = 100_000_000
 MAX_ARCHIVE_DEPTH = 4  # a docx or EPUB file counts as an archive
+
+
+class DataFrame(Protocol):
+    """A table of pandas, polars, Arrow or corpusdb."""
+
+    @property
+    def columns(self) -> Any: ...
 
 
 @dataclass(frozen=True)
