@@ -43,7 +43,8 @@ def stand_ins(tmp_path_factory, from_file, conllu):
     (folder / "labelled.csv").write_text("".join([header, *rows, *more]), encoding="utf-8")
     db = corpusdb.connect(folder / "labelled")
     db.ingest(folder / "labelled.csv")
-    db.ingest(folder / "texts", corpus="wiki")
+    (folder / "wiki.txt").write_text("".join(row.partition(",")[0] + "\n" for row in rows + more), encoding="utf-8")
+    db.ingest(folder / "wiki.txt", corpus="wiki")
     db.count("wiki", corpus="wiki")
     shutil.copytree(from_file("parsed.conllu", conllu.replace("green", "powerful")).path, folder / "parsed")
     return folder
@@ -62,6 +63,8 @@ def test_an_example_runs_and_gives_the_columns_that_are_listed(name, stand_ins, 
         db.senses("bank", name={"2": "river"})
     if name == "redo":
         db.undo()
+    if name == "score":
+        db.label("bank", db.kwic("bank", corpus="main")["position"], sense="river", origin="model", corpus="main")
     table = eval(example(name), {"db": db})
     listed = COMMANDS[name].description.partition("Columns:")[2]
     assert listed

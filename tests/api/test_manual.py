@@ -1,10 +1,13 @@
 import re
+import runpy
 import shutil
 from pathlib import Path
 
 import pytest
 
 import corpusdb
+import corpusdb.api
+from corpusdb.options import COMMANDS
 
 ROOT = Path(__file__).parents[2]
 
@@ -30,7 +33,9 @@ def test_the_sql_page_lists_every_view_with_its_columns(make_db):
         assert " ".join(re.findall(r"`(.*?)`", rows[view])).split() == db.sql(f"FROM {view}").columns
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
+)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!http)([\w./-]*)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")):
         target = page.parent / file if file else page
@@ -38,3 +43,13 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_commands_page_lists_every_command():
+    page = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    assert sorted(re.findall(r"^\| `([a-z][a-z-]+) [A-Z]", page, re.MULTILINE)) == sorted(COMMANDS)
+
+
+def test_the_reference_is_up_to_date():
+    script = runpy.run_path(str(ROOT / "docs/write_reference.py"))
+    assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "Run `make reference`."

@@ -23,9 +23,7 @@ def test_help_is_short_and_in_pythons_terms():
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_docstring_names_the_parameters_that_only_python_has(name):
     command = COMMANDS[name]
-    only_python = (
-        inspect.signature(command.function).parameters.keys() - command.parameters.keys() - {"self", "limit", "memory"}
-    )
+    only_python = inspect.signature(command.function).parameters.keys() - command.parameters.keys() - {"self", "limit"}
     assert [each for each in only_python if f"`{each}`" not in command.function.__doc__] == []
 
 
