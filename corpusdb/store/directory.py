@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 
+from corpusdb import store
 from corpusdb.errors import CorpusdbError
 from corpusdb.files import MANIFEST
 from corpusdb.progress import log, watcher
-from corpusdb.store import history, shards
+from corpusdb.store import history
 from corpusdb.store.entries import Step
 from corpusdb.store.folder import DATA, SCRATCH, Folder, sha256_of
 from corpusdb.store.locks import LOCK_FILE, exclusive_lock, shared_lock
@@ -102,7 +103,7 @@ class Store(Folder):
             yield transaction
             if after == before and not is_final:
                 return
-            shards.copy_type_ids(transaction)
+            store.shards.copy_type_ids(transaction)
         after.unverified = []
         history.record(before, after, is_final=is_final, is_repair=is_repair)
         self.publish(before, after)
@@ -114,10 +115,10 @@ class Store(Folder):
             return
         key = tuple(file.path for name in manifest.unverified for file in manifest.corpora[name].files["tokens"])
         self.check_sizes(manifest)
-        if self.cache.get("manifest", key, lambda: shards.misnumbered(self.root, manifest)):
+        if self.cache.get("manifest", key, lambda: store.shards.misnumbered(self.root, manifest)):
             log.warning("An earlier corpusdb gave some tokens wrong positions when it parsed them. Repairing those.")
             with self._as_only_writer(), self._changing(is_repair=True) as transaction:
-                shards.renumber(transaction)
+                store.shards.renumber(transaction)
 
     def _require_database(self) -> None:
         if not self.exists():
