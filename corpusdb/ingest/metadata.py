@@ -112,10 +112,12 @@ def apply_rules(
     is_new: np.ndarray,
     first_shard: int,
     inherited: Mapping[str, pa.ChunkedArray],
+    is_same: np.ndarray,
 ) -> None:
     """Apply a corpus's rules to the documents that were just read, which are all in the shards from `first_shard` on.
 
     inherited: the values of their earlier versions. They fill the gaps that the files and the rules leave.
+    is_same:   the documents of unchanged files. Where their earlier value differs, the user has corrected it.
     """
     entry = transaction.manifest.corpora[corpus]
     entry.info["metadata_rules"] = rules
@@ -127,7 +129,7 @@ def apply_rules(
     for rule in rules:
         try:
             if rule["kind"] == "unknown":
-                documents.inherit(inherited, columns_of([rule], "unknown"))
+                documents.inherit(inherited, columns_of([rule], "unknown"), is_same)
             elif rule["kind"] == "sheet":
                 documents.fill(_from_kept_sheet(scope, entry, documents, rule), rule["date_order"])
             elif rule["kind"] == "from_name":
@@ -191,13 +193,15 @@ class _Documents:
         """Take all of these values, missing ones too."""
         self._put(name, ColumnTypes(date_order).convert(pa.table({name: values}))[0], self.is_open)
 
-    def inherit(self, inherited: Mapping[str, pa.ChunkedArray], columns: Collection[str]) -> None:
-        """Take the inherited values of these columns, in the sources that have no value of their own there."""
+    def inherit(
+        self, inherited: Mapping[str, pa.ChunkedArray], columns: Collection[str], overrides: np.ndarray | bool = False
+    ) -> None:
+        """Take the inherited values of these columns, in the sources that have none, and where it `overrides`."""
         sources = group_numbers(self.table.select(["source"]))
         for name, values in inherited.items():
             if name.lower() in columns:
                 has_own = np.bincount(sources, self.is_open & self._column(name).is_valid().to_numpy()) > 0
-                self._put(name, values, self.is_open & ~has_own[sources] & values.is_valid().to_numpy())
+                self._put(name, values, self.is_open & (~has_own[sources] | overrides) & values.is_valid().to_numpy())
 
     def _spelling(self, name: str) -> str:
         return next((known for known in self.table.column_names if known.lower() == name.lower()), name)

@@ -167,7 +167,9 @@ class _Run:
             self._save_sources(update.owners, written.documents["document"].to_numpy())
         if is_read.any():
             inherited = update.inherited(metadata.columns_of(rules, "unknown", "sheet"))
-            metadata.apply_rules(transaction, name, rules, is_read, update.first_shard, inherited)
+            same_files = [file.number for file in self.sources.given.values() if file.has_same_content]
+            is_same = np.isin(update.owners, same_files) & (self.options.reading.date_order is None)
+            metadata.apply_rules(transaction, name, rules, is_read, update.first_shard, inherited, is_same)
         is_added = is_read if self.options.replace else plan.stored < 0
         tokens = int(written.documents["tokens"].to_numpy()[is_added].sum())
         return {"documents": int(is_added.sum()), "tokens": tokens, "instances": instances}, notes, is_read

@@ -48,7 +48,8 @@ class GivenFile:
     path: Path
     version: SourceFile
     number: int = NONE
-    is_known: bool = False
+    is_known: bool = False  # the corpus has read a file in its place, or one with its content
+    has_same_content: bool = False
     only_members: Sequence[str] = ()  # what an earlier ingest could not read of this same archive
 
     @property
@@ -190,7 +191,8 @@ class Sources:
                 self._adopt(runs[0], each.number)
             if has_left:
                 earlier.path_sha256, earlier.path, self.has_moved = version.path_sha256, version.path, True
-            is_unchanged = earlier.content_sha256 == version.content_sha256 and not self.replace
+            each.has_same_content = earlier.content_sha256 == version.content_sha256
+            is_unchanged = each.has_same_content and not self.replace
             if is_unchanged and not earlier.bad_members:
                 self.skipped.add(each.number)
                 skipped.append(each.name)

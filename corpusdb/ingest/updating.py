@@ -19,7 +19,7 @@ from corpusdb.ingest.following import Text, follow_labels, follow_vectors
 from corpusdb.ingest.pairing import NONE, at, digests, document_texts, taken
 from corpusdb.ingest.planning import Documents, Plan
 from corpusdb.ingest.rules import Preparation
-from corpusdb.ingest.sources import SAMPLE_CHARACTERS, Sources
+from corpusdb.ingest.sources import SAMPLE_CHARACTERS, GivenFile, Sources
 from corpusdb.ingest.stored import StoredCorpus
 from corpusdb.progress import log
 from corpusdb.readers.batch import Batch, TextBatch, TokenBatch, stacked
@@ -189,10 +189,16 @@ class Update:
         """Whether each stored document gives way to what was read."""
         owners, given = self.old["file"], self.sources.given
         is_outgoing = np.isin(owners, [file.number for file in given.values() if not file.only_members]) | self.replace
+
+        def is_from(file: GivenFile, member: str) -> np.ndarray:
+            return (owners == file.number) & pc.ends_with(self.old.facts["source"], member).to_numpy()
+
+        for file in given.values():
+            for member in file.only_members:
+                is_outgoing |= is_from(file, member)
         for source in unread:
-            if file := self.sources.file_of(source):
-                member = source.removeprefix(file.name)
-                is_outgoing &= ~((owners == file.number) & pc.ends_with(self.old.facts["source"], member).to_numpy())
+            if failed := self.sources.file_of(source):
+                is_outgoing &= ~is_from(failed, source.removeprefix(failed.name))
         return is_outgoing
 
     def _repeats(self, is_outgoing: np.ndarray, set_by_rules: Collection[str]) -> np.ndarray:

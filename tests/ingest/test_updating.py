@@ -145,6 +145,28 @@ def test_files_that_only_share_a_name_are_both_kept(db, write, monkeypatch, is_o
     assert [text[-5:] for text in texts(db)] == ["2019.", " End.", "load.", "text."]
 
 
+def test_a_correction_from_before_format_3_outlasts_replace(db, write):
+    db.ingest(path := write("a.csv", "text,year\np,1\nq,2\n"))
+    db.metadata(set="year=if(year = 2, 20, year)")
+    as_before_format_3(db)
+    db.ingest(path, replace=True)
+    assert db.sql("SELECT year FROM documents ORDER BY document")["year"] == [1, 20]
+
+
+def test_a_mended_member_of_an_archive_takes_the_place_of_its_earlier_version(db, tmp_path):
+    def packed(first):
+        with zipfile.ZipFile(tmp_path / "texts.zip", "w") as archive:
+            archive.writestr("a.txt", first)
+            archive.writestr("b.txt", "naïve")
+        return tmp_path / "texts.zip"
+
+    db.ingest(packed("one"))
+    with pytest.raises(InputError, match=r"a\.txt"):
+        db.ingest(path := packed(b"caf\xe9"))
+    db.ingest(path, encoding="cp1252")
+    assert texts(db) == ["café", "naïve"]
+
+
 def test_a_second_edition_in_another_folder_is_another_file(db, write):
     db.ingest(write("1818/novel.txt", LONG.format("Old.")))
     db.ingest(write("1831/novel.txt", LONG.format("New.")))
