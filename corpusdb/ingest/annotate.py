@@ -67,7 +67,7 @@ def _parse(transaction: Transaction, name: str, model: str, workers: Workers, sa
     stored, shards = StoredCorpus(transaction.root, dict(corpus.files)), []
     with progress("Annotating", corpus.info["tokens"]) as advance:
         for number, sentences in enumerate(corpus.files["sentences"]):
-            batch = parser.annotate(stored.batch(number), transaction, corpus.info.get("folding", "simple"))
+            batch = parser.annotate(stored.batch(number), transaction, corpus.info["folding"])
             shards.append((StagedShard(workers.folder, number), sentences))
             stage(shards[-1][0], batch)
             advance(len(batch.tokens))

@@ -34,7 +34,7 @@ def index_shards(
         "corpus": corpus,
         "files": exact_paths(shard.types for shard, _ in shards),
         "first_id": transaction.manifest.next_id["type"],
-        "folding": info.get("folding", "simple"),
+        "folding": info["folding"],
         "is_lemmatised": "lemmas" in info,
     }
     sql.run("ingest/staged_types", **values)
@@ -74,7 +74,7 @@ def index_shards(
 
 def add_dictionary_lemmas(sql: Sql, info: CorpusInfo) -> bool:
     """Fill in the lemmas that the table `lexicon` lacks. False if it lacks none."""
-    folding = info.get("folding", "simple")
+    folding = info["folding"]
     spellings, lemmas = sql.table("ingest/unlemmatised", folding=folding)["spelling"], []
     with progress("Looking up lemmas", len(spellings)) as advance:
         for start in range(0, len(spellings), FORMS_PER_STEP):

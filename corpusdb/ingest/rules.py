@@ -43,8 +43,8 @@ class Preparation:
 
 
 def recorded_tokeniser(info: CorpusInfo) -> Tokeniser:
-    """The corpus's tokeniser."""
-    return Tokeniser(**info.get("token_rules", {"version": 1}))
+    """The tokeniser that a corpus was made with, or the default one for a new corpus."""
+    return Tokeniser(**info.get("token_rules", {}))
 
 
 def set_language(info: CorpusInfo, language: str | None) -> None:
@@ -108,4 +108,4 @@ def settle_rules(
     # A corpus with no language is cut as English is.
     now, then = (replace(each, language=each.language or DEFAULT_LANGUAGE) for each in (tokeniser, recorded))
     is_as_stored = now == then and before == [info.get(rule) for rule in _RULES] and not (is_afresh and model)
-    return Preparation(tokeniser, parser, parser_cuts, is_as_stored, sql, info.get("folding", "simple"))
+    return Preparation(tokeniser, parser, parser_cuts, is_as_stored, sql, info["folding"])

@@ -11,7 +11,7 @@ class CorpusInfo(TypedDict, total=False):
     token_rules: dict[str, Any]  # how its text was cut and spelt, which an append repeats
     parser: str  # the spaCy model that parsed it
     is_cut_by_parser: bool  # the parser found its tokens and sentences too
-    folding: str  # how a form becomes a word; "simple" if absent
+    folding: str  # how a form becomes a word
     lemmas: str  # where its lemmas came from, if not from its files or its parser
     metadata_rules: list[dict[str, Any]]  # what `metadata` did, in order, which is done to later documents too
 
