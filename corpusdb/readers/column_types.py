@@ -28,6 +28,7 @@ _NUMBER = {
     )
     for mark, other in (".,", ",.")
 }
+_DIGITS = re.compile(r"[-+0-9.,'\s]+")
 _CLOCK = re.compile(r"(.+?),?[t ](\d\d?):(\d\d)(?::(\d\d)(?:\.(\d{1,6}))?)? ?([ap]m)?")
 _DATE = re.compile(r"(?:[a-z]{3,9},? (?=.* .* ))?(\w+?)(?:st|nd|rd|th)?[-/., ]+(\w+?)(?:st|nd|rd|th)?[-/., ]+(\d+)")
 _LIKE_A_DATE = re.compile(
@@ -99,6 +100,10 @@ class ColumnTypes:
         if 2 * len(dates) >= min(len(values), 1000):
             odd = next((value for value in values if not self._readings([value])), dates[0])
             log.warning("The column %s stays text: %r is not read as a date. Write it as 2020-03-25.", name, odd[:40])
+        # Likewise 10.5 would sort before 9.5. Digits alone, as in 007 or 1.10, are codes, which are meant as text.
+        words = [value for value in values[:1000] if not _DIGITS.fullmatch(value)]
+        if 0 < 2 * len(words) < min(len(values), 1000) and not dates:
+            log.warning("The column %s stays text: %r is not read as a number.", name, words[0][:40])
         return None
 
     def _dates(self, name: str, values: list[str]) -> pa.Array:

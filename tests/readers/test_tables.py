@@ -279,3 +279,9 @@ def test_workbooks(reader, caplog):
         "date": ["2020-03-25", ""],
     }
     assert [line for line, _ in read_csv_rows(path, ["year"])] == [4, 5]
+
+
+def test_numbers_that_stay_text_are_reported(reader, caplog):
+    corpus = reader("a.csv", "text,year,code\na,1901,007\nb,1902,12\nc,c. 1850,13\n")
+    assert corpus.column("year", "documents") == ["1901", "1902", "c. 1850"]
+    assert caplog.messages == ["The column year stays text: 'c. 1850' is not read as a number."]
