@@ -12,6 +12,7 @@ import threading
 
 import corpusdb
 from corpusdb.cli.app import app
+from corpusdb.cli.startup import skip_needless_work
 from corpusdb.progress import log
 from corpusdb.rendering import printable_lines
 
@@ -75,7 +76,7 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.propagate = False
     _set_up_signals()
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or numpy's idle threads spin, and take a core from DuckDB
+    skip_needless_work()
     try:
         app(prog_name="corpusdb")
     except (corpusdb.CorpusdbError, OSError, MemoryError, UnicodeError) as error:

@@ -1,7 +1,5 @@
 """Call a command's method and print its table. A few commands lay theirs out differently in a terminal."""
 
-import sys
-from contextlib import suppress
 from typing import Any
 
 import typer
@@ -9,6 +7,7 @@ import typer
 from corpusdb.cli.folding import fold_changes, fold_senses
 from corpusdb.cli.output import is_terminal, no_more_than_shown, show
 from corpusdb.cli.prompt import run_prompt
+from corpusdb.cli.startup import keep_pandas_unloaded
 from corpusdb.options import Command
 from corpusdb.table import Table
 
@@ -22,7 +21,7 @@ def run_command(command: Command, database: Any, typed: dict[str, Any], format: 
     def call(limit: int | None) -> Table:
         return command.call(database, typed | {"limit": limit})
 
-    _keep_pandas_unloaded()
+    keep_pandas_unloaded()
     if is_terminal(format):
         typed = _ROWS_PER_GROUP.get(command.name, {}) | typed
     if "init" in typed:
@@ -39,17 +38,3 @@ def run_command(command: Command, database: Any, typed: dict[str, Any], format: 
         show(fold_changes(call(limit)), format)
     else:
         show(no_more_than_shown(call, format, limit), format)
-
-
-def _keep_pandas_unloaded() -> None:
-    """Save a third of a quick command's time where pandas is installed. No command uses it.
-
-    Arrow imports pandas the first time it converts a Python value, only to see if that is a Series. It never looks
-    again, so let the first time be while pandas is marked as missing.
-    """
-    if "pandas" not in sys.modules:
-        sys.modules["pandas"] = None  # type: ignore[assignment]
-        with suppress(AttributeError):  # Arrow's Python part looks, and trips over the mark
-            Table([{"number": 0}])
-        Table([{"number": 0}])  # its C++ part looks
-        del sys.modules["pandas"]
