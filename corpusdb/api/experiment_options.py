@@ -14,10 +14,12 @@ File = str | Path | None
 PAPER_VECTORS = "c1,c2,c2n"
 
 
-def check_files(plot: File, key: File, settings: int = 1) -> None:
+def check_files(plot: File, key: File, settings: int = 1, overwrite: bool = False) -> None:
     """Check that the plot and the key file can be written, before a run that may be long."""
     if plot is not None:
         report.check_plot_file(plot)
+    if overwrite and key is None:
+        raise CorpusdbError("--overwrite goes with --key.")
     if key is not None:
         if settings > 1:
             raise CorpusdbError(
@@ -26,6 +28,9 @@ def check_files(plot: File, key: File, settings: int = 1) -> None:
         path = Path(key).expanduser()
         if path.is_dir() or not path.parent.is_dir():
             raise CorpusdbError(f"Cannot write {path}. Name a file in a folder that exists.")
+        for file in (path, path.with_stem(f"{path.stem}.gold")):
+            if file.exists() and not overwrite:  # it may be a benchmark's own key
+                raise CorpusdbError(f"{file} exists. Give --key another name, or add --overwrite.")
 
 
 def names_in(values: Names | None) -> list[str]:

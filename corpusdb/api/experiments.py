@@ -36,6 +36,7 @@ Vectors = Annotated[
 Metrics = Annotated[Names, Option("How K-Means measures distance: l2 or cosine.", "M", repeats=True)]
 Seeds = Annotated[int, Option("Repeat with N seeds, counting up from --seed.", "N", minimum=1, maximum=100)]
 Confusion = Annotated[bool, Option("Give the confusion table in place of the scores.")]
+Overwrite = Annotated[bool, Option("Replace the key files if they exist.")]
 Key = Annotated[File, Option("Write the first split's answers as a Senseval key file.", "FILE")]
 METRICS = "l2,cosine"
 
@@ -84,6 +85,7 @@ class Experiments(Base):
         seeds: Seeds = 1,
         confusion: Confusion = False,
         key: Key = None,
+        overwrite: Overwrite = False,
         plot: p.Plot = None,
         corpus: p.Corpus = None,
         where: p.Where = None,
@@ -107,7 +109,7 @@ class Experiments(Base):
         """
         (names, own), every_seed = vectors_in(vectors, encoder), range(seed, seed + seeds)
         check_learner(learner, is_clustering=False)
-        check_files(plot, key, len(names))
+        check_files(plot, key, len(names), overwrite)
         setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words, own=own)
         span = counts.Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
         runs = setup.runs(self._store, [span], seed)
@@ -133,6 +135,7 @@ class Experiments(Base):
         seeds: Seeds = 1,
         confusion: Confusion = False,
         key: Key = None,
+        overwrite: Overwrite = False,
         plot: p.Plot = None,
         corpus: p.Corpus = None,
         where: p.Where = None,
@@ -165,7 +168,7 @@ class Experiments(Base):
         is_kmeans = learner == "kmeans" or (learner is None and names != ["best"])
         if not is_kmeans and metrics != names_in(METRICS):
             log.warning("--metric has no effect here, only on the learner kmeans.")
-        check_files(plot, key, len(names) * (len(metrics) if is_kmeans and names != ["best"] else 1))
+        check_files(plot, key, len(names) * (len(metrics) if is_kmeans and names != ["best"] else 1), overwrite)
         trials, baselines = list["experiments.Trial"](), list["experiments.Trial"]()
         setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words, train_on, own)
         span = counts.Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)

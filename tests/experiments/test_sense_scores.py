@@ -48,7 +48,10 @@ def test_the_confusion_tables_diagonal_is_the_accuracy(zorp, task, options):
 
 
 def test_key_files_read_back(zorp, tmp_path):
-    zorp.disambiguate(vectors="c1", key=tmp_path / "run.key")
+    (tmp_path / "run.gold.key").write_text("mine")
+    with pytest.raises(CorpusdbError, match=r"run.gold.key exists"):
+        zorp.disambiguate(vectors="c1", key=tmp_path / "run.key")
+    zorp.disambiguate(vectors="c1", key=tmp_path / "run.key", overwrite=True)
     answers, gold = (read_key(tmp_path / name, "utf-8").answers for name in ("run.key", "run.gold.key"))
     labels = {row["id"]: row["sense"] for row in zorp.sql("SELECT id, sense FROM instances")}
     assert len(gold) == 80
