@@ -47,6 +47,7 @@ def collocates(
             near["document"] = np.repeat(hits.text.documents.around(spans.start).labels["document"], sizes)
         return pa.table(near)
 
+    hits.scope.execute("CREATE OR REPLACE TEMP TABLE pairs (unit INTEGER, document BIGINT, count BIGINT)")
     for near in map_ahead(tokens_near, regrouped(hits.batches(), BATCH_TOKENS, window.left + window.right), 1):
         hits.scope.put("near", near)
         hits.scope.run("explore/collocates/add_pairs")

@@ -10,6 +10,8 @@ from scipy.stats import chi2_contingency
 
 import corpusdb
 from corpusdb import CorpusdbError
+from corpusdb.counts.window import Window
+from corpusdb.explore.collocates import collocates
 
 
 def g_squared(*cells):
@@ -199,3 +201,9 @@ def test_neighbours_in_a_space_with_tags(from_file, conllu):
     assert "run/NOUN" in db.neighbours("Run/noun").notes[0]
     db.count("arcs", context="dependency", min_frequency=1, min_feature_frequency=1)
     assert db.neighbours("tea", space="arcs")["word"][0] == "coffee/NOUN"
+
+
+def test_collocates_of_the_same_hits_do_not_add_up_from_one_window_to_the_next(make_db):
+    with make_db([{"text": "a b bank c d"}])._search("bank", None, None, None, None) as hits:
+        found = [collocates(hits, Window(*sides)).to_pydict() for sides in ((2, 2), (1, 0), (0, 1))]
+    assert [(each["word"], each["observed"]) for each in found[1:]] == [(["b"], [1]), (["c"], [1])]

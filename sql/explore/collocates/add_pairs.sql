@@ -1,7 +1,5 @@
 -- How often each unit (a word or lemma, by number) stands in the window of a hit. `document` is NULL unless needed.
 -- Reads near: a row for each token in the windows of a batch of hits.
-CREATE TEMP TABLE IF NOT EXISTS pairs (unit INTEGER, document BIGINT, count BIGINT);
-
 INSERT INTO pairs BY NAME
 SELECT
     *,
