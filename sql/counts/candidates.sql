@@ -1,25 +1,15 @@
 -- The types that may be features, each with the label that it counts as. Reads `scope_types`.
 WITH stop_words AS (
     SELECT as_word(unnest($stop_words::VARCHAR[])) AS stop_word
-),
-
-labelled AS (
-    SELECT
-        type_id,
-        word AS own_word,
-        unit_word($unit, word, lemma_word) AS label,
-        unit_pos($unit, pos) AS pos,
-        frequency
-    FROM scope_types
 )
 
 SELECT
-    type_id,
-    label AS word,
-    pos,
-    frequency
-FROM labelled
+    types.type_id,
+    unit_word($unit, types.word, types.lemma_word) AS word,
+    unit_pos($unit, types.pos) AS pos,
+    types.frequency
+FROM scope_types AS types
 WHERE
-    has_letter(own_word)
-    AND own_word NOT IN (SELECT stop_word FROM stop_words)
-    AND label NOT IN (SELECT stop_word FROM stop_words)
+    has_letter(types.word)
+    AND types.word NOT IN (SELECT stop_word FROM stop_words)
+    AND unit_word($unit, types.word, types.lemma_word) NOT IN (SELECT stop_word FROM stop_words)

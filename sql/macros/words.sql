@@ -36,9 +36,11 @@ CREATE OR REPLACE MACRO occurrences(target, in_corpus := NULL) AS TABLE
 
     found AS (
         SELECT
-            position,
+            postings.position,
             1 AS length
-        FROM positions_of('target_types')
+        FROM stored_postings AS postings
+        -- The index is sorted by word, so `word_id` lets DuckDB skip most of it.
+        SEMI JOIN target_types ON postings.word_id = target_types.word_id AND postings.type_id = target_types.type_id
         UNION ALL
         SELECT unnest(searched(target, corpus), recursive := TRUE) FROM other_corpora
     ),
@@ -87,24 +89,63 @@ CREATE OR REPLACE MACRO window_counts(target, size := 10, in_corpus := NULL) AS 
     WHERE near.distance != 0 AND has_letter(near.word)
     GROUP BY target_hits.corpus, target_hits.document, target_hits.position, near.word;
 
--- The words within `size` tokens of a word, scored as by the command `collocates`.
+-- The words within `size` tokens of a word, scored as by the command `collocates`: each has a 2 x 2 table over all
+-- (token, token in its window) pairs. A token lies in 2 * size windows, less those that its document's edge cuts off.
+-- So only the tokens near a hit or an edge are read, and yet the margins are exact.
 CREATE OR REPLACE MACRO collocates(target, size := 5, in_corpus := NULL) AS TABLE
-    WITH target_hits AS MATERIALIZED (SELECT * FROM occurrences(target, in_corpus)),
-
-    corpus_documents AS (
-        SELECT * FROM document_extents()
+    WITH texts AS MATERIALIZED (
+        SELECT
+            document,
+            start,
+            start + tokens AS stop
+        FROM document_extents()
         WHERE corpus = coalesce(in_corpus, corpus)
     ),
 
-    corpus_types AS (
-        SELECT * FROM stored_types
-        WHERE corpus = coalesce(in_corpus, corpus)
+    -- The hits' windows, and then each document's first and last tokens with the number of windows that they lose.
+    places AS (
+        SELECT
+            unnest(
+                range(greatest(node.position - size, texts.start), node.position)
+                || range(node.position + node.length, least(node.position + node.length + size, texts.stop))
+            ) AS position,
+            0 AS cut_off
+        FROM occurrences(target, in_corpus) AS node
+        INNER JOIN texts ON node.document = texts.document
+        UNION ALL
+        SELECT
+            unnest([texts.start + edge.depth, texts.stop - 1 - edge.depth]) AS position,
+            size - edge.depth AS cut_off
+        FROM texts
+        INNER JOIN range(size) AS edge (depth) ON texts.stop - texts.start > edge.depth
     ),
 
-    counted AS (SELECT * FROM pairs_around('target_hits', 'corpus_documents', 'corpus_types', size, size))
+    by_type AS (
+        SELECT
+            stored_tokens.type_id,
+            count(*) FILTER (places.cut_off = 0) AS observed,
+            sum(places.cut_off) AS cut_off
+        FROM stored_tokens
+        INNER JOIN places ON stored_tokens.position = places.position
+        GROUP BY stored_tokens.type_id
+    ),
+
+    counted AS (
+        SELECT
+            types.word,
+            sum(types.frequency)::BIGINT AS frequency,
+            sum(by_type.observed)::BIGINT AS observed,
+            sum(types.frequency * 2 * size - coalesce(by_type.cut_off, 0))::BIGINT AS column_total,
+            sum(sum(by_type.observed)) OVER ()::BIGINT AS row_total,
+            sum(column_total) OVER ()::BIGINT AS total
+        FROM stored_types AS types
+        LEFT JOIN by_type ON types.type_id = by_type.type_id
+        WHERE types.corpus = coalesce(in_corpus, types.corpus)
+        GROUP BY types.word
+    )
 
     SELECT * FROM with_measures('counted')
-    WHERE has_letter(word)
+    WHERE observed > 0 AND has_letter(word)
     ORDER BY log_dice DESC, word ASC;
 
 -- The cells of a counted space, scored with the margins of the space itself.

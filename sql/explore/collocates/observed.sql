@@ -1,16 +1,7 @@
--- Reads pairs, where a unit and document may have a row from each batch.
-WITH summed AS (
-    SELECT
-        unit,
-        document,
-        sum(count) AS count
-    FROM pairs
-    GROUP BY unit, document
-)
-
+-- How often, and in how many documents, each unit stands near a hit. Reads `pairs`, which has the rows of every batch.
 SELECT
     unit,
     sum(count)::BIGINT AS observed,
-    count(document) AS documents
-FROM summed
+    count(DISTINCT document) AS documents
+FROM pairs
 GROUP BY unit

@@ -5,20 +5,14 @@ WITH per_sentence AS (
         count(*) AS hits
     FROM hits
     GROUP BY sentence
-),
-
-counted AS (
-    SELECT
-        grouped_sentences.group_id,
-        coalesce(sum(per_sentence.hits), 0)::BIGINT AS hits,
-        sum(grouped_sentences.tokens)::BIGINT AS tokens
-    FROM grouped_sentences
-    LEFT JOIN per_sentence ON grouped_sentences.sentence = per_sentence.sentence
-    GROUP BY grouped_sentences.group_id
 )
 
 SELECT
-    *,
-    1e6 * hits / nullif(tokens, 0) AS per_million
-FROM counted
-ORDER BY group_id
+    sentences.group_id,
+    coalesce(sum(per_sentence.hits), 0)::BIGINT AS hits,
+    sum(sentences.tokens)::BIGINT AS tokens,
+    1e6 * coalesce(sum(per_sentence.hits), 0) / nullif(sum(sentences.tokens), 0) AS per_million
+FROM grouped_sentences AS sentences
+LEFT JOIN per_sentence ON sentences.sentence = per_sentence.sentence
+GROUP BY sentences.group_id
+ORDER BY sentences.group_id

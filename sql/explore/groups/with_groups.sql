@@ -1,4 +1,4 @@
--- Reads `ungrouped`, which has `position` and `sentence`, and `grouped_sentences`.
+-- Each row of `ungrouped` (position, sentence) with its group. Reads `grouped_sentences`.
 SELECT
     ungrouped.*,
     grouped_sentences.group_id

@@ -1,27 +1,6 @@
 -- Two sketches side by side. In `difference`, a pair that never occurs has a logDice of 0, and none has less.
 -- Reads `first_scores` and `scores`.
-WITH sizes AS (
-    SELECT
-        relation,
-        sum(relation_size) AS both_sizes,
-        sum(relation_size * is_first) AS first_size
-    FROM (
-        SELECT DISTINCT
-            relation,
-            relation_size,
-            1 AS is_first
-        FROM first_scores
-        UNION ALL
-        SELECT DISTINCT
-            relation,
-            relation_size,
-            0 AS is_first
-        FROM scores
-    ) AS each_side
-    GROUP BY relation
-),
-
-paired AS (
+WITH paired AS (
     SELECT
         coalesce(one.relation, other.relation) AS relation,
         coalesce(one.word, other.word) AS word,
@@ -31,32 +10,30 @@ paired AS (
         one.log_dice,
         coalesce(other.observed, 0) AS versus_observed,
         other.log_dice AS versus_log_dice,
-        greatest(one.log_dice, 0) - greatest(other.log_dice, 0) AS difference
+        greatest(one.log_dice, 0) - greatest(other.log_dice, 0) AS difference,
+        coalesce(max(one.relation_size) OVER by_relation, 0) AS relation_size,
+        coalesce(max(other.relation_size) OVER by_relation, 0) AS versus_relation_size
     FROM first_scores AS one
     FULL JOIN scores AS other
         ON one.relation = other.relation AND one.word = other.word AND one.pos IS NOT DISTINCT FROM other.pos
+    WINDOW by_relation AS (PARTITION BY coalesce(one.relation, other.relation))
 )
 
 SELECT
-    paired.relation,
-    paired.word,
-    paired.pos,
-    paired.observed,
-    expected_count(sizes.first_size, paired.frequency, $size) AS expected,
-    paired.log_dice,
-    paired.versus_observed,
-    expected_count(sizes.both_sizes - sizes.first_size, paired.frequency, $size) AS versus_expected,
-    paired.versus_log_dice,
-    paired.difference
+    relation,
+    word,
+    pos,
+    observed,
+    expected_count(relation_size, frequency, $size) AS expected,
+    log_dice,
+    versus_observed,
+    expected_count(versus_relation_size, frequency, $size) AS versus_expected,
+    versus_log_dice,
+    difference
 FROM paired
-INNER JOIN sizes ON paired.relation = sizes.relation
-WHERE paired.observed + paired.versus_observed >= $min_count
+WHERE observed + versus_observed >= $min_count
 QUALIFY
-    coalesce(
-        row_number() OVER (
-            PARTITION BY paired.relation, paired.difference > 0
-            ORDER BY abs(paired.difference) DESC, paired.word ASC, paired.pos ASC
-        ) <= $per_relation,
-        true
-    )
-ORDER BY sizes.both_sizes DESC, paired.relation ASC, paired.difference DESC, paired.word ASC, paired.pos ASC
+    $per_relation IS NULL
+    OR row_number() OVER (PARTITION BY relation, difference > 0 ORDER BY abs(difference) DESC, word ASC, pos ASC)
+    <= $per_relation
+ORDER BY relation_size + versus_relation_size DESC, relation ASC, difference DESC, word ASC, pos ASC

@@ -9,17 +9,12 @@ WITH inside AS (
     FROM hits
 ),
 
+-- Each arc, as seen from its head and from its dependent.
 directed AS (
     SELECT
-        head AS position,
-        dependent AS partner,
-        relation
-    FROM arcs
-    UNION ALL
-    SELECT
-        dependent AS position,
-        head AS partner,
-        relation || '^-1' AS relation
+        unnest([head, dependent]) AS position,
+        unnest([dependent, head]) AS partner,
+        unnest([relation, relation || '^-1']) AS relation
     FROM arcs
 )
 

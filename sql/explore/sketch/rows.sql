@@ -11,7 +11,6 @@ SELECT
 FROM scores
 WHERE observed >= $min_count
 QUALIFY
-    coalesce(
-        row_number() OVER (PARTITION BY relation ORDER BY log_dice DESC, word ASC, pos ASC) <= $per_relation, true
-    )
+    $per_relation IS NULL
+    OR row_number() OVER (PARTITION BY relation ORDER BY log_dice DESC, word ASC, pos ASC) <= $per_relation
 ORDER BY relation_size DESC, relation ASC, log_dice DESC, word ASC, pos ASC

@@ -1,6 +1,6 @@
 -- For each relation and lemma, a 2 x 2 table of the tokens in scope: does the token stand in that relation to a hit,
 -- and is it that lemma? Reads `partners` and `scope_types`.
-WITH observed AS MATERIALIZED (
+WITH seen AS (
     SELECT
         relation,
         lemma_word,
@@ -10,32 +10,21 @@ WITH observed AS MATERIALIZED (
     GROUP BY relation, lemma_word, pos
 ),
 
-lemmas AS (
-    SELECT
-        lemma_word,
-        pos,
-        sum(frequency)::BIGINT AS frequency
-    FROM scope_types
-    WHERE lemma_word IN (SELECT observed.lemma_word FROM observed)
-    GROUP BY lemma_word, pos
-),
-
 counted AS (
     SELECT
-        observed.relation,
-        observed.lemma_word AS word,
-        observed.pos,
-        lemmas.frequency,
-        observed.observed,
-        sum(observed.observed) OVER (PARTITION BY observed.relation)::BIGINT AS row_total,
-        lemmas.frequency AS column_total,
-        $size::BIGINT AS total
-    FROM observed
-    INNER JOIN lemmas ON observed.lemma_word = lemmas.lemma_word AND observed.pos IS NOT DISTINCT FROM lemmas.pos
+        seen.relation,
+        seen.lemma_word AS word,
+        seen.pos,
+        seen.observed,
+        sum(types.frequency)::BIGINT AS frequency,
+        sum(seen.observed) OVER (PARTITION BY seen.relation)::BIGINT AS row_total,
+        sum(types.frequency)::BIGINT AS column_total,
+        $size::BIGINT AS total,
+        row_total AS relation_size
+    FROM seen
+    INNER JOIN scope_types AS types ON seen.lemma_word = types.lemma_word AND seen.pos IS NOT DISTINCT FROM types.pos
+    GROUP BY seen.relation, seen.lemma_word, seen.pos, seen.observed
 )
 
-SELECT
-    *,
-    sum(observed) OVER (PARTITION BY relation) AS relation_size
-FROM with_measures('counted')
-QUALIFY has_letter(word)
+SELECT * FROM with_measures('counted')
+WHERE has_letter(word)
