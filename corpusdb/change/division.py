@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.explore.groups import Groups
-from corpusdb.explore.sides import count_documents, open_sides
+from corpusdb.explore.sides import open_sides
 from corpusdb.store.scope import Scope
 from corpusdb.store.session import Session
 
@@ -42,5 +42,5 @@ def divide(session: Session, corpus: str | None, where: str | None, reference_wh
     if missing := sides.documents_where("({0} OR {1}) IS NULL"):
         notes.append(f"Documents left out because a value that the conditions test is missing: {missing:,}.")
     both = Scope(session, sides.focus.corpus, f"({where}) OR ({sides.reference.where})")
-    documents = min(map(count_documents, (sides.focus, sides.reference)))
+    documents = min(sides.focus.documents, sides.reference.documents)
     return Division(Groups(both, [f"({where}) IS TRUE"]), documents, notes)

@@ -5,8 +5,8 @@ from typing import Any
 
 import pyarrow.parquet as pq
 
-from corpusdb.counts.dependencies import DependencySettings, count_dependencies
-from corpusdb.counts.pairs import WindowSettings, count_windows, update_windows
+from corpusdb.counts.dependencies import count_dependencies
+from corpusdb.counts.pairs import WindowSettings, count_windows
 from corpusdb.errors import CorpusdbError
 from corpusdb.languages import load_stop_words
 from corpusdb.progress import log
@@ -37,7 +37,7 @@ def count(transaction: Transaction, name: str, given: dict[str, Any], cluster: s
             "A dependency space counts lemmas with their tags, on this machine, and takes no window options. "
             f"Leave out {_flags(unused)}. Set its size with --min-frequency and --min-feature-frequency."
         )
-    count_dependencies(transaction, name, corpus, DependencySettings(**settings))
+    count_dependencies(transaction, name, corpus, **settings)
 
 
 def update(transaction: Transaction, name: str, given: dict[str, Any], cluster: str | None) -> None:
@@ -64,7 +64,7 @@ def update(transaction: Transaction, name: str, given: dict[str, Any], cluster: 
     if not manifest.is_stale(name):
         log.info("The space %r is up to date.", name)
     elif info["kind"] == "window" and corpus["id"] == info["corpus_id"] and not info.get("is_outdated"):
-        update_windows(transaction, name, cluster)
+        count_windows(transaction, name, info["corpus"], WindowSettings.from_json(own), cluster, manifest.spaces[name])
     else:
         log.info("Counting the space %r again from the start, with its own settings.", name)
         count(transaction, name, own, cluster)

@@ -61,37 +61,27 @@ class WindowSettings:
 
 
 def count_windows(
-    transaction: Transaction, name: str, corpus: str | None, settings: WindowSettings, cluster: str | None = None
+    transaction: Transaction,
+    name: str,
+    corpus: str | None,
+    settings: WindowSettings,
+    cluster: str | None = None,
+    earlier: Entry | None = None,
 ) -> None:
-    """Count a corpus and save it as the space `name`, in place of any of that name."""
+    """Count a corpus and save it as the space `name`, in place of any of that name.
+
+    earlier: the space to update. Only the texts appended since are counted, so nothing else may have changed.
+    """
     check_name(name, "space")
     scope = Scope(transaction, corpus, settings.where)
     require_unit(scope, settings.window.unit)
     settings = replace(settings, stop_words=load_stop_words(settings.stop_words, scope.language))
     scope.make("counts/candidates", unit=settings.window.unit, stop_words=settings.stop_words)
-    scope.make("counts/ranked", size=max(settings.rows, settings.features), min_frequency=1)
-    _count(transaction, scope, name, settings, None, cluster)
+    if earlier:
+        scope.make("counts/update/ranked", space=name)
+    else:
+        scope.make("counts/ranked", size=max(settings.rows, settings.features), min_frequency=1)
 
-
-def update_windows(transaction: Transaction, name: str, cluster: str | None = None) -> None:
-    """Add to a space the texts that were appended to its corpus. The corpus must not have changed in any other way."""
-    earlier = transaction.manifest.spaces[name]
-    settings = WindowSettings.from_json(earlier.info["settings"])
-    scope = Scope(transaction, earlier.info["corpus"], settings.where)
-    scope.make("counts/candidates", unit=settings.window.unit, stop_words=settings.stop_words)
-    scope.make("counts/update/ranked", space=name)
-    _count(transaction, scope, name, settings, earlier, cluster)
-
-
-def _count(
-    transaction: Transaction,
-    scope: Scope,
-    name: str,
-    settings: WindowSettings,
-    earlier: Entry | None,
-    cluster: str | None,
-) -> None:
-    """Count the words of the scope's table `ranked`, in the text that the `earlier` space has not seen."""
     shards = _shards_after(scope, earlier.info["tokens"] if earlier else 0)
     threads = 1 if cluster else max(1, min(cores(), transaction.options.memory // MEMORY_PER_THREAD))
     plan = _plan(scope, name, settings, earlier, is_local=cluster is None)

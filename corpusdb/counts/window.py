@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from corpusdb.errors import CorpusdbError, check_choice
-from corpusdb.store.sql import Sql
+from corpusdb.store.scope import Scope
 
 MAX_WINDOW = 1000
 DECAYS = ("none", "linear", "harmonic")
@@ -47,7 +47,7 @@ class Window:
         return asdict(self)
 
 
-def require_unit(sql: Sql, unit: str) -> None:
+def require_unit(scope: Scope, unit: str) -> None:
     """Refuse to count lemmas or tags that the corpus in scope does not have."""
-    if unit != "word" and not sql.rows("store/scope/has_unit", unit=unit)[0][0]:
+    if (unit != "word" and not scope.has("lemma")) or (unit == "lemma-pos" and not scope.has("pos")):
         raise CorpusdbError(f"--unit {unit} needs a lemmatised, tagged corpus. Ingest CoNLL-U or VRT, or use --parse.")

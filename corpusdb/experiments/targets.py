@@ -96,7 +96,7 @@ def parts_of(session: Session, corpus: str, name: str) -> tuple[str, ...]:
 
 def occurrences_in(session: Session, target: Target, corpus: str) -> pa.Table:
     """The target's hits in another corpus: by lemma if that has lemmas, and otherwise by its instances' forms."""
-    if Scope(session, corpus).rows("store/scope/has_unit", unit="lemma")[0][0]:
+    if Scope(session, corpus).has("lemma"):
         words = target.parts or [target_of(target.name)]
         return pa.concat_tables(_hits(session, word, corpus) for word in words).sort_by("position")
     forms = written_words([Text.of(Scope(session, target.corpus))], target.instances)

@@ -39,7 +39,7 @@ def type_frequencies(scope: Scope) -> np.ndarray:
     lexicon = Text.of(scope).lexicon
     if scope.where is None:
         return lexicon.frequency
-    counted = scope.table("explore/type_frequencies")
+    counted = scope.query("SELECT type_id, frequency FROM scope_types")
     frequency = np.zeros(len(lexicon), np.int64)
     frequency[lexicon.types(counted["type_id"].to_numpy())] = counted["frequency"].to_numpy()
     return frequency
@@ -47,7 +47,7 @@ def type_frequencies(scope: Scope) -> np.ndarray:
 
 def chosen_tags(scope: Scope, patterns: Sequence[str]) -> list[str]:
     """The corpus's tags that `--pos` names. Each name is a tag or a regular expression, in any letter case."""
-    tags = Text.of(scope).lexicon.tags
+    tags = list(Text.of(scope).lexicon.tags)
     if not tags:
         raise CorpusdbError("--pos needs a tagged corpus. Ingest CoNLL-U or VRT, or use --parse.")
     chosen = []

@@ -11,12 +11,13 @@ import pyarrow.compute as pc
 from corpusdb.arrays import beside
 from corpusdb.counts.window import MAX_WINDOW
 from corpusdb.errors import CorpusdbError
-from corpusdb.explore.groups import metadata_columns, spread
-from corpusdb.explore.lines import joined_words, lines, metadata_at, widened
+from corpusdb.explore.groups import metadata_columns
+from corpusdb.explore.lines import joined_words, lines, metadata_at
 from corpusdb.explore.streaming import table_batches
 from corpusdb.progress import log
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.search.spans import Spans, regrouped
+from corpusdb.search.windows import whole_sentences, windows
 from corpusdb.table import Table
 
 BATCH_TOKENS = 500_000
@@ -85,6 +86,11 @@ class Concordance:
             log.warning("The metadata column %s is shown as %s_, as the concordance has one of that name.", name, name)
         return table
 
+    def _contexts(self, spans: Spans) -> Spans:
+        """The text that each hit's line shows."""
+        size = self.window
+        return whole_sentences(self.text, spans) if size is None else windows(self.text, spans, size, size)
+
     def _through(self, step: str, candidates: Iterator[pa.Table], **values: object) -> Iterator[Spans]:
         """Filter or sort hits by a step in sql/explore/kwic, which spills to disk what does not fit in memory."""
         first, size = list(islice(candidates, 2)), 0
@@ -105,7 +111,7 @@ class Concordance:
     def _keyed(self, batches: Iterable[Spans], kind: str) -> Iterator[pa.Table]:
         """Hits with the words that they are compared by: those of the `left`, `right`, `match` or whole `line`."""
         for spans in regrouped(batches, BATCH_TOKENS, self._margin):
-            contexts = widened(self.text, spans, self.window)
+            contexts = self._contexts(spans)
             runs = {
                 "left": (spans.start - 1, spans.start - contexts.start, _SEPARATOR, -1),
                 "match": (spans.start, spans.length, _SEPARATOR, 1),
@@ -119,7 +125,7 @@ class Concordance:
         """The hits that may be among the first `wanted` in sorted order, found by comparing a word at a time."""
         ahead, place = [], 0
         while len(spans) > max(2 * wanted, _SORTED_WHOLE):
-            contexts = widened(self.text, spans, self.window)
+            contexts = self._contexts(spans)
             at = {"left": spans.start - 1 - place, "match": spans.start + place, "right": spans.stop + place}[self.sort]
             has_word = (contexts.start <= at) & (at < contexts.stop)
             if not has_word.any() or (self.sort == "match" and place >= spans.length.min() < spans.length.max()):
@@ -132,25 +138,26 @@ class Concordance:
         return Spans.joined([*ahead, spans])
 
     def _ranks(self, types: np.ndarray) -> np.ndarray:
-        """The place of each type's word in alphabetical order, from 1."""
+        """The place of each type's word in the order of sql/explore/kwic/sorted.sql, from 1."""
         ranks = np.bincount(types)
         distinct = np.flatnonzero(ranks)
-        self.hits.scope.put("words", pa.table({"type": distinct, "word": self.text.lexicon["word"].take(distinct)}))
-        ranked = self.hits.scope.table("explore/kwic/word_ranks")
-        ranks[ranked["type"].to_numpy()] = ranked["rank"].to_numpy()
+        scope = self.hits.scope
+        scope.put("words", pa.table({"type": distinct, "word": self.text.lexicon["word"].take(distinct)}))
+        ranked = scope.query("SELECT dense_rank() OVER (ORDER BY strip_accents(word)) FROM words ORDER BY type")
+        ranks[distinct] = ranked[0].to_numpy()
         return ranks[types]
 
     def _rows(self, spans: Spans, instances: pa.Table | None) -> pa.Table:
-        rows = lines(self.text, spans, widened(self.text, spans, self.window))
+        rows = lines(self.text, spans, self._contexts(spans))
         if instances:
             rows = rows.append_column("sense", instances["sense"].take(pc.index_in(spans.start, instances["position"])))
         places = {"document": self.text.documents.around(spans.start).labels["document"], "position": spans.start}
         rows = beside(rows, pa.table(places | ({"length": spans.length} if self.with_length else {})))
         if not self.show:
             return rows
-        metadata = spread(metadata_at(self.hits.scope, spans.start, self.show), list(self.show))
-        taken = {*rows.column_names}
-        return beside(rows, metadata.rename_columns([name + "_" * (name.lower() in taken) for name in self.show]))
+        metadata = metadata_at(self.hits.scope, spans.start, self.show)["metadata"]
+        names = [f"{name}_" if name.lower() in rows.column_names else name for name in self.show]
+        return beside(rows, pa.table([pc.struct_field(metadata, [name]) for name in self.show], names))
 
 
 def _between(batches: Iterable[Spans], first: int, end: int) -> Iterator[Spans]:

@@ -74,8 +74,3 @@ class FrequencyList:
     def _values(self, scope: Scope) -> dict[str, Any]:
         size = self.limit and min(self.limit, scope.tokens)  # a larger limit might not fit SQL's integers
         return vars(self) | {"stop_words": list(self.stop_words), "size": size}
-
-
-def frequencies(scope: Scope, **options: Any) -> pa.Table:
-    """The words of a scope as one table. The options are those of `FrequencyList`."""
-    return pa.concat_tables(FrequencyList(**options).of_ngrams(scope, 1))

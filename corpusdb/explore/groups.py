@@ -163,11 +163,6 @@ def metadata_columns(scope: Scope, names: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(chosen))
 
 
-def spread(rows: pa.Table, columns: list[str]) -> pa.Table:
-    """The fields of the struct `metadata` as columns."""
-    return rows.select(["metadata"]).flatten().select([f"metadata.{name}" for name in columns]).rename_columns(columns)
-
-
 def _spellings(scope: Scope) -> dict[str, str]:
     return {column.lower(): column for column in scope.columns("regions")}
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+import pyarrow as pa
+
 from corpusdb.errors import CorpusdbError
 from corpusdb.explore.candidates import choose_words
-from corpusdb.explore.frequencies import frequencies
+from corpusdb.explore.frequencies import FrequencyList
 from corpusdb.explore.sides import Sides
 from corpusdb.table import Table
 
@@ -28,9 +30,10 @@ def keywords(
     if not smoothing > 0:
         raise CorpusdbError(f"--smoothing must be more than 0, not {smoothing}.")
     focus, reference = sides.focus, sides.reference
-    reference.put("focus_words", frequencies(focus, unit=unit, pos=pos, stop_words=stop_words))
+    listing = FrequencyList(unit, pos=pos, stop_words=stop_words)
+    reference.put("focus_words", pa.concat_tables(listing.of_ngrams(focus, 1)))
     if min_documents > 1:
-        reference.put("reference_words", frequencies(reference, unit=unit, pos=pos, stop_words=stop_words))
+        reference.put("reference_words", pa.concat_tables(listing.of_ngrams(reference, 1)))
     else:  # the reference is often far larger, and counting its documents would take most of the time
         choose_words(reference, unit, stop_words, pos)
         reference.make("explore/keywords/reference_words")

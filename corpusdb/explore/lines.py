@@ -6,20 +6,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpusdb.arrays import ranges
+from corpusdb.arrays import beside, ranges
 from corpusdb.errors import CorpusdbError
 from corpusdb.search.spans import Spans
 from corpusdb.search.text import MULTIWORD, Text
-from corpusdb.search.windows import whole_sentences, windows
+from corpusdb.search.windows import windows
 from corpusdb.store.scope import Scope
 from corpusdb.store.session import Session
 
 _ODD_SPACE = r"[\pZ\p{Cc}]{2,}|[^ \PZ]|\p{Cc}"  # any run of white space but a single space
-
-
-def widened(text: Text, spans: Spans, window: int | None) -> Spans:
-    """Each span with `window` more tokens on each side, as far as its document goes. None is for whole sentences."""
-    return whole_sentences(text, spans) if window is None else windows(text, spans, window, window)
 
 
 def lines(text: Text, spans: Spans, contexts: Spans) -> pa.Table:
@@ -85,7 +80,8 @@ def passage(session: Session, position: int, length: int, window: int | None) ->
         raise CorpusdbError(f"No document has {length:,} tokens from position {position:,}. Has the corpus changed?")
     span = Spans(np.array([position]), np.array([position + length]))
     document = text.documents.around(span.start)
-    context = document if window is None else widened(text, span, min(window, int(document.length[0])))
+    reach = int(document.length[0]) if window is None else min(window, int(document.length[0]))
+    context = windows(text, span, reach, reach)
     columns = [name for name in scope.columns("regions") if name not in ("start", "tokens")]
     facts = {
         "document": document.labels["document"],
@@ -94,8 +90,7 @@ def passage(session: Session, position: int, length: int, window: int | None) ->
         "tokens_after": document.stop - context.stop,
         "metadata": metadata_at(scope, span.start, columns)["metadata"],
     }
-    parts = written(text, span, context)
-    return pa.table(dict(zip(parts.column_names, parts.columns, strict=True)) | facts)
+    return beside(written(text, span, context), pa.table(facts))
 
 
 def _outside_contractions(text: Text, cuts: np.ndarray, step: int) -> np.ndarray:

@@ -52,10 +52,6 @@ def open_sides(
     return Sides(focus, other, is_rest)
 
 
-def count_documents(scope: Scope) -> int:
-    return scope.documents
-
-
 def _corpora(manifest: Manifest, corpus: str | None, reference: str | None, is_whole: bool) -> tuple[str, str]:
     def the_other(name: str) -> str | None:
         others = set(manifest.corpora) - {manifest.corpus_name(name)}

@@ -5,22 +5,17 @@ import pyarrow as pa
 from corpusdb.errors import CorpusdbError
 from corpusdb.explore.tag_sets import TAG_SETS, word_classes
 from corpusdb.search.occurrences import Occurrences
+from corpusdb.search.text import Text
 from corpusdb.store.scope import Scope
 
-PARSE = "the corpus's parse"
 _ORDER_SAMPLE = 200_000
-
-
-def is_parsed(scope: Scope) -> bool:
-    """Whether the corpus has dependency arcs."""
-    return scope.rows("explore/sketch/has_arcs", corpus=scope.corpus)[0][0]
 
 
 def relation_source(scope: Scope) -> str | None:
     """Where a sketch of this corpus takes its relations from, in words. None if it cannot have a sketch."""
-    if is_parsed(scope):
-        return PARSE
-    known = word_classes(_tags(scope))
+    if scope.is_parsed:
+        return "the corpus's parse"
+    known = word_classes(Text.of(scope).lexicon.tags)
     return known and f"patterns of {known[0]} tags, as the corpus has no parse"
 
 
@@ -60,25 +55,20 @@ def _score(occurrences: Occurrences) -> None:
 
 def find_partners(occurrences: Occurrences) -> None:
     """Make `partners`: the tokens that stand in some relation to a hit."""
-    occurrences.scope.make("explore/sketch/nearby")
-    if is_parsed(occurrences.scope):
-        occurrences.scope.execute("CREATE OR REPLACE TEMP TABLE arcs AS FROM dependency_arcs('nearby')")
+    scope = occurrences.scope
+    scope.make("explore/sketch/nearby")
+    if scope.is_parsed:
+        scope.execute("CREATE OR REPLACE TEMP TABLE arcs AS FROM dependency_arcs('nearby')")
     else:
-        classes = _classes(occurrences.scope)
-        occurrences.scope.put("word_classes", pa.table({"pos": list(classes), "class": list(classes.values())}))
-        order = occurrences.scope.rows(
-            "explore/sketch/tagged/word_order", corpus=occurrences.scope.corpus, sample=_ORDER_SAMPLE
-        )
-        occurrences.scope.make("explore/sketch/tagged/arcs", is_noun_first=order[0][0])
-    occurrences.scope.make("explore/sketch/partners")
+        classes = _classes(occurrences.text.lexicon.tags)
+        scope.put("word_classes", pa.table({"pos": list(classes), "class": list(classes.values())}))
+        ((is_noun_first,),) = scope.rows("explore/sketch/tagged/word_order", corpus=scope.corpus, sample=_ORDER_SAMPLE)
+        scope.make("explore/sketch/tagged/arcs", is_noun_first=is_noun_first)
+    scope.make("explore/sketch/partners")
 
 
-def _tags(scope: Scope) -> dict[str, int]:
-    return dict(scope.rows("explore/sketch/tagged/tags", corpus=scope.corpus))
-
-
-def _classes(scope: Scope) -> dict[str, str]:
-    tags = _tags(scope)
+def _classes(tags: dict[str, int]) -> dict[str, str]:
+    """Each tag's word class. Tags of no known set are an error."""
     if known := word_classes(tags):
         return known[1]
     cause = (

@@ -39,7 +39,7 @@ class Conditions:
         """Refuse what the corpus cannot answer, and warn of a test that will not find what its author expects."""
         name = self.scope.corpus
         needs_parse = any(nodes(tree, Related)) or any(attribute.heads for attribute in nodes(tree, Attribute))
-        if needs_parse and not self.scope.is_parsed:
+        if needs_parse and "head_offset" not in self.scope.token_columns:
             raise CorpusdbError(f"The corpus {name!r} has no heads or dependents. Ingest CoNLL-U, or use --parse.")
         for attribute in nodes(tree, Attribute):
             if attribute.name and self.source(attribute.name) == "pos" and not self.lexicon.has("pos"):
@@ -53,7 +53,8 @@ class Conditions:
             if compare.attribute.name == "lemma" and not self.lexicon.has("lemma"):
                 log.warning("The corpus %r has no lemmas, so %r is matched as a word.", name, value)
             if source == "pos" and not compare.is_regex and value not in self.lexicon.tags:
-                log.warning("No token has the tag %r. The commonest are: %s", value, " ".join(self.lexicon.tags[:20]))
+                commonest = " ".join([*self.lexicon.tags][:20])
+                log.warning("No token has the tag %r. The commonest are: %s", value, commonest)
             plain = re.sub(r"\\[pP]\{\w+\}|\\[pP]?.", lambda escape: "A" * ("Lu" in escape[0]), value)
             if source in _AS_WRITTEN and "c" not in compare.flags and plain != plain.lower():
                 advice = f'[form="{value}"] or --match-case' if source == "word" else "--match-case"
@@ -81,11 +82,9 @@ class Conditions:
         lexicon = self.lexicon
         if source == "spelt_lemma":
             return lexicon.remembered(source, lambda: self._spelt(pc.coalesce(lexicon["lemma"], lexicon["form"])))
-        return (
-            lexicon.remembered(source, lambda: self._spelt(lexicon["form"]))
-            if source == "spelt_word"
-            else lexicon[source]
-        )
+        if source == "spelt_word":
+            return lexicon.remembered(source, lambda: self._spelt(lexicon["form"]))
+        return lexicon[source]
 
     def as_spelt(self, text: str) -> str:
         """Like `as_word`, but it keeps capitals."""

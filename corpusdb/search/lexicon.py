@@ -32,7 +32,7 @@ class Lexicon:
         return self.remembered(name, lambda: read_column(self.path, name))
 
     def remembered(self, name: str, make: Callable[[], pa.Array]) -> pa.Array:
-        """The column of this name. `make` gives it the first time that it is asked for."""
+        """A column, which `make` computes when it is first asked for."""
         if name not in self._columns:
             self._columns[name] = make()
         return self._columns[name]
@@ -74,11 +74,12 @@ class Lexicon:
         return self["frequency"].to_numpy()
 
     @cached_property
-    def tags(self) -> list[str]:
-        """The tags, the commonest first."""
+    def tags(self) -> dict[str, int]:
+        """Each tag with its frequency, the commonest first."""
         tags = Coded.of(self["pos"])
-        order = np.argsort(-np.bincount(tags.codes, self.frequency, len(tags.values)), kind="stable")
-        return tags.values.take(order).drop_null().to_pylist()
+        counts = np.bincount(tags.codes, self.frequency, len(tags.values))
+        order = np.argsort(-counts[:-1], kind="stable")  # the last value is null
+        return {tags.values[code].as_py(): int(counts[code]) for code in order}
 
     @cached_property
     def _words(self) -> Coded:

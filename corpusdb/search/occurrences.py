@@ -123,7 +123,7 @@ class Occurrences:
             info = entry.info
             is_ours = info["corpus"] == self.scope.corpus and info.get("target") in (None, self.name)
             if is_ours and (origins is None or info["origin"] in origins):
-                return self.scope.table("search/instances", target=self.name, origins=origins) or None
+                return self.scope.table("search/instances", target=self.name, sense=None, origins=origins) or None
         return None
 
     @property
@@ -155,7 +155,7 @@ class Occurrences:
                 option = "--forms" if forms else "--match-case"
                 raise CorpusdbError(f"Give --sense or {option}, not both: a sense's instances are already chosen.")
             sense = self._known_sense(str(self.sense))
-            spans = Spans.of(self.scope.table("search/sense_instances", target=name, sense=sense))
+            spans = Spans.of(self.scope.table("search/instances", target=name, sense=sense, origins=None))
             return Listed(spans), "traditional" if is_query else "standard", f"{name} in the sense {sense}"
         query: Query
         if _is_regex(name):

@@ -9,7 +9,6 @@ import pyarrow as pa
 
 from corpusdb.arrays import beside
 from corpusdb.explore.groups import Groups
-from corpusdb.explore.sketch import is_parsed
 from corpusdb.languages import StopWords, load_stop_words
 from corpusdb.search.windows import tokens_around
 from corpusdb.senses.labelling import Labelling
@@ -66,7 +65,7 @@ class Description:
         """
         hits, known = self.labelling.hits, self.labelling.inventory.senses
         hits.scope.make("senses/word_order_patterns", stop_words=self.stop_words)
-        hits.scope.make("senses/grammar_patterns", is_parsed=is_parsed(hits.scope))
+        hits.scope.make("senses/grammar_patterns", is_parsed=hits.scope.is_parsed)
         hits.scope.make("senses/patterns")
         rows = hits.scope.table("senses/summary", words=WORDS, patterns=PATTERNS)
         senses, texts = rows["sense"].to_pylist(), pa.list_(pa.string())

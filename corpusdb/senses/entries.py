@@ -80,7 +80,7 @@ def _collocates(labelling: Labelling, sense: str, stop_words: list[str]) -> list
     )
     part.keep(lambda spans: np.isin(spans.start, of_sense["position"]), "in one sense")
     floor = 3 if len(of_sense) >= 100 else 2
-    unit = "lemma" if hits.scope.rows("store/scope/has_unit", unit="lemma")[0][0] else "word"
+    unit = "lemma" if hits.scope.has("lemma") else "word"
     found = collocates(part, Window.of(COLLOCATE_WINDOW, unit=unit), min_count=floor, stop_words=stop_words)
     return [word for word in found["word"][: COLLOCATES + 1].to_pylist() if word != hits.name][:COLLOCATES]
 

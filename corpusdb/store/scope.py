@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from typing import Literal
 
 import pyarrow as pa
 
@@ -45,14 +46,23 @@ class Scope(Session):
         return self.value("SELECT count(*) FROM scope_documents WHERE tokens > 0")
 
     @property
+    def token_columns(self) -> set[str]:
+        """The optional columns that the corpus's tokens have, such as `head_offset`."""
+        return {name for file in self.manifest.corpora[self.corpus].files["tokens"] for name in file.columns}
+
+    @property
     def is_parsed(self) -> bool:
-        """Whether the corpus has dependency arcs."""
-        return any("head_offset" in file.columns for file in self.manifest.corpora[self.corpus].files["tokens"])
+        """Whether the corpus has dependency arcs: heads with relations."""
+        return {"head_offset", "relation"} <= self.token_columns
 
     @property
     def language(self) -> str | None:
         """The corpus's ISO 639 code, if it has one."""
         return self.manifest.corpora[self.corpus].info.get("language")
+
+    def has(self, annotation: Literal["lemma", "pos"]) -> bool:
+        """Whether the corpus has lemmas, or tags."""
+        return self.value(f"SELECT count({annotation}) > 0 FROM stored_types WHERE corpus = chosen_corpus()")
 
     def stretches(self) -> pa.Table:
         """The `start` and `tokens` of each unbroken run of the subcorpus's text. None spans two documents."""

@@ -1,4 +1,5 @@
--- A target's labelled instances: all, or those that have a label from one of $origins. Reads instances and labels.
+-- A target's labelled instances. $sense and $origins, unless NULL, keep those with such a label.
+-- Reads instances and labels.
 SELECT
     position,
     length,
@@ -6,6 +7,7 @@ SELECT
 FROM instances
 WHERE
     corpus = getvariable('chosen_corpus') AND target = $target
+    AND ($sense::VARCHAR IS NULL OR list_contains(senses, $sense))
     AND ($origins::VARCHAR[] IS NULL OR position IN (
         SELECT labels.position FROM labels
         WHERE labels.target = $target AND list_contains($origins::VARCHAR[], labels.origin)
