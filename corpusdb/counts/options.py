@@ -1,4 +1,4 @@
-"""From the options of `count` to the count that they ask for. An option that cannot take effect is refused."""
+"""Check the options of `count`, and run the count that they ask for. An option that would do nothing is refused."""
 
 from collections.abc import Iterable
 from typing import Any

@@ -1,4 +1,4 @@
-"""What counts as the context of a token."""
+"""The window: which tokens count as the context of a token."""
 
 from dataclasses import asdict, dataclass
 from typing import Any

@@ -21,7 +21,7 @@ from corpusdb.search.windows import whole_sentences, windows
 from corpusdb.table import Table
 
 BATCH_TOKENS = 500_000
-_SORTED_WHOLE = 2000  # up to this many hits are simply sorted, without first dropping those that cannot lead
+_SORTED_WHOLE = 2000  # up to this many hits are sorted without first dropping those that cannot reach the page
 _SENTENCE_TOKENS = 40  # a guess, which only sets the size of batches
 _SEPARATOR = "\x01"  # it sorts before every letter
 _ALL = 2**62
@@ -109,7 +109,7 @@ class Concordance:
             self._thinned_to = size
 
     def _keyed(self, batches: Iterable[Spans], kind: str) -> Iterator[pa.Table]:
-        """Hits with the words that they are compared by: those of the `left`, `right`, `match` or whole `line`."""
+        """The hits with a `key` to sort or compare by: the words of the `left`, `right`, `match` or whole `line`."""
         for spans in regrouped(batches, BATCH_TOKENS, self._margin):
             contexts = self._contexts(spans)
             runs = {

@@ -53,6 +53,8 @@ def open_sides(
 
 
 def _corpora(manifest: Manifest, corpus: str | None, reference: str | None, is_whole: bool) -> tuple[str, str]:
+    """The names of the focus's corpus and the reference's. Of two corpora, naming one implies the other."""
+
     def the_other(name: str) -> str | None:
         others = set(manifest.corpora) - {manifest.corpus_name(name)}
         return others.pop() if len(others) == 1 else None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+# Each letter is a word class:
 # Noun, Adjective, Verb, auXiliary, adveRb, Preposition, Determiner or number, Conjunction, prOnoun, parTicle.
 CLASSES = "NAVXRPDCOT"
 # A regular expression for each class, in that order. It must match a whole tag, in any letter case.

@@ -113,7 +113,7 @@ def rising_and_falling(trends: Trends) -> Table:
 
 
 def _gather(scope: Scope, groups: Groups) -> Trends:
-    """The trends in the scope's tables `series` and `document_hits`."""
+    """Read the trends from the scope's tables `series` and `document_hits`."""
     series = scope.query("SELECT target, sense FROM series ORDER BY series_id")
     counted = scope.table("explore/trends/spread")
     hits, scatter = np.zeros((len(series), len(groups)), np.int64), np.zeros((len(series), len(groups)))

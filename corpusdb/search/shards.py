@@ -30,7 +30,7 @@ class Coded:
 
     @classmethod
     def of(cls, column: pa.Array) -> "Coded":
-        """The last value is null, for the rows that have none."""
+        """Encode a column. The last of the values is null, for the rows that have none."""
         encoded = column.dictionary_encode()
         values = pa.concat_arrays([encoded.dictionary.cast(pa.string()), pa.nulls(1, pa.string())])
         return cls(encoded.indices.fill_null(len(values) - 1).to_numpy(), values)

@@ -27,7 +27,7 @@ class Column:
     name: str
 
 
-MULTIWORD = Column("tokens", "multiword")  # du on the first of the tokens de and le, and "" on the other
+MULTIWORD = Column("tokens", "multiword")  # for French du, stored as de + le: "du" on de, and "" on le
 
 
 class Text:

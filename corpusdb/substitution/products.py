@@ -1,7 +1,7 @@
 """Sparse vectors, and their products with a sparse matrix.
 
-scipy does every product. But a vector is two plain arrays: with 230,000 columns, summing three rows takes 0.03 ms so,
-0.7 ms as scipy arrays and 3 ms as a sparse product, and the models take such steps for each context word.
+scipy does every product, but a vector is two plain arrays, which is quicker. With 230,000 columns, summing three rows
+takes 0.03 ms this way, 0.7 ms with scipy arrays and 3 ms as a sparse product. The models do so for each context word.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The models that need a counted space: the paper's, and `best`."""
+"""The models that need a counted space: those of Dinu, Thater and Laue (2012), and `best`."""
 
 from collections.abc import Sequence
 from functools import cache, cached_property

@@ -1,4 +1,4 @@
-"""The paper's matrix V, whose columns form one region for each relation, and the lifting map L."""
+"""The matrix V of Dinu, Thater and Laue (2012), with a region of columns for each relation, and their map L."""
 
 from collections.abc import Callable
 from functools import cached_property

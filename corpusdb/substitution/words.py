@@ -12,7 +12,7 @@ from corpusdb.languages import has_dictionary, language_of
 from corpusdb.spaces.space import Space
 from corpusdb.substitution.products import SparseMatrix
 
-SLOT_TOKENS = 20  # that a masked model reads on each side of the target
+SLOT_TOKENS = 20  # how many tokens a masked model reads on each side of the target
 # How tags begin in the Universal, Penn and CLAWS sets.
 WORD_CLASSES = {
     "NOUN": ("NO", "NN", "NP", "PROPN"),

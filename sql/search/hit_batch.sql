@@ -1,4 +1,4 @@
--- Some rows of hits.
+-- One batch of `hits`: $size rows, from number $first.
 SELECT
     position,
     length

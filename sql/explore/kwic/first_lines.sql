@@ -1,4 +1,4 @@
--- Of the candidates with the same words, the first.
+-- Drop repeated lines: of the `candidates` (position, length, key) that have the same words, keep the first.
 SELECT
     min(position) AS first,
     arg_min(length, position) AS length
