@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from simplemma.strategies import DictionaryLookupStrategy
+import simplemma  # as a whole: importing a submodule breaks the lazy copy that languages.py holds
 
 from corpusdb.languages import has_dictionary, language_of
 from corpusdb.spaces.space import Space
@@ -130,5 +130,6 @@ def in_dictionary(words: Sequence[str], language: str | None) -> list[bool]:
     """Whether the language's dictionary lists each word. Where there is no dictionary, every word passes."""
     if not has_dictionary(language):
         return [True] * len(words)
-    look_up, code = DictionaryLookupStrategy().get_lemma, language_of(language).code_in("simplemma")
+    look_up = simplemma.strategies.DictionaryLookupStrategy().get_lemma
+    code = language_of(language).code_in("simplemma")
     return [look_up(word, code) is not None for word in words]
