@@ -62,9 +62,10 @@ class Search(Base):
         With --by: the groups, with their `hits`, `tokens` and `per_million`.
         """
         span = counts.Window(left, right, within_sentence=within_sentence, unit=unit)
-        if by and (unique or sample or show or sort != "position" or whole_sentence):
+        if by and (unique or sample or show or sort != "position" or window != LINE_WINDOW or whole_sentence):
             raise CorpusdbError(
-                "--by counts every hit, so it does not go with --unique, --sample, --sort, --show or --whole-sentence."
+                "--by counts every hit and shows no lines, so it does not go with --unique, --sample, --sort, --show, "
+                "--window or --whole-sentence."
             )
         if seed and not sample:
             raise CorpusdbError("--seed chooses the lines of a --sample. Add that, or leave it out.")

@@ -45,6 +45,8 @@ class Page:
     @property
     def values(self) -> dict[str, Any]:
         """The command's options."""
+        if self.path == "/kwic" and (self.given.get("by") or self.given.get("whole_sentence")):
+            return self.given  # neither goes with the page's default window
         return {**self.view.defaults, **self.given}
 
     @property

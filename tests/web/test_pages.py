@@ -20,6 +20,7 @@ PAGES = [
     ("/history", {}),
     ("/kwic", BANK | {"sort": "right", "show": "genre", "sense": SCRIPT}),
     ("/kwic", BANK | {"by": "genre, year"}),
+    ("/kwic", BANK | {"whole_sentence": "on"}),
     ("/text", {"position": 3}),
     ("/collocates", BANK | {"window": 3, "where": "year > 1900"}),
     ("/neighbours", {"word": "cash"}),
@@ -80,6 +81,7 @@ def test_a_new_database_says_what_to_do_on_every_page(new_site):
     ("options", "message"),
     [
         ({"window": "wide"}, "“Window” must be a number"),
+        ({"by": "year", "window": 3}, "“Window”"),
         ({"where": "yaer > 1"}, "“Subcorpus”"),
         ({"colour": "red"}, "no field 'colour'"),
         ({"page": "1.5"}, "whole number"),
