@@ -13,6 +13,7 @@ from corpusdb.options import Option, command
 from corpusdb.readers.options import DataFrame
 from corpusdb.table import Table
 
+TYPICAL_LINES = 3
 _Vectors = Annotated[str | None, Option("The context vectors, as `discriminate` takes them. Default: best.", "V")]
 Overwrite = Annotated[bool, Option("Replace the file if it exists.")]
 _Export = Annotated[p.File | None, Option("Write the lines to a new CSV file, for `label`.", "FILE")]
@@ -44,7 +45,7 @@ class Senses(Base):
             Mapping[str, str] | p.Names, Option("Name a sense. Repeat it for others.", "SENSE=NAME", repeats=True)
         ] = (),
         by: p.By = None,
-        lines: Annotated[int, Option("Typical lines for each sense.", "N", minimum=0, maximum=1000)] = 3,
+        lines: Annotated[int, Option("Typical lines for each sense.", "N", minimum=0, maximum=1000)] = TYPICAL_LINES,
         stop_words: p.StopList = None,
         export: _Export = None,
         overwrite: Overwrite = False,
@@ -58,6 +59,8 @@ class Senses(Base):
         sheet, edits = package.sheet_path(export, overwrite), package.Edits(split, _groups(merge), _names(name))
         if afresh and split is not None:
             raise CorpusdbError("Give --afresh or --split, not both: --afresh replaces the sense to be split.")
+        if by is not None and lines != TYPICAL_LINES:
+            raise CorpusdbError("Give --by or --lines, not both: --by shows shares, and no lines.")
         with self._labelling(target, corpus, where, forms) as labelling:
             given: dict[str, Any] = {"senses": senses, "vectors": vectors, "space": space, "seed": seed}
             settings = package.Settings.typed(labelling.scope.language, encoder=encoder, stop_words=stop_words, **given)
@@ -85,7 +88,7 @@ class Senses(Base):
         corpus: str | None = None,
         where: str | None = None,
         forms: p.Names | None = None,
-        lines: int = 3,
+        lines: int = TYPICAL_LINES,
     ) -> Table:
         """Show a word's saved senses as `senses` does, but never find or save any. With none, there are no rows.
 

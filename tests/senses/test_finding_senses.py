@@ -138,6 +138,7 @@ def test_a_name_given_meanwhile_is_not_overwritten(db, saved):
     [
         ({"where": "tokens > 1000"}, "no occurrence"),
         ({"by": "year"}, "no metadata column 'year'"),
+        ({"by": "name", "lines": 5}, "--by or --lines"),
         ({"senses": 0}, "1 or more"),
         ({"senses": 51}, "50 at most"),
         ({"space": "nowhere"}, "no space"),
