@@ -47,7 +47,8 @@ def page_contents(
     return {
         "target": hits,
         "notes": [description.provenance(labelling), *description.cautions(labelling)],
-        "frequency": hits.scope.table("report/frequency").to_pylist()[0],
+        "documents": hits.scope.value("SELECT count(DISTINCT document) FROM hits"),
+        "all_documents": hits.scope.value("SELECT count(*) FROM scope_documents"),
         "senses": senses,
         "colours": sense_colours({name: n for name, n in labelling.inventory.numbers().items() if name in names}),
         "points": points,

@@ -73,9 +73,11 @@ def periods(scope: Scope) -> str | None:
     """A value for --by that groups the texts by year or decade. None if they have no dates, or all are of one year."""
     if (column := Citations(scope).columns["date"]) is None:
         return None
-    ((kind, first, last),) = scope.rows("senses/years", column=column)
-    name = column if column.isidentifier() else identifier(column)
-    year = name if "INT" in kind else f"year({name})" if kind.startswith(("DATE", "TIMESTAMP")) else None
-    if year is None or first == last:
+    name, kind = column if column.isidentifier() else identifier(column), scope.columns("regions")[column]
+    if "INT" not in kind and not kind.startswith(("DATE", "TIMESTAMP")):
         return None
-    return f"{year} // 10 * 10 AS decade" if last - first > MAX_YEARS else year
+    year = name if "INT" in kind else f"year({name})"
+    span = scope.value(f"SELECT max({year}) - min({year}) FROM regions")
+    if not span:
+        return None
+    return f"{year} // 10 * 10 AS decade" if span > MAX_YEARS else year

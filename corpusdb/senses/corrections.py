@@ -94,7 +94,7 @@ class Corrections:
         given, notes = [(self._lines[position], sense) for position, sense in self.labels.items() if sense], []
         if replaced := sum(line.own_sense not in (None, sense) for line, sense in given):
             notes.append(f"Earlier labels that these replace: {replaced:,}. `corpusdb undo` brings them back.")
-        if disputed := sum(bool(set(line.others) - {sense}) for line, sense in given):
+        if disputed := sum(bool(set(line.others or []) - {sense}) for line, sense in given):
             notes.append(
                 f"Lines that another person labelled differently: {disputed:,}. Both labels are kept. The one given "
                 "without --annotator counts, or else that of the first annotator in the alphabet."

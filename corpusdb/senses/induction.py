@@ -125,7 +125,8 @@ def _cluster(labelling: Labelling, settings: Settings) -> None:
     hits, inventory = labelling.assigned(), labelling.inventory
     clusters = settings.model(labelling).cluster(hits, settings.senses)
     labelling.scope.put("new_clusters", pa.table({"position": hits["position"], "cluster": clusters.labels}))
-    successors: dict[str, int] = dict(labelling.scope.rows("senses/successors"))
+    corrected, old_clusters = [*labelling.senses(["user"]) - labelling.senses(GIVEN)], [*labelling.senses(["cluster"])]
+    successors = dict(labelling.scope.rows("senses/successors", corrected=corrected, old_clusters=old_clusters))
     inherited = {number: sense for sense, number in reversed(successors.items())}
     is_whole = not _has_clusters_outside(labelling)
     labelling.drop_automatic()

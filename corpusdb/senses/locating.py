@@ -27,7 +27,7 @@ class Line(NamedTuple):
     origin: str | None
     own_sense: str | None
     own_source: str | None
-    others: list[str]
+    others: list[str] | None
 
 
 def located(

@@ -39,17 +39,7 @@ scored AS (
     FROM merits
 )
 
-SELECT
-    scored.sense,
-    round(scored.score, 4) AS score,
-    scored.document,
-    scored.sentence,
-    scored.target_position,
-    scored.hit,
-    scored.position,
-    scored.length,
-    scored.words
-FROM scored
+SELECT scored.* REPLACE (round(scored.score, 4) AS score) FROM scored
 LEFT JOIN sense_sizes ON scored.sense = sense_sizes.sense
 QUALIFY row_number() OVER (PARTITION BY scored.sense ORDER BY scored.score DESC, scored.hit ASC) <= $candidates
 ORDER BY sense_sizes.place ASC, scored.score DESC, scored.hit ASC

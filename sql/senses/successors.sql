@@ -1,7 +1,6 @@
--- For each sense that holds a person's corrections, the new cluster that most of its occurrences went to. A sense that
--- was no cluster has a successor only if it fills half of it. The largest overlap comes first.
--- Reads assigned, working_labels and new_clusters.
-WITH overlaps_by_sense AS (
+-- For each of the $corrected senses, the new cluster that most of its occurrences went to, from the largest overlap.
+-- A sense that is not among the $old_clusters must also fill half of the new one. Reads assigned and new_clusters.
+WITH largest AS (
     SELECT
         assigned.sense,
         new_clusters.cluster,
@@ -11,22 +10,11 @@ WITH overlaps_by_sense AS (
     INNER JOIN new_clusters ON assigned.position = new_clusters.position
     GROUP BY assigned.sense, new_clusters.cluster
     QUALIFY row_number() OVER (PARTITION BY assigned.sense ORDER BY shared DESC, new_clusters.cluster ASC) = 1
-),
-
-origins AS (
-    SELECT
-        sense,
-        list(DISTINCT origin) AS origins
-    FROM working_labels
-    GROUP BY sense
 )
 
 SELECT
-    found.sense,
-    found.cluster
-FROM overlaps_by_sense AS found
-INNER JOIN origins ON found.sense = origins.sense
-WHERE
-    list_contains(origins.origins, 'user') AND NOT list_has_any(origins.origins, ['file', 'pseudoword'])
-    AND (list_contains(origins.origins, 'cluster') OR 2 * found.shared > found.cluster_size)
-ORDER BY found.shared DESC, found.sense ASC
+    sense,
+    cluster
+FROM largest
+WHERE list_contains($corrected, sense) AND (list_contains($old_clusters, sense) OR 2 * shared > cluster_size)
+ORDER BY shared DESC, sense ASC

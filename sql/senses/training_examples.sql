@@ -1,18 +1,11 @@
 -- What the tagger may learn from: the trusted labels that count, and the more confident half of each cluster.
 -- Reads working_labels.
 WITH best AS (
-    SELECT
-        position,
-        length,
-        document,
-        sense,
-        confidence,
-        is_trusted
-    FROM working_labels
+    SELECT * FROM working_labels
     WHERE is_trusted OR (origin = 'cluster' AND $with_clusters)
     QUALIFY row_number() OVER (PARTITION BY position ORDER BY label_rank(origin, annotator)) = 1
 )
 
-SELECT * EXCLUDE (confidence) FROM best
+SELECT * FROM best
 QUALIFY is_trusted OR percent_rank() OVER (PARTITION BY sense, is_trusted ORDER BY confidence DESC) <= 0.5
 ORDER BY position

@@ -31,12 +31,6 @@ scored AS (
     INNER JOIN evidence ON assigned.hit = evidence.hit
 )
 
-SELECT
-    sense,
-    hit,
-    position,
-    length,
-    words
-FROM scored
+SELECT * FROM scored
 QUALIFY row_number() OVER (PARTITION BY sense ORDER BY place_in_document ASC, score DESC, hit ASC) <= $candidates
 ORDER BY sense ASC, place_in_document ASC, score DESC, hit ASC
