@@ -60,7 +60,7 @@ class Reports(Base):
     def sources(self, positions: Sequence[int], *, corpus: str | None = None) -> list[dict[str, str | None]]:
         """Where each position's text is from: `author`, `title`, `date`, `url`, and `source`, which cites it."""
         with self._store.read() as session:
-            return senses.citations.cite(store.Scope(session, corpus), positions)
+            return senses.citations.Citations(store.Scope(session, corpus)).of(positions)
 
     def periods(self, *, corpus: str | None = None, where: str | None = None) -> str | None:
         """A value for `by` that groups a corpus by year or decade, or None if it has no dates."""

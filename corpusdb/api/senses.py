@@ -56,7 +56,7 @@ class Senses(Base):
         and `stability`. With --by: its columns, `sense`, `instances` and `share`.
         """
         package, description = corpusdb.senses, corpusdb.senses.description  # here, `senses` is the option
-        sheet, edits = package.sheet_path(export, overwrite), package.Edits(split, _groups(merge), _names(name))
+        sheet, groups, names = package.sheet_path(export, overwrite), _groups(merge), _names(name)
         if afresh and split is not None:
             raise CorpusdbError("Give --afresh or --split, not both: --afresh replaces the sense to be split.")
         if by is not None and lines != TYPICAL_LINES:
@@ -64,8 +64,14 @@ class Senses(Base):
         with self._labelling(target, corpus, where, forms) as labelling:
             given: dict[str, Any] = {"senses": senses, "vectors": vectors, "space": space, "seed": seed}
             settings = package.Settings.typed(labelling.scope.language, encoder=encoder, stop_words=stop_words, **given)
-            notes = package.induction.find_senses(labelling, settings, afresh=afresh) if split is None else []
-            notes += edits.apply(labelling, settings)
+            if split is None:
+                notes = package.induction.find_senses(labelling, settings, afresh=afresh)
+            else:
+                notes = package.editing.split_sense(labelling, split, settings)
+            for group in groups:
+                package.editing.merge_senses(labelling, group)
+            if names:
+                package.editing.name_senses(labelling, names)
             package.induction.bring_up_to_date(labelling, settings)
             if not labelling.is_changed and labelling.inventory.settings and not (by or sheet):
                 notes.append("These senses were saved earlier. --afresh finds them again, and drops their names.")
@@ -77,7 +83,7 @@ class Senses(Base):
                 )
             else:
                 rows = description.shares_by(labelling, by)
-            labelling.save(if_possible=not (edits or afresh))
+            labelling.save(if_possible=not (split or groups or names or afresh))
             exported = package.Review(labelling).export(sheet) if sheet else []
             return Table(rows, [description.provenance(labelling), *notes, *description.cautions(labelling), *exported])
 
@@ -179,11 +185,14 @@ class Senses(Base):
         Columns: `sense`, and the number of `instances` that were given it.
         """
 
-        def correct(labelling: "senses.Labelling") -> Table:
-            corrections = senses.Corrections(labelling, origin, annotator, take_all=all, overwrite=overwrite)
-            return corrections.read(source, sense, encoding).apply()
+        def correct() -> Table:
+            with self._labelling(target, corpus, where, forms) as labelling:
+                corrections = senses.Corrections(labelling, origin, annotator, take_all=all, overwrite=overwrite)
+                counts = corrections.read(source, sense, encoding).apply()
+                labelling.save()
+                return counts
 
-        return senses.change_labels(lambda: self._labelling(target, corpus, where, forms), correct)
+        return senses.retried(correct)
 
     @command(p.SENSES, "tag db bank --limit 20")
     def tag(
@@ -269,7 +278,7 @@ class Senses(Base):
 
 
 def _groups(merge: p.Names) -> list[list[str]]:
-    """`["1", "3"]` is one group, and `["1,3", "2,4"]` is two."""
+    """The groups of senses to merge: `["1", "3"]` is one, and `["1,3", "2,4"]` is two."""
     items = [merge] if isinstance(merge, str) else list(map(str, merge))
     return [as_list(item) for item in items] if all("," in item for item in items) else [as_list(items)]
 

@@ -57,7 +57,7 @@ def sense_changes(labelling: Labelling, sample: pa.Table, settings: Settings, is
 def _clustered(labelling: Labelling, settings: Settings, number: int | None) -> Labelling:
     hits = labelling.assigned()
     clusters = settings.model(labelling).cluster(hits, number)
-    labelling.put("cluster", hits["position"], clusters.labels.astype(str), clusters.confidence)
+    labelling.put("cluster", hits["position"], clusters.labels.astype(str), confidence=clusters.confidence)
     return labelling
 
 

@@ -1,4 +1,4 @@
-"""Where the marks of a page's charts go. The templates draw them as SVG."""
+"""The colours of a page's charts, and where their marks go. The templates draw them as SVG."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,6 +11,8 @@ from corpusdb.table import Table
 
 Row = Mapping[str, Any]
 
+# The first six are from Okabe and Ito's palette for colour-blind readers.
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#7b5fc0", "#8c6d31", "#9aa61c", "#5f6b76")
 MAP_WIDTH, MAP_HEIGHT = 500, 330
 MAX_NAME = 18
 LETTER_WIDTH, LINE_HEIGHT = 9, 17
@@ -24,6 +26,11 @@ class Mark:
     text: str
     x: float
     y: float
+
+
+def sense_colours(numbers: Mapping[str, int]) -> dict[str, str]:
+    """Each sense's CSS class, from its number, so that naming senses and correcting lines change no colour."""
+    return {sense: f"c{(number - 1) % len(PALETTE)}" for sense, number in numbers.items()}
 
 
 def grouped(rows: Iterable[Row], column: str) -> list[tuple[Any, list[Row]]]:

@@ -11,14 +11,13 @@ from corpusdb.explore.collocates import collocates
 from corpusdb.explore.groups import list_groups
 from corpusdb.explore.sketch import relation_source, sketch
 from corpusdb.explore.trends import target_trends
-from corpusdb.report.charts import Row, grouped, trend_chart, with_conditions
-from corpusdb.report.colours import sense_colours
+from corpusdb.report.charts import Row, grouped, sense_colours, trend_chart, with_conditions
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.search.spans import Spans
 from corpusdb.search.windows import whole_sentences, windows
 from corpusdb.senses import description
-from corpusdb.senses.citations import cite
-from corpusdb.senses.labelling import LINE_WINDOW, Labelling
+from corpusdb.senses.citations import Citations
+from corpusdb.senses.labelling import Labelling
 from corpusdb.senses.projection import sense_map
 from corpusdb.senses.settings import Settings
 
@@ -38,7 +37,7 @@ def page_contents(
     described = description.Description(labelling, settings.stop_words)
     senses = described.summary(TYPICAL_LINES).to_pylist()
     points = sense_map(labelling, settings, min(MAP_POINTS, sample)).to_pylist()
-    company = _company(hits, described.stop_words)
+    collocations = _collocations(hits, described.stop_words)
     names, mapped = [sense["sense"] for sense in senses], [point["position"] for point in points]
     typical = [line["position"] for sense in senses for line in sense["typical_lines"]]
     hits.scope.put("hit_senses", labelling.assigned())
@@ -55,8 +54,8 @@ def page_contents(
         "groups": None if by is None else _groups(labelling, by),
         "slices": SLICES,
         "dispersion": dispersion.to_pylist(),
-        "lines": _lines(hits, lines, has_sketch=company["relation_source"] is not None),
-        **company,
+        "lines": _lines(hits, labelling.with_lines(lines), has_sketch=collocations["relation_source"] is not None),
+        **collocations,
     }
 
 
@@ -65,11 +64,10 @@ def _lines(hits: Occurrences, rows: pa.Table, has_sketch: bool) -> list[Row]:
     spans, text = Spans.of(rows.select(["position", "length"])), hits.text
     near = windows(text, spans, COLLOCATE_WINDOW, COLLOCATE_WINDOW)
     columns = {
-        "line": texts.lines(text, spans, windows(text, spans, LINE_WINDOW, LINE_WINDOW)).to_struct_array(),
         "sentence": texts.written(text, spans, whole_sentences(text, spans)).to_struct_array(),
         "before": texts.joined_words(text, near.start, spans.start - near.start, " "),
         "after": texts.joined_words(text, spans.stop, near.stop - spans.stop, " "),
-        "cited": pa.array(cite(hits.scope, spans.start.tolist())),
+        "cited": pa.array(Citations(hits.scope).of(spans.start.tolist())),
     }
     if has_sketch:
         columns["relations"] = hits.scope.table("report/relations", hits=rows["hit"].to_pylist())["relations"]
@@ -90,7 +88,7 @@ def _groups(labelling: Labelling, by: str | Sequence[str]) -> dict[str, Any]:
     return {"name": name, "shares": grouped(shares, "group"), "chart": chart}
 
 
-def _company(hits: Occurrences, stop_words: list[str]) -> dict[str, Any]:
+def _collocations(hits: Occurrences, stop_words: list[str]) -> dict[str, Any]:
     """Collocates and the sketch. A corpus without tags gets the next word on each side in place of a sketch."""
     min_count = 3 if hits.count >= 500 else 2 if hits.count >= 100 else 1
 

@@ -1,30 +1,21 @@
 """Learning curves: accuracy against the number of instances, with one panel for each task."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from corpusdb.report.colours import PALETTE
-from corpusdb.report.plots import save_plot
-
-Row = Mapping[str, Any]
+from corpusdb.report.charts import PALETTE, Row
+from corpusdb.report.plots import picture
 
 
 def plot_curves(rows: Sequence[Row], by: Sequence[str], file: str | Path) -> None:
     """Draw the rows of `compare`, averaged over the targets. The columns in `by` name a curve."""
-    save_plot(lambda: _curves_figure(rows, by), file)
-
-
-def _curves_figure(rows: Sequence[Row], by: Sequence[str]) -> Any:
-    from matplotlib.figure import Figure
-
     rows = [row for row in rows if row["vectors"]]  # the baselines of clustering have none
     tasks = list(dict.fromkeys(row["task"] for row in rows))
-    figure = Figure(figsize=(5.5 * len(tasks), 5), layout="constrained")
-    for axes, task in zip(figure.subplots(1, len(tasks), squeeze=False)[0], tasks, strict=True):
-        _draw_panel(axes, task, [row for row in rows if row["task"] == task], by)
-    return figure
+    with picture(file, 5.5 * len(tasks), 5) as figure:
+        for axes, task in zip(figure.subplots(1, len(tasks), squeeze=False)[0], tasks, strict=True):
+            _draw_panel(axes, task, [row for row in rows if row["task"] == task], by)
 
 
 def _draw_panel(axes: Any, task: str, rows: Sequence[Row], by: Sequence[str]) -> None:

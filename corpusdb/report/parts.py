@@ -8,7 +8,6 @@ import jinja2
 from corpusdb import __version__
 from corpusdb.rendering import printable_lines
 from corpusdb.report import charts
-from corpusdb.report.colours import PALETTE
 
 TEMPLATES = Path(__file__).parent / "templates"
 _CLINGS = re.compile(r"""[.,;:!?)\]}”…、。，]|["'’»«“](\W|$)|['’]s\b|-\w""")
@@ -30,12 +29,14 @@ def environment(*folders: Path) -> jinja2.Environment:
 
 
 def stylesheet(own: Path) -> str:
-    colours = "".join(f".c{number} {{ --colour: {shade}; }}\n" for number, shade in enumerate(PALETTE))
+    """The shared styles, then a page's own, then a class for each colour."""
+    colours = "".join(f".c{number} {{ --colour: {shade}; }}\n" for number, shade in enumerate(charts.PALETTE))
     return _joined(TEMPLATES / "parts.css", own) + colours
 
 
-def script(*own: Path) -> str:
-    return _joined(TEMPLATES / "parts.js", *own)
+def script(own: Path) -> str:
+    """The shared script, then a page's own."""
+    return _joined(TEMPLATES / "parts.js", own)
 
 
 def decimal(value: float) -> str:

@@ -1,14 +1,13 @@
 """Pictures of the experiments' results: one panel for each measure, one group of bars for each target."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from corpusdb.errors import CorpusdbError, import_extra
 from corpusdb.rendering import printable
-from corpusdb.report.colours import PALETTE
-
-Row = Mapping[str, Any]
+from corpusdb.report.charts import PALETTE, Row
 
 _ENDINGS = (".png", ".svg", ".pdf")
 # Each measure that is drawn, with its title and the top of its scale.
@@ -42,35 +41,31 @@ def check_plot_file(file: str | Path) -> Path:
     return path
 
 
-def save_plot(draw: Callable[[], Any], file: str | Path) -> None:
-    """Draw a figure in the style that all plots share, and write it."""
+@contextmanager
+def picture(file: str | Path, width: float, height: float) -> Iterator[Any]:
+    """Give a matplotlib figure to draw on, in the style that all plots share. It is written when the block ends."""
     path = check_plot_file(file)
-    import matplotlib
+    import matplotlib.figure
 
     with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
-        draw().savefig(path, dpi=150, metadata=_NO_DATE.get(path.suffix.lower()))
+        yield (figure := matplotlib.figure.Figure(figsize=(width, height), layout="constrained"))
+        figure.savefig(path, dpi=150, metadata=_NO_DATE.get(path.suffix.lower()))
 
 
-def plot_results(rows: Sequence[Row], file: str | Path) -> None:
-    """Draw the rows of `geometry`, `disambiguate` or `discriminate` to a .png, .svg or .pdf file."""
-    save_plot(lambda: results_figure(rows), file)
-
-
-def results_figure(rows: Sequence[Row]) -> Any:
-    from matplotlib.figure import Figure
-
+def plot_results(rows: Sequence[Row], file: str | Path) -> Any:
+    """Draw the rows of `geometry`, `disambiguate` or `discriminate` to a picture file, and return the figure."""
     measures = [name for name in _MEASURES if any(row.get(name) is not None for row in rows)]
     if not measures:
         raise CorpusdbError("These results hold no figure to plot.")
     series = list(dict.fromkeys(map(_series, rows)))
     groups = _groups(rows)
     width = min(max(7.5, 2.5 + 0.3 * len(groups) * (len(series) + 1)), 60)
-    figure = Figure(figsize=(width, 0.6 + 3 * len(measures)), layout="constrained")
-    for axes, measure in zip(figure.subplots(len(measures), squeeze=False)[:, 0], measures, strict=True):
-        _draw_panel(axes, measure, groups, series)
-    marks = {name: mark for axes in figure.axes for mark, name in zip(*axes.get_legend_handles_labels(), strict=True)}
-    names = [name for name in (*series, _BASELINE) if name in marks]
-    figure.legend([marks[name] for name in names], names, loc="outside right center", frameon=False)
+    with picture(file, width, 0.6 + 3 * len(measures)) as figure:
+        for axes, measure in zip(figure.subplots(len(measures), squeeze=False)[:, 0], measures, strict=True):
+            _draw_panel(axes, measure, groups, series)
+        marks = {name: mark for ax in figure.axes for mark, name in zip(*ax.get_legend_handles_labels(), strict=True)}
+        names = [name for name in (*series, _BASELINE) if name in marks]
+        figure.legend([marks[name] for name in names], names, loc="outside right center", frameon=False)
     return figure
 
 

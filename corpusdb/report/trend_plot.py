@@ -9,9 +9,8 @@ import numpy as np
 from corpusdb.errors import CorpusdbError
 from corpusdb.explore.trends import Trends
 from corpusdb.rendering import printable
-from corpusdb.report.charts import CHART_WIDTH, TrendChart, lay_out_trends
-from corpusdb.report.colours import PALETTE
-from corpusdb.report.plots import save_plot
+from corpusdb.report.charts import CHART_WIDTH, PALETTE, TrendChart, lay_out_trends
+from corpusdb.report.plots import picture
 
 MAX_UNORDERED_GROUPS = 100
 MAX_SERIES = 4 * len(PALETTE)
@@ -33,16 +32,14 @@ def plot_trends(trends: Trends, file: str | Path) -> None:
         for group, place in enumerate(trends.groups.sizes["place"].to_pylist())
     ]
     chart = lay_out_trends([row | group for row, group in zip(trends.table(), cycle(groups))])
-    save_plot(lambda: _figure(chart, printable(str(trends.groups))), file)
+    height = 4.5 if chart.is_ordered else max(3, 1 + len(chart.x_ticks) * (0.2 + 0.08 * len(chart.series)))
+    with picture(file, 9, height) as figure:
+        _draw(figure, chart, printable(str(trends.groups)))
 
 
-def _figure(chart: TrendChart, grouped_by: str) -> Any:
-    from matplotlib.figure import Figure
-
+def _draw(figure: Any, chart: TrendChart, grouped_by: str) -> None:
     count, ticks = len(chart.series), ([tick.x for tick in chart.x_ticks], [printable(t.text) for t in chart.x_ticks])
-    height = 4.5 if chart.is_ordered else max(3, 1 + len(chart.x_ticks) * (0.2 + 0.08 * count))
-    figure, marks = Figure(figsize=(9, height), layout="constrained"), []
-    axes = figure.subplots()
+    axes, marks = figure.subplots(), []
     for number, rows in enumerate(chart.series.values()):
         x, rate, low, high = (np.array([row[key] for row in rows]) for key in ("x", "per_million", "low", "high"))
         style, colour = number // len(PALETTE), PALETTE[number % len(PALETTE)]
@@ -60,4 +57,3 @@ def _figure(chart: TrendChart, grouped_by: str) -> Any:
         axes.set(xlabel=_RATE, xlim=(0, None), ylim=(CHART_WIDTH, 0))
     axes.grid(axis="y" if chart.is_ordered else "x", color="#e4e4e4")
     figure.legend(marks, list(map(printable, chart.series)), loc="outside right upper", frameon=False)
-    return figure

@@ -31,7 +31,7 @@ class Citations:
 
     def __init__(self, scope: Scope, date: str | None = None) -> None:
         self._scope = scope
-        names = scope.query("FROM regions LIMIT 0").column_names
+        names = scope.columns("regions")
         self.columns = {
             part: self._fullest([name for regex in regexes for name in names if re.fullmatch(regex, name.lower())])
             for part, regexes in _NAMES.items()
@@ -39,11 +39,12 @@ class Citations:
         if date is not None:
             (self.columns["date"],) = metadata_columns(scope, [date])
 
-    def of(self, sentences: Sequence[int]) -> list[dict[str, str | None]]:
-        """For each sentence its `author`, `title`, `date` and `url`, and `source`, which joins the first three."""
+    def of(self, positions: Sequence[int]) -> list[dict[str, str | None]]:
+        """For each position its `author`, `title`, `date` and `url`, and `source`, which joins the first three."""
+        sentences = Text.of(self._scope).sentences(np.asarray(positions, np.int64)).labels["sentence"].tolist()
         cited = {}
         query = "FROM regions WHERE sentence IN (SELECT unnest($sentences::BIGINT[]))"
-        for row in self._scope.query(query, {"sentences": list(sentences)}).to_pylist():
+        for row in self._scope.query(query, {"sentences": sentences}).to_pylist():
             values = {part: row[name] if name else None for part, name in self.columns.items()}
             parts = {part: None if value in (None, "") else str(value) for part, value in values.items()}
             parts["title"] = parts["title"] or row["name"] or PurePath(row["source"] or "").name
@@ -61,22 +62,15 @@ class Citations:
         return max(names, key=filled.__getitem__)
 
 
-def cite(scope: Scope, positions: Sequence[int]) -> list[dict[str, str | None]]:
-    """For each position its `author`, `title`, `date` and `url`, and `source`, which joins the first three."""
-    if not len(positions):
-        return []
-    sentences = Text.of(scope).sentences(np.asarray(positions)).labels["sentence"]
-    return Citations(scope).of(sentences.tolist())
-
-
 def periods(scope: Scope) -> str | None:
     """A value for --by that groups the texts by year or decade. None if they have no dates, or all are of one year."""
     if (column := Citations(scope).columns["date"]) is None:
         return None
     name, kind = column if column.isidentifier() else identifier(column), scope.columns("regions")[column]
-    if "INT" not in kind and not kind.startswith(("DATE", "TIMESTAMP")):
+    is_number = kind.endswith(("INT", "INTEGER"))
+    if not is_number and not re.fullmatch(r"DATE|TIMESTAMP[\w ]*", kind):
         return None
-    year = name if "INT" in kind else f"year({name})"
+    year = name if is_number else f"year({name})"
     span = scope.value(f"SELECT max({year}) - min({year}) FROM regions")
     if not span:
         return None

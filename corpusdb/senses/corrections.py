@@ -82,7 +82,7 @@ class Corrections:
         notes += self._notes + self._conflicts()
         if self.labels:
             senses, sources = [sense or None for sense in self.labels.values()], [self.source] * len(self.labels)
-            self.labelling.put(self.origin, list(self.labels), senses, sources=sources, annotator=self.annotator)
+            self.labelling.put(self.origin, list(self.labels), senses, self.annotator, source=sources)
         if self.labels and self.origin == "user":
             self.labelling.inventory.corrected_at = time.time()
             notes.append("To label the other occurrences in the light of these, run `corpusdb tag`.")

@@ -39,8 +39,8 @@ _ORIGINS = {
 class Description:
     """The words and patterns around a random sample of each sense of a labelling.
 
-    Its own steps and those of `examples` read the tables `sense_sample`, `sense_contexts` and `telling_words`, which it
-    makes in the labelling's scope.
+    It makes the tables `sense_sample`, `sense_contexts` and `telling_words` in the labelling's scope. `summary` and
+    `best_examples` read them.
 
     stop_words: words that never count as telling. Default: those that the clusters were found with, or the language's.
     """
@@ -82,7 +82,7 @@ class Description:
     def distinct_lines(self, candidates: pa.Table, per_sense: int, window: int) -> list[Row]:
         """The first candidates of each sense that are no near-duplicates, with their `left`, `match` and `right`.
 
-        candidates: `sense`, `hit`, `position`, `length` and `words`, in order of sense and then of merit.
+        candidates: rows with `sense`, `position`, `length` and `words`, sense by sense and best first.
         """
         senses = groupby(candidates.to_pylist(), itemgetter("sense"))
         chosen = [line for _, lines in senses for line in islice(_unlike_each_other(lines), per_sense)]

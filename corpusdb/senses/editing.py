@@ -1,7 +1,6 @@
 """Editing a target's saved senses: splitting, merging and naming them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import count
 from string import ascii_lowercase
 
@@ -16,35 +15,14 @@ from corpusdb.senses.settings import Settings
 from corpusdb.store.manifest import check_name
 
 
-@dataclass(frozen=True)
-class Edits:
-    """The changes that one command makes to a target's senses.
-
-    split:  the sense to divide.
-    groups: lists of senses, each of which is merged into its first.
-    names:  new names, by the present ones.
-    """
-
-    split: str | None = None
-    groups: Sequence[Sequence[str]] = ()
-    names: Mapping[str, str] = field(default_factory=dict)
-
-    def __bool__(self) -> bool:
-        return self.split is not None or bool(self.groups or self.names)
-
-    def apply(self, labelling: Labelling, settings: Settings) -> list[str]:
-        """Split, then merge, then name, in the working copy. Return notes for the user."""
-        notes = [] if self.split is None else _split(labelling, self.split, settings)
-        for group in self.groups:
-            if len(group) < 2:
-                raise CorpusdbError("--merge takes two senses or more, with commas between, such as: --merge 1,3")
-            _name(labelling, dict.fromkeys(group[1:], labelling.existing_sense(group[0])))
-        if self.names:
-            _name(labelling, self.names)
-        return notes
+def merge_senses(labelling: Labelling, names: Sequence[str]) -> None:
+    """Merge senses into the first of them."""
+    if len(names) < 2:
+        raise CorpusdbError("--merge takes two senses or more, with commas between, such as: --merge 1,3")
+    name_senses(labelling, dict.fromkeys(names[1:], labelling.existing_sense(names[0])))
 
 
-def _split(labelling: Labelling, name: str, settings: Settings) -> list[str]:
+def split_sense(labelling: Labelling, name: str, settings: Settings) -> list[str]:
     """Cluster the occurrences of one sense, and return notes on what became of it.
 
     One part keeps the sense's name and all that a person labelled with it. `settings.senses` is the number of parts.
@@ -74,7 +52,7 @@ def _split(labelling: Labelling, name: str, settings: Settings) -> list[str]:
     return notes
 
 
-def _name(labelling: Labelling, names: Mapping[str, str]) -> None:
+def name_senses(labelling: Labelling, names: Mapping[str, str]) -> None:
     """Rename all at once, so that two senses can swap names. Senses that end with one name are merged."""
     wanted = {labelling.existing_sense(old): new for old, new in names.items()}
     taken, changes = labelling.senses() - set(wanted), {}

@@ -50,7 +50,7 @@ def best_examples(described: Description, citations: Citations, per_sense: int, 
     patterns = {name: lists.get(name) for name in ("gap", "definite")}
     candidates = hits.scope.table("senses/examples", candidates=100 + 10 * per_sense, openers=openers, **patterns)
     rows = described.distinct_lines(candidates, per_sense, window=0)
-    cited = citations.of([row["sentence"] for row in rows])
+    cited = citations.of([row["position"] for row in rows])
     return [
         row | citation | {"sentence": row["match"], "position": row["target_position"]}
         for row, citation in zip(rows, cited, strict=True)

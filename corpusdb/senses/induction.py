@@ -94,7 +94,8 @@ def put_clusters(
     names = [inherited.get(number) or next(free) for number in range(len(clusters.stability))]
     groups = pa.array(clusters.outliers, mask=clusters.outliers < 0).cast(pa.string())
     sources = pc.binary_join_element_wise("outlier", groups, " ")
-    labelling.put("cluster", hits["position"], pa.array(names).take(clusters.labels), clusters.confidence, sources)
+    labels = pa.array(names).take(clusters.labels)
+    labelling.put("cluster", hits["position"], labels, confidence=clusters.confidence, source=sources)
     for name, stability in zip(names, clusters.stability, strict=True):
         if sense := labelling.inventory.senses.get(name):
             sense.stability, sense.substitutes = float(stability), None

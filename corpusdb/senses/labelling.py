@@ -1,7 +1,7 @@
 """A working copy of one target's senses and labels, which is changed in memory and then saved in one short write."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from typing import Any, NamedTuple, TypeVar
 
@@ -9,11 +9,10 @@ import pyarrow as pa
 
 from corpusdb.arrays import beside
 from corpusdb.errors import CorpusdbError
-from corpusdb.explore.lines import lines
+from corpusdb.explore.lines import lines, widened
 from corpusdb.progress import log
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.search.spans import Spans
-from corpusdb.search.windows import windows
 from corpusdb.senses.inventory import Inventory
 from corpusdb.store.directory import Store
 from corpusdb.store.labels import label_key, replace_labels, replace_senses, senses_key
@@ -105,26 +104,15 @@ class Labelling:
     def with_lines(self, rows: pa.Table, window: int = LINE_WINDOW) -> pa.Table:
         """Rows that have `position` and `length`, with their text as `left`, `match` and `right`."""
         text, spans = self.hits.text, Spans.of(rows.select(["position", "length"]))
-        return beside(rows, lines(text, spans, windows(text, spans, window, window)))
+        return beside(rows, lines(text, spans, widened(text, spans, window)))
 
-    def put(
-        self,
-        origin: str,
-        positions: Any,
-        senses: Any,
-        confidence: Any = None,
-        sources: Any = None,
-        annotator: str | None = None,
-    ) -> None:
-        """Label the occurrences at `positions`. The other arrays are as long. A sense of None withdraws a label."""
-        blank = pa.nulls(len(positions))
-        changes = {
-            "position": positions,
-            "sense": pa.array(senses, pa.string()),
-            "confidence": blank if confidence is None else confidence,
-            "source": blank if sources is None else sources,
-        }
-        self.scope.put("changed_labels", pa.table(changes))
+    def put(self, origin: str, positions: Any, senses: Any, annotator: str | None = None, **columns: Any) -> None:
+        """Label the occurrences at `positions`. A sense of None withdraws a label.
+
+        columns: `confidence` and `source`, if the labels have them. Like `senses`, they have a value for each position.
+        """
+        changes = pa.table({"position": positions, "sense": pa.array(senses, pa.string()), **columns})
+        self.scope.put("changed_labels", changes)
         self.scope.run("senses/working/put", origin=origin, annotator=annotator)
         self._note_changes([origin])
 
@@ -201,17 +189,9 @@ def open_labelling(
         yield Labelling(store, hits.store(), forms)
 
 
-def change_labels(
-    opened: Callable[[], AbstractContextManager[Labelling]], change: Callable[[Labelling], Result]
-) -> Result:
-    """Make a quick change and save it. If another process changed the labels meanwhile, start again from those."""
-    for attempts_left in reversed(range(ATTEMPTS)):
-        with opened() as labelling:
-            result = change(labelling)
-            try:
-                labelling.save()
-                break
-            except LabelsChangedError:
-                if not attempts_left:
-                    raise
-    return result
+def retried(change: Callable[[], Result]) -> Result:
+    """Run a function that opens, changes and saves labels. Run it again if another process saved them meanwhile."""
+    for _ in range(ATTEMPTS - 1):
+        with suppress(LabelsChangedError):
+            return change()
+    return change()

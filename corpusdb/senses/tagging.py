@@ -47,7 +47,8 @@ def tag_occurrences(labelling: Labelling, settings: Settings, *, only_new: bool 
     if len(hits) and len(names) == 1:
         labelling.put("tagger", hits["position"], names * len(hits))
     elif len(hits):
-        labelling.put("tagger", hits["position"], *model.classify(examples, examples["sense"].to_pylist(), hits))
+        tags, confidence = model.classify(examples, examples["sense"].to_pylist(), hits)
+        labelling.put("tagger", hits["position"], tags, confidence=confidence)
 
 
 def training_notes(labelling: Labelling) -> list[str]:

@@ -2,43 +2,26 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import pyarrow as pa
 from starlette.datastructures import FormData
 
 from corpusdb.errors import CorpusdbError
-from corpusdb.options import COMMANDS, Command
-from corpusdb.web.forms import Field, fields_of, read_form, whole_number
-
-_HITS = "target corpus where forms"
+from corpusdb.web.forms import HITS, Form, whole_number
 
 
 @dataclass(frozen=True)
-class Action:
-    """A button's form, and the command that it runs.
+class Action(Form):
+    """A button's form. `others` names its further fields, from which `adapt` makes options of the command."""
 
-    fields: the command's options that the form may set, with spaces between.
-    others: the form's further fields, from which `adapt` makes options.
-    """
-
-    command_name: str
-    fields: str
     others: str = ""
     adapt: Callable[[FormData], dict[str, Any]] = lambda _: {}
 
-    @property
-    def command(self) -> Command:
-        return COMMANDS[self.command_name]
-
-    @cached_property
-    def form(self) -> dict[str, Field]:
-        return fields_of(self.command, self.fields)
-
     def values(self, form: FormData) -> dict[str, Any]:
-        values = read_form(self.form, form, self.others.split()) | self.adapt(form)
-        if missing := [field.label for name, field in self.form.items() if field.is_required and name not in values]:
+        """The command's options, from the form that was sent."""
+        values = self.read(form, self.others.split()) | self.adapt(form)
+        if missing := [each.label for name, each in self.fields.items() if each.is_required and name not in values]:
             raise CorpusdbError(f"Fill in “{missing[0]}”.")
         return values
 
@@ -47,6 +30,14 @@ def _text(form: FormData, name: str) -> str:
     if not isinstance(text := form.get(name), str) or not text.strip():
         raise CorpusdbError(f"Fill in “{name.capitalize()}”.")
     return text
+
+
+def _new_name(form: FormData) -> dict[str, Any]:
+    return {"name": {_text(form, "sense"): _text(form, "name")}}
+
+
+def _labelled_query(form: FormData) -> dict[str, Any]:
+    return {"source": _text(form, "query"), "sense": _text(form, "sense")}
 
 
 def _moved_lines(form: FormData) -> dict[str, Any]:
@@ -64,14 +55,9 @@ ACTIONS = {
     "annotate": Action("annotate", "corpus language parse"),
     "remove": Action("remove", "corpus"),
     "undo": Action("undo", "step"),
-    "senses": Action("senses", f"{_HITS} senses encoder afresh split merge"),
-    "name": Action("senses", _HITS, "sense name", lambda form: {"name": {_text(form, "sense"): _text(form, "name")}}),
-    "move": Action("label", "target corpus forms", "position left right sense", _moved_lines),
-    "label": Action(
-        "label",
-        _HITS,
-        "query sense",
-        lambda form: {"source": _text(form, "query"), "sense": _text(form, "sense")},
-    ),
-    "tag": Action("tag", _HITS, adapt=lambda _: {"limit": 0}),
+    "senses": Action("senses", f"{HITS} senses encoder afresh split merge"),
+    "name": Action("senses", HITS, others="sense name", adapt=_new_name),
+    "move": Action("label", "target corpus forms", others="position left right sense", adapt=_moved_lines),
+    "label": Action("label", HITS, others="query sense", adapt=_labelled_query),
+    "tag": Action("tag", HITS, adapt=lambda _: {"limit": 0}),
 }

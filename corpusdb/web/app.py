@@ -17,11 +17,10 @@ from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from corpusdb.errors import CorpusdbError, check_choice
-from corpusdb.options import COMMANDS
 from corpusdb.report import parts
 from corpusdb.report.page import file_stem
 from corpusdb.web.actions import ACTIONS, Action
-from corpusdb.web.forms import fields_of, read_form, with_labels
+from corpusdb.web.forms import HITS, Form, with_labels
 from corpusdb.web.html import Templates
 from corpusdb.web.jobs import Job, Jobs
 from corpusdb.web.pages import Page
@@ -30,7 +29,7 @@ from corpusdb.web.views import VIEWS, Database
 
 PATIENCE = 0.6  # seconds that a request waits for its job before it answers with the progress
 _STATIC = Path(__file__).parent / "static"
-_FILES = {"html": "report", "md": "entry", "json": "entry", "xml": "entry"}
+_DOWNLOADS = {"html": Form("report", HITS, "by"), **dict.fromkeys(["md", "json", "xml"], Form("entry", HITS))}
 
 
 class Workbench:
@@ -74,7 +73,7 @@ class Workbench:
             names=names,
             job=job,
             is_working=is_working,
-            error=error and with_labels(error, page.view.form),
+            error=error and with_labels(error, page.view.fields),
             others=[each for each in self.jobs.running() if each is not job and each.is_slow],
         )
         return HTMLResponse(html, 202 if is_working else 400 if error and page.part != "card" else 200)
@@ -97,13 +96,11 @@ class Workbench:
 
     def download(self, request: Request) -> Response:
         """A word's report or dictionary entry."""
-        check_choice("kind of file", suffix := request.path_params["suffix"], _FILES)
-        command = COMMANDS[_FILES[suffix]]
-        fields = fields_of(command, "target corpus where forms" + " by" * (suffix == "html"))
-        values = {"target": ""} | read_form(fields, request.query_params, ["token"])
+        check_choice("kind of file", suffix := request.path_params["suffix"], _DOWNLOADS)
+        values = {"target": ""} | _DOWNLOADS[suffix].read(request.query_params, ["token"])
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, f"{file_stem(values['target'])}.{suffix}")
-            command.call(self.database, values | {"output": file})
+            _DOWNLOADS[suffix].command.call(self.database, values | {"output": file})
             return Response(file.read_bytes(), media_type="application/octet-stream", headers=_attachment(file.name))
 
     async def act(self, request: Request) -> Response:
@@ -120,7 +117,7 @@ class Workbench:
                 with folder:
                     table = action.command.call(self.database, values)
             except CorpusdbError as error:
-                raise CorpusdbError(with_labels(str(error).replace(f"{folder.name}/", ""), action.form)) from error
+                raise CorpusdbError(with_labels(str(error).replace(f"{folder.name}/", ""), action.fields)) from error
             return {"table": table, "step": self.templates.last_step()}
 
         return self._progress(self.jobs.start(action.command.name, None, work))

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from starlette.datastructures import ImmutableMultiDict, UploadFile
 
 from corpusdb.errors import CorpusdbError, check_choice
-from corpusdb.options import Command, Declared, respelt
+from corpusdb.options import COMMANDS, Command, Declared, respelt
 
+HITS = "target corpus where forms"  # the options that choose a word's occurrences
 _LABELS = {
     "target": "Word or query",
     "targets": "Words",
@@ -53,24 +55,18 @@ _CHOICES = {
 
 
 @dataclass(frozen=True)
-class Field:
+class Field(Declared):
     """One option of a command, as a form shows and reads it."""
-
-    declared: Declared
-
-    @property
-    def name(self) -> str:
-        return self.declared.name
 
     @property
     def label(self) -> str:
-        if self.name == "target" and self.declared.option.metavar == "WORD":
+        if self.name == "target" and self.option.metavar == "WORD":
             return "Word"
         return _LABELS.get(self.name, self.name.replace("_", " ").capitalize())
 
     @property
     def default(self) -> str:
-        default = self.declared.parameter.default
+        default = self.parameter.default
         return str(default) if type(default) in (str, int, float) else ""
 
     @property
@@ -78,53 +74,65 @@ class Field:
         return f"e.g. {_EXAMPLES[self.name]}" if self.name in _EXAMPLES else ""
 
     @property
-    def choices(self) -> Mapping[str, str]:
-        return _CHOICES.get(self.name) or {choice: choice for choice in self.declared.choices}
+    def captions(self) -> Mapping[str, str]:
+        """The values that a menu offers, each with its caption."""
+        return _CHOICES.get(self.name) or {choice: choice for choice in self.choices}
 
     @property
     def kind(self) -> str:
         """The type of its <input>, or `select`."""
-        if self.choices:
+        if self.captions:
             return "select"
-        if self.declared.option.metavar in ("FILE", "PATH", "SHEET"):
+        if self.option.metavar in ("FILE", "PATH", "SHEET"):
             return "file"
-        return {bool: "checkbox", int: "number", float: "number"}.get(self.declared.members[0], "text")
+        return {bool: "checkbox", int: "number", float: "number"}.get(self.members[0], "text")
 
     @property
     def is_list(self) -> bool:
-        return self.declared.is_variadic or self.declared.option.repeats
-
-    @property
-    def is_required(self) -> bool:
-        parameter = self.declared.parameter
-        return self.declared.option.required if self.declared.is_variadic else parameter.default is parameter.empty
+        return self.is_variadic or self.option.repeats
 
     def parsed(self, given: str | UploadFile) -> Any:
         if isinstance(given, UploadFile) != (self.kind == "file"):
             raise CorpusdbError(f"“{self.label}” takes {'an uploaded file' if self.kind == 'file' else 'text'}.")
         if isinstance(given, UploadFile):
             return given
-        if self.choices:
-            check_choice(self.label.lower(), given, self.choices)
+        if self.captions:
+            check_choice(self.label.lower(), given, self.captions)
         if self.kind == "number":
-            return whole_number(self.label, given) if self.declared.members[0] is int else _number(self.label, given)
+            return whole_number(self.label, given) if self.members[0] is int else _number(self.label, given)
         return given.lower() not in ("0", "false", "off") if self.kind == "checkbox" else given
 
 
-def fields_of(command: Command, names: str) -> dict[str, Field]:
-    return {name: Field(command.parameters[name]) for name in names.split()}
+@dataclass(frozen=True)
+class Form:
+    """A command, and those of its options that a form may set.
 
+    options: their names, with spaces between. `more` are those that a page puts under "More options".
+    """
 
-def read_form(fields: Mapping[str, Field], form: ImmutableMultiDict, others: Collection[str] = ()) -> dict[str, Any]:
-    """The values that were filled in. Any name but those of the fields and `others` is an error."""
-    values: dict[str, Any] = {}
-    for name, given in form.multi_items():
-        if name in others or not (given.filename if isinstance(given, UploadFile) else given.strip()):
-            continue
-        check_choice("field", name, fields)
-        value = fields[name].parsed(given)
-        values[name] = [*values.get(name, []), value] if fields[name].is_list else value
-    return values
+    command_name: str
+    options: str = ""
+    more: str = ""
+
+    @property
+    def command(self) -> Command:
+        return COMMANDS[self.command_name]
+
+    @cached_property
+    def fields(self) -> dict[str, Field]:
+        declared = [self.command.parameters[name] for name in f"{self.options} {self.more}".split()]
+        return {each.name: Field(each.parameter, each.type, each.option) for each in declared}
+
+    def read(self, sent: ImmutableMultiDict, others: Collection[str] = ()) -> dict[str, Any]:
+        """The values that were filled in. Any name but those of the fields and `others` is an error."""
+        values: dict[str, Any] = {}
+        for name, given in sent.multi_items():
+            if name in others or not (given.filename if isinstance(given, UploadFile) else given.strip()):
+                continue
+            check_choice("field", name, self.fields)
+            value = self.fields[name].parsed(given)
+            values[name] = [*values.get(name, []), value] if self.fields[name].is_list else value
+        return values
 
 
 def with_labels(message: str, fields: Mapping[str, Field]) -> str:

@@ -39,16 +39,17 @@ class Templates:
             "last_step": self.last_step,
         }
 
-    def render(self, template: str, **values: Any) -> str:
+    def render(self, template: str | list[str | jinja2.Template], **values: Any) -> str:
+        """Fill a template, or the first of several that exists."""
         plain = {"page": Page("/"), "others": [], "colours": {}, "line_url": _line_url}
-        return self._jinja.get_template(template).render(plain | values)
+        return self._jinja.get_or_select_template(template).render(plain | values)
 
     def view(self, page: Page, *, job: Job | None, is_working: bool, error: str | None, **values: Any) -> str:
         """A view with its results or, in their place, its progress, its error or its hint."""
         shown = job.result if job and not is_working and not error else None
         rows, has_more = page.rows(shown["table"]) if shown and shown["table"] is not None else ([], False)
         return self.render(
-            f"views/{page.view.template}.html",
+            [f"views/{page.path[1:] or 'corpora'}.html", "views/table.html"],
             **values,
             **shown or {},
             page=page,
@@ -74,7 +75,7 @@ def _line_url(position: int, length: int | None = None) -> str:
 
 @jinja2.pass_context
 def _for_web(context: jinja2.runtime.Context, message: str) -> str:
-    return with_labels(message, context["page"].view.form)
+    return with_labels(message, context["page"].view.fields)
 
 
 def _numeric_columns(rows: list[dict[str, Any]]) -> set[str]:

@@ -34,7 +34,7 @@ def word_url(values: Values, word: str) -> str:
 
 
 def exact_query(words: str, unit: str = "word", pos: str | None = None) -> str:
-    """The CQL for just what a word list counted: a plain word would also find its lemma's other forms."""
+    """A CQL query that finds exactly what a word list counted. A plain word would find its inflected forms too."""
 
     def test(attribute: str, text: str) -> str:
         return f'{attribute}="' + re.sub(r'[][\\.^$*+?{}|()"]', r"\\\g<0>", text) + '"'
@@ -68,8 +68,7 @@ def sketch(row: Row, values: Values) -> Links:
 
 
 def frequency(row: Row, values: Values) -> Links:
-    lines = _word_lines(row["word"], values)
-    return {"word": word_url(values, row["word"]), "frequency": lines}
+    return {"word": word_url(values, row["word"]), "frequency": _word_lines(row["word"], values)}
 
 
 def neighbour(row: Row, values: Values) -> Links:

@@ -9,7 +9,7 @@ from corpusdb.errors import check_choice
 from corpusdb.rendering import as_dicts
 from corpusdb.table import Table
 from corpusdb.web import links
-from corpusdb.web.forms import read_form, whole_number
+from corpusdb.web.forms import whole_number
 from corpusdb.web.views import VIEWS, View
 
 MAX_PAGE = 10**9
@@ -31,9 +31,9 @@ class Page:
     def read(self, query: QueryParams, names: dict[str, list[str]]) -> None:
         check_choice("part", part := query.get("part", "page"), ("page", "panel", "card"))
         self.part = part
-        self.given = read_form(self.view.form, query, ("token", "page", "part", "job", "format"))
+        self.given = self.view.read(query, ("token", "page", "part", "job", "format"))
         self.number = min(max(1, whole_number("Page", query.get("page", "1"))), MAX_PAGE)
-        if len(names["corpora"]) > 1 and "corpus" in self.view.form:
+        if len(names["corpora"]) > 1 and "corpus" in self.view.fields:
             self.given.setdefault("corpus", names["corpora"][0])
         if self.path == "/substitute" and not (self.given.keys() - {"corpus"} or names["counted"]):
             self.given["encoder"] = "auto"  # the empty form offers the only model that can run
@@ -51,11 +51,14 @@ class Page:
 
     @property
     def is_ready(self) -> bool:
-        return not self.view.needs or any(name in self.given for name in self.view.needs.split())
+        """Whether the address gives enough to run the command."""
+        needs = self.view.needs.split() or [name for name, each in self.view.fields.items() if each.is_required]
+        return not needs or any(name in self.given for name in needs)
 
     @property
     def size(self) -> int | None:
-        return self.view.card if self.part == "card" else self.view.rows
+        """How many rows are shown, or None for all."""
+        return self.view.card if self.part == "card" and self.view.rows else self.view.rows
 
     @property
     def offset(self) -> int:
@@ -89,4 +92,6 @@ class Page:
         word = self.given.get("target") or self.given.get("word") or next(iter(self.given.get("targets", [])), None)
         carried = dict.fromkeys(["target", "word", "targets"], word) if "/substitute" not in (path, self.path) else {}
         carried |= links.only(self.given, "corpus where forms reference_where")
-        return links.url(path, {name: value for name, value in carried.items() if name in VIEWS[path].form}, **changes)
+        return links.url(
+            path, {name: value for name, value in carried.items() if name in VIEWS[path].fields}, **changes
+        )

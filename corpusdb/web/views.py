@@ -5,67 +5,55 @@ A page takes only the options that it lists. None of them names a file, a folder
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
-from corpusdb.options import COMMANDS, Command
-from corpusdb.report.charts import Row, with_conditions
-from corpusdb.report.colours import sense_colours
+from corpusdb.options import COMMANDS
+from corpusdb.report.charts import Row, sense_colours, with_conditions
 from corpusdb.table import Table
 from corpusdb.web import links
-from corpusdb.web.forms import Field, fields_of
+from corpusdb.web.forms import HITS, Form
 from corpusdb.web.links import Links, Values, only
 
-Database = Any  # a corpusdb.Database, which starts the workbench and so cannot be imported here
+Database = Any  # a corpusdb.Database, which cannot be imported here because it imports the workbench
 Shown = dict[str, Any]  # `table`, and what else a template needs
 Loader = Callable[[Database, Values], Shown]
-_HITS = "target corpus where forms"
 
 
-@dataclass(frozen=True)
-class View:
-    """A page that shows the result of one command.
+@dataclass(frozen=True, kw_only=True)
+class View(Form):
+    """A page that shows the result of one command. Its template in views/ is named after its path, or is table.html.
 
-    fields:   the options in its form, with spaces between. `more` are those under "More options".
-    needs:    the fields without which there is nothing to show but `hint`.
+    needs:    the options of which one must be given, or there is nothing to show but `hint`. Default: required ones.
     defaults: where the page's differ from the command's.
     load:     what to fetch, if that is not just the command's table.
-    rows:     on one page, or None for all. `card` is the same for a card on another page.
+    rows:     how many go on one page, or None for all. `card` is how many go on a card on another page.
     """
 
     title: str
-    command_name: str
-    fields: str = ""
-    more: str = ""
     needs: str = ""
-    hint: str = ""
+    hint: str = "Type a word, such as one whose senses you want to know."
     defaults: Mapping[str, Any] = field(default_factory=dict)
     load: Loader | None = None
-    template: str = "table"
     links: Callable[[Row, Values], Links] = links.position
     rows: int | None = 50
-    card: int | None = 12
-
-    @property
-    def command(self) -> Command:
-        return COMMANDS[self.command_name]
-
-    @cached_property
-    def form(self) -> dict[str, Field]:
-        return fields_of(self.command, f"{self.fields} {self.more}")
+    card: int = 12
 
     def fetch(self, database: Database, values: Values) -> Shown:
-        """Run the command, and return what the template shows."""
-        return self.load(database, values) if self.load else {"table": self.command.call(database, values)}
+        """Run the command, and return what the template shows. A word's senses come with their numbers and colours."""
+        shown = self.load(database, values) if self.load else {"table": self.command.call(database, values)}
+        target = values.get("target") or next(iter(values.get("targets", [])), None)
+        if target and shown["table"] is not None and "sense" in shown["table"].columns:
+            numbers = database.sense_numbers(target, corpus=values.get("corpus"))
+            shown |= {"numbers": numbers, "colours": sense_colours(numbers)}
+        return shown
 
 
 def _concordance(database: Database, values: Values) -> Shown:
     if "by" in values:
         return _grouped(database, values, database.kwic(**values))
     table = database.kwic(**values, with_length=True)
-    positions = table["position"] if "limit" in values else []
-    colours = _colours(database, values) if "sense" in table.columns else {}
-    return {"table": table, "sources": database.sources(positions, corpus=values.get("corpus")), **colours}
+    positions = table["position"] if "limit" in values else []  # a download has no limit, and shows no sources
+    return {"table": table, "sources": database.sources(positions, corpus=values.get("corpus"))}
 
 
 def _text(database: Database, values: Values) -> Shown:
@@ -74,16 +62,13 @@ def _text(database: Database, values: Values) -> Shown:
 
 
 def _word(database: Database, values: Values) -> Shown:
-    found = database.kwic(**only(values, _HITS), limit=1)
+    found = database.kwic(**only(values, HITS), limit=1)
     return {"table": None, "found": found, "by": values.get("by") or database.periods(**only(values, "corpus where"))}
 
 
 def _trends(database: Database, values: Values) -> Shown:
     table = COMMANDS["trends"].call(database, values)
-    if "targets" not in values:
-        return {"table": table}
-    colours = _colours(database, {**values, "target": values["targets"][0]}) if "sense" in table.columns else {}
-    return _grouped(database, values, table) | colours
+    return _grouped(database, values, table) if "targets" in values else {"table": table}
 
 
 def _grouped(database: Database, values: Values, table: Table) -> Shown:
@@ -91,163 +76,110 @@ def _grouped(database: Database, values: Values, table: Table) -> Shown:
     return {"table": table, "grouped": with_conditions(table, groups)}
 
 
-def _colours(database: Database, values: Values) -> Shown:
-    numbers = database.sense_numbers(**only(values, "target corpus"))
-    return {"numbers": numbers, "colours": sense_colours(numbers)}
-
-
 def _senses(database: Database, values: Values) -> Shown:
-    return {"table": database.saved_senses(**values)} | _colours(database, values)
+    return {"table": database.saved_senses(**values)}
 
 
 def _map(database: Database, values: Values) -> Shown:
-    shown = _colours(database, values)
-    return shown | {"table": database.sense_map(**values) if shown["colours"] else None}
-
-
-def _examples(database: Database, values: Values) -> Shown:
-    return {"table": database.examples(**values)} | _colours(database, values)
+    has_senses = database.sense_names(**only(values, "target corpus"))
+    return {"table": database.sense_map(**values) if has_senses else None}
 
 
 def _review(database: Database, values: Values) -> Shown:
-    senses = database.saved_senses(**only(values, _HITS), lines=0)
-    return {"table": database.review(**values), "senses": senses, **_colours(database, values)}
+    return {"table": database.review(**values), "senses": database.saved_senses(**only(values, HITS), lines=0)}
 
 
-def _word_view(title: str, command: str, more: str, load: Loader, template: str, **others: Any) -> View:
-    """A page of the section Word."""
-    return View(title, command, "target corpus where", more, "target", _A_WORD, load=load, template=template, **others)
-
-
-_A_WORD = "Type a word, such as one whose senses you want to know."
+_WORD = "target corpus where"
 _A_QUERY = 'Type a word, a phrase, a pattern such as fun* or /colou?r/, or CQL such as "the" []{0,2} "bank".'
 _TWO_PARTS = "Choose a subcorpus, such as year < 1900. It is compared with another, or with the rest of the corpus."
-_COMPARED = "where reference_where corpus reference"
 
 VIEWS = {
-    "/": View("Corpora", "info", template="corpora", links=links.corpus),
-    "/metadata": View("Metadata", "metadata", "corpus", template="metadata"),
-    "/history": View("History", "history", template="history", rows=None, card=None),
+    "/": View("info", title="Corpora", links=links.corpus),
+    "/metadata": View("metadata", "corpus", title="Metadata"),
+    "/history": View("history", title="History", rows=None),
     "/kwic": View(
-        "Concordance",
         "kwic",
-        "target corpus where sort",
+        f"{_WORD} sort",
         "sense forms match_case window whole_sentence show sample seed unique by near left right within_sentence unit "
         "pos relation",
-        needs="target",
+        title="Concordance",
         hint=_A_QUERY,
         defaults={"window": 8},
         load=_concordance,
-        template="kwic",
         links=links.group,
     ),
-    "/text": View(
-        "Text",
-        "context",
-        more="position length window",
-        needs="position",
-        defaults={"window": 150},
-        load=_text,
-        template="text",
-        rows=None,
-    ),
+    "/text": View("context", "position length window", title="Text", defaults={"window": 150}, load=_text, rows=None),
     "/collocates": View(
-        "Collocates",
         "collocates",
-        "target corpus where window measure",
+        f"{_WORD} window measure",
         "sense forms match_case left right within_sentence unit pos min_count min_documents stop_words",
-        needs="target",
+        title="Collocates",
         hint=_A_QUERY,
         defaults={"stop_words": "auto"},
-        template="collocates",
         links=links.collocate,
         card=24,
     ),
     "/sketch": View(
-        "Sketch",
         "sketch",
-        "target corpus where versus",
+        f"{_WORD} versus",
         "sense versus_sense forms min_count per_relation",
-        needs="target",
-        hint=_A_WORD,
+        title="Sketch",
         defaults={"per_relation": 8},
-        template="sketch",
         links=links.sketch,
         rows=None,
-        card=None,
     ),
-    "/neighbours": View(
-        "Neighbours",
-        "neighbours",
-        "word corpus where",
-        "space",
-        "word",
-        _A_WORD,
-        template="neighbours",
-        links=links.neighbour,
-        card=24,
-    ),
+    "/neighbours": View("neighbours", "word corpus where", "space", title="Neighbours", links=links.neighbour, card=24),
     "/frequencies": View(
-        "Word list", "frequencies", "corpus where ngram unit stop_words", "min_count", links=links.frequency
+        "frequencies", "corpus where ngram unit stop_words", "min_count", title="Word list", links=links.frequency
     ),
-    "/word": _word_view("Overview", "report", "forms by", _word, "word"),
-    "/senses": _word_view("Senses", "senses", "forms lines", _senses, "senses", rows=None, card=None),
-    "/map": _word_view("Map", "report", "forms", _map, "map", rows=None, card=None),
-    "/correct": _word_view("Correct senses", "review", "forms sense outliers", _review, "correct"),
-    "/examples": _word_view(
-        "Examples",
-        "examples",
-        "forms sense per_sense",
-        _examples,
-        "examples",
-        rows=None,
-        card=None,
-        defaults={"per_sense": 10},
+    "/word": View("report", _WORD, "forms by", title="Overview", load=_word),
+    "/senses": View("senses", _WORD, "forms lines", title="Senses", load=_senses, rows=None),
+    "/map": View("report", _WORD, "forms", title="Map", load=_map, rows=None),
+    "/correct": View("review", _WORD, "forms sense outliers", title="Correct senses", load=_review),
+    "/examples": View(
+        "examples", _WORD, "forms sense per_sense", title="Examples", defaults={"per_sense": 10}, rows=None
     ),
     "/keywords": View(
-        "Keywords",
         "keywords",
-        f"{_COMPARED} measure",
+        "where reference_where corpus reference measure",
         "unit pos min_count min_documents stop_words smoothing",
+        title="Keywords",
         needs="where reference",
         hint=_TWO_PARTS,
         links=links.sides,
     ),
     "/trends": View(
-        "Trends",
         "trends",
         "targets by corpus where",
         "sense forms ignore_senses unit pos min_count stop_words",
-        needs="by",
+        title="Trends",
         hint="Group by a column, such as year, or by year // 10 * 10. Without words, you get what rose and fell most.",
         load=_trends,
-        template="trends",
         links=links.group,
     ),
     "/change": View(
-        "Change of meaning",
         "change",
         "targets where reference_where corpus",
         "by forms encoder unit pos min_count min_documents stop_words seed",
+        title="Change of meaning",
         needs="where by",
         hint=f"{_TWO_PARTS} Without words, the whole vocabulary is ranked.",
         links=links.sides,
     ),
     "/substitute": View(
-        "Substitutes",
         "substitute",
         "sentence target corpus space encoder",
         "candidates position model explain top",
+        title="Substitutes",
         needs="sentence",
         hint="Type a sentence and one of its words, to see which words could take its place.",
         defaults={"top": 20},
         links=links.neighbour,
     ),
     "/sql": View(
-        "SQL",
         "sql",
         "query",
-        needs="query",
+        title="SQL",
         hint="Type one query, such as SELECT * FROM documents. SHOW TABLES lists the views. It can only read.",
     ),
 }

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from corpusdb import CorpusdbError
-from corpusdb.report.plots import check_plot_file, plot_results, results_figure
+from corpusdb.report.plots import check_plot_file, plot_results
 
 pytest.importorskip("matplotlib")
 
@@ -22,19 +22,19 @@ def heights(axes):
     return [bar.get_height() for bar in sorted(axes.patches, key=lambda bar: bar.get_x())]
 
 
-def test_bars_and_baselines_are_the_rows():
-    figure = results_figure(CLUSTERING[2:] * 2)  # as from two corpora with a target of one name
+def test_bars_and_baselines_are_the_rows(tmp_path):
+    figure = plot_results(CLUSTERING[2:] * 2, tmp_path / "a.svg")  # as from two corpora with a target of one name
     assert heights(figure.axes[0]) == [30, 70, 30, 70]
     assert [lines.get_segments()[0][0][1] for lines in figure.axes[0].collections] == [55, 55]
     assert [text.get_text() for text in figure.legends[0].texts] == ["c1 l2", "c1 cosine", "majority baseline"]
 
 
-def test_geometry_has_two_panels_and_no_bar_for_a_missing_figure():
+def test_geometry_has_two_panels_and_no_bar_for_a_missing_figure(tmp_path):
     rows = [
         {"target": "line", "vectors": "c1", "parallelism": None, "spread": 0.2},
         {"target": "line", "vectors": "c2", "parallelism": 0.3, "spread": 0.9},
     ]
-    assert [heights(axes) for axes in results_figure(rows).axes] == [[0.3], [0.2, 0.9]]
+    assert [heights(axes) for axes in plot_results(rows, tmp_path / "a.svg").axes] == [[0.3], [0.2, 0.9]]
 
 
 @pytest.mark.parametrize(("name", "signature"), [("a.PNG", b"\x89PNG"), ("a.svg", b"<?xml"), ("a.pdf", b"%PDF")])

@@ -98,8 +98,8 @@ def test_sql_has_a_time_limit(site, monkeypatch):
 
 def test_no_form_can_name_a_file_on_the_server(site, tmp_path):
     for each in [*VIEWS.values(), *ACTIONS.values()]:
-        for field in each.form.values():
-            names_a_place = any(kind in (field.declared.option.metavar or "") for kind in ("FILE", "PATH", "MODEL"))
+        for field in each.fields.values():
+            names_a_place = any(kind in (field.option.metavar or "") for kind in ("FILE", "PATH", "MODEL"))
             assert field.kind in ("file", "select") or not names_a_place, field.name
     site.page("/trends", 400, targets="bank", by="year", plot=str(tmp_path / "plot.png"))
     site.page("/collocates", 400, target="bank", stop_words=__file__)
