@@ -9,10 +9,11 @@ import pyarrow as pa
 
 from corpusdb.arrays import beside
 from corpusdb.errors import CorpusdbError
-from corpusdb.explore.lines import lines, widened
+from corpusdb.explore.lines import lines
 from corpusdb.progress import log
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.search.spans import Spans
+from corpusdb.search.windows import windows
 from corpusdb.senses.inventory import Inventory
 from corpusdb.store.directory import Store
 from corpusdb.store.labels import label_key, replace_labels, replace_senses, senses_key
@@ -104,7 +105,7 @@ class Labelling:
     def with_lines(self, rows: pa.Table, window: int = LINE_WINDOW) -> pa.Table:
         """Rows that have `position` and `length`, with their text as `left`, `match` and `right`."""
         text, spans = self.hits.text, Spans.of(rows.select(["position", "length"]))
-        return beside(rows, lines(text, spans, widened(text, spans, window)))
+        return beside(rows, lines(text, spans, windows(text, spans, window, window)))
 
     def put(self, origin: str, positions: Any, senses: Any, annotator: str | None = None, **columns: Any) -> None:
         """Label the occurrences at `positions`. A sense of None withdraws a label.
