@@ -1,6 +1,7 @@
 """Pair what a corpus held with what it holds now: files, documents or sentences, by their text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -33,6 +34,20 @@ def pair(old: pa.Table, new: pa.Table, rounds: Sequence[str]) -> np.ndarray:
 def group_numbers(rows: pa.Table) -> np.ndarray:
     """A number for each row, the same for equal rows."""
     return distinct_rows(rows)[0].astype(np.int64)
+
+
+def runs(values: np.ndarray) -> Iterator[tuple[int, int]]:
+    """Where each run of equal values starts and stops."""
+    return pairwise([0, *(np.flatnonzero(np.diff(values)) + 1).tolist(), len(values)] if len(values) else [])
+
+
+def is_part(documents: pa.Table) -> np.ndarray:
+    """Whether each document is a paragraph or line of its file. Those are named as `report:12` is in report.txt."""
+    names = pc.extract_regex(documents["name"], r"^(?P<stem>.*):\d+$").combine_chunks().flatten()[0]
+    pairs = pa.table({"stem": names, "source": documents["source"]})
+    groups = group_numbers(pairs)
+    examples = pairs.take(np.unique(groups, return_index=True)[1]).to_pylist()
+    return np.array([bool(row["stem"]) and row["stem"] in row["source"] for row in examples], bool)[groups]
 
 
 def taken(rows: pa.Table, numbers: np.ndarray) -> pa.Table:

@@ -146,7 +146,7 @@ class _Run:
         transaction, name, rules = self.transaction, self.name, self.rules
         with Spool[Batch](transaction.scratch) as waiting:
             update = Update(transaction, name, self.sources, preparation, waiting)
-            update.read(batches, is_divided=self.options.reading.document_per != "file")
+            update.read(batches)
             ruled = metadata.columns_of(rules, "unknown", "sheet", "from_name", "set")
             set_by_rules = metadata.columns_of(rules, "sheet", "from_name", "set")
             notes = update.compare(self._unread(), ruled, set_by_rules, can_keep=preparation.is_as_stored)

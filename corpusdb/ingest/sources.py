@@ -12,7 +12,7 @@ from pathlib import Path, PurePath
 import numpy as np
 import pyarrow as pa
 
-from corpusdb.ingest.pairing import NONE, group_numbers
+from corpusdb.ingest.pairing import NONE, group_numbers, runs
 from corpusdb.ingest.stored import StoredCorpus
 from corpusdb.progress import log
 from corpusdb.readers.batch import stacked
@@ -121,7 +121,7 @@ class Sources:
         """The table `sources` for documents with these owners and ids, once the files `read` are in the corpus."""
         versions = {file.number: file.version for file in read}
         spans: dict[int, list[int]] = defaultdict(list)
-        for start, stop in _runs(owners):
+        for start, stop in runs(owners):
             spans[owners[start]] += [ids[start], ids[stop - 1]]
         had_documents = set(np.unique(self.owners))
         # A file that brought no document is remembered too, so that it is not read again.
@@ -144,10 +144,10 @@ class Sources:
 
     def _runs_by_file_name(self) -> dict[str, list[range]]:
         """The runs of stored documents that come from one file, by that file's name without its folder."""
-        runs: dict[str, list[range]] = defaultdict(list)
-        for start, stop in _runs(self.owners):
+        found: dict[str, list[range]] = defaultdict(list)
+        for start, stop in runs(self.owners):
             if self.owners[start] != NONE:
-                runs[PurePath(self._path_of(start)).name].append(range(start, stop))
+                found[PurePath(self._path_of(start)).name].append(range(start, stop))
                 continue
             # Before format 3 only `source` told files apart, and two may have been given by one relative path.
             rows = self.stored.documents.slice(start, stop - start)
@@ -155,9 +155,9 @@ class Sources:
             paths = [_ARCHIVE_MEMBER.sub(r"\1", source) for source in sources]
             is_whole_file = [name and PurePath(path).stem == name for path, name in zip(paths, names, strict=True)]
             keys = pa.table({"path": paths, "whole": np.cumsum(np.array(is_whole_file, bool))})
-            for first, end in _runs(group_numbers(keys)):
-                runs[PurePath(paths[first]).name].append(range(start + first, start + end))
-        return runs
+            for first, end in runs(group_numbers(keys)):
+                found[PurePath(paths[first]).name].append(range(start + first, start + end))
+        return found
 
     def _path_of(self, row: int) -> str:
         """Where the file of a stored document was last seen."""
@@ -250,11 +250,6 @@ def _with_parents(source: str) -> Iterator[str]:
     """a.zip/b/c.txt, then a.zip/b, then a.zip."""
     yield source
     yield from (source[: slash.start()] for slash in reversed(list(re.finditer(r"[/\\]", source))))
-
-
-def _runs(values: np.ndarray) -> Iterator[tuple[int, int]]:
-    """Where each run of equal values starts and stops."""
-    return pairwise([0, *(np.flatnonzero(np.diff(values)) + 1).tolist(), len(values)] if len(values) else [])
 
 
 def _word_pairs(text: str) -> set[tuple[str, str]]:

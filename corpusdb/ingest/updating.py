@@ -15,8 +15,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpusdb.ingest import planning
-from corpusdb.ingest.following import Text, follow_labels, follow_vectors
-from corpusdb.ingest.pairing import NONE, at, digests, document_texts, taken
+from corpusdb.ingest.alignment import Text
+from corpusdb.ingest.following import follow_labels, follow_vectors
+from corpusdb.ingest.pairing import NONE, at, digests, document_texts, is_part, taken
 from corpusdb.ingest.planning import Documents, Plan
 from corpusdb.ingest.rules import Preparation
 from corpusdb.ingest.sources import SAMPLE_CHARACTERS, GivenFile, Sources
@@ -44,8 +45,8 @@ class Update:
         labels = transaction.manifest.labels
         self.label_sets = copy.deepcopy({key: entry for key, entry in labels.items() if entry.info["corpus"] == name})
 
-    def read(self, batches: Iterable[Batch], *, is_divided: bool) -> None:
-        """Describe the documents that were read. `is_divided` says that they may be paragraphs or lines."""
+    def read(self, batches: Iterable[Batch]) -> None:
+        """Describe the documents that were read."""
         undecided, samples = self.sources.undecided(), defaultdict[int, str](str)
         facts, metadata = [_NO_FACTS], []
         for batch in batches:
@@ -63,7 +64,7 @@ class Update:
                 "tokens": tokenised.sizes,
                 "digest": digests(self.transaction, texts),
                 "instance": self._instances(tokenised.instances, tokenised.instances["document"].to_numpy(), count),
-                "is_part": pc.and_(pc.match_substring_regex(names, r":\d+$").fill_null(False), is_divided),
+                "is_part": is_part(batch.documents),
                 "is_plain": np.full(count, isinstance(batch, TextBatch) and batch.passages is None),
                 "batch": np.full(count, len(self.waiting) - 1),
                 "row": np.arange(count),

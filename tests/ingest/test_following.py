@@ -60,6 +60,33 @@ def test_a_label_stays_on_its_own_copy_of_an_unchanged_sentence(db, texts, optio
     assert [found.get(position) for position in db.kwic("owl")["position"][:5]] == [None, None, None, "middle", "later"]
 
 
+@pytest.mark.parametrize(("before", "after"), [("file", "line"), ("line", "file"), ("line", "paragraph")])
+def test_a_label_stays_when_its_file_is_edited_elsewhere_and_cut_differently(db, texts, before, after):
+    text = "{}.\n\nWe saw\nan old owl there. Then. We saw\nan old owl there. Last. We heard\nan owl{}."
+    (texts / "b.txt").write_text(text.format("Frist", ""))
+    db.ingest(texts / "b.txt", replace=True, document_per=before)
+    label(db, {1: "second", 2: "edited"})
+    (texts / "b.txt").write_text(text.format("First, and now a good deal longer", " hoot"))
+    db.ingest(texts / "b.txt", replace=True, document_per=after)
+    assert db.sql("SELECT position FROM instances")["position"] == db.kwic("owl")["position"][1:2]
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("a.csv", "text,year\nan owl,1\nan owl,2\n", "text,year\nan owl,2\nan owl,1\n"),
+        ("a.txt", "One.\nAn owl.\nTwo.", "An owl.\nOne.\nAn owl.\nTwo."),
+    ],
+)
+def test_a_label_stays_on_its_own_copy_of_a_row_or_line(db, texts, name, before, after):
+    (texts / name).write_text(before)
+    db.ingest(texts / name, replace=True, document_per="line")
+    label(db, {0: "mine"})
+    (texts / name).write_text(after)
+    db.ingest(texts / name, document_per="line")
+    assert db.sql("SELECT position FROM instances")["position"] == db.kwic("owl")["position"][1:]
+
+
 def test_a_label_stays_when_its_sentence_is_cut_into_lines(db, texts):
     (texts / "b.txt").write_text("We saw\nan old owl there.")
     db.ingest(texts)

@@ -1,0 +1,221 @@
+"""Find where spans of tokens lie in a corpus that has been written again.
+
+The old and the new text are each taken as one string of bytes without white space, so that a word has the same offset
+however the text is cut into tokens, sentences and documents. A stretch is a part of that string which both texts have.
+"""
+
+import hashlib
+import mmap
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpusdb.arrays import ranges, starts_of
+from corpusdb.ingest.pairing import NONE, digests, is_part, joined, pair, runs, with_spaces
+from corpusdb.ingest.stored import StoredCorpus
+from corpusdb.store.directory import Transaction
+
+# What two units must share to be paired, the surest first. `before` and `after` are the neighbouring units.
+_CONTEXTS = ("name before after", "before after", "before", "after", "name", "")
+_STEPS = [
+    ("document", ["digest twin"]),
+    ("file", ["digest file"]),
+    ("document", ["digest file name", "digest file", "digest"]),
+    ("sentence", [*(f"digest file {context}" for context in _CONTEXTS), "digest"]),
+]
+SEARCH_BYTES = 250_000  # how far from its old place in its file a sentence that is now cut differently is sought
+CONTEXT_BYTES = 20  # on each side of such a sentence, to tell its copies apart
+
+
+class _Tokens(NamedTuple):
+    """A shard's tokens: their text without white space, their positions, and the offsets at which they begin and end."""
+
+    shard: int
+    strings: pa.Array
+    positions: np.ndarray
+    begins: np.ndarray
+    ends: np.ndarray
+
+
+@dataclass(frozen=True)
+class Text:
+    """A corpus from the shard `first_shard` on.
+
+    files: for each document of the corpus, the number of its file.
+    twins: for each document, a number that it shares with its copy in the other text, if it is known to have one.
+    """
+
+    corpus: StoredCorpus
+    first_shard: int
+    files: np.ndarray
+    twins: np.ndarray
+
+    def shards(self) -> Iterator[_Tokens]:
+        types, offset = self.corpus.types, 0
+        bare = {name: pc.replace_substring_regex(types[name], r"[\s\pZ]", "") for name in ("form", "space_after")}
+        spellings, widths = with_spaces(pa.table(bare)), pc.binary_length(bare["form"]).to_numpy()
+        for shard in range(self.first_shard, len(self.corpus.shard_documents)):
+            type_rows = pc.index_in(self.corpus.read("tokens", shard)["type_id"], types["type_id"]).to_numpy()
+            strings, documents = spellings.take(type_rows), self.corpus.shard_documents[shard]
+            sizes = pc.binary_length(strings).to_numpy()
+            begins = offset + starts_of(sizes)
+            positions = ranges(documents["start"].to_numpy(), documents["tokens"].to_numpy())
+            yield _Tokens(shard, strings, positions, begins, begins + widths[type_rows])
+            offset += sizes.sum()
+
+
+class Stretches(NamedTuple):
+    """Ranges that have moved: where each began (in rising order), its size, and where it now begins."""
+
+    begins: np.ndarray
+    sizes: np.ndarray
+    new_begins: np.ndarray
+
+    @classmethod
+    def of(cls, begins: np.ndarray, sizes: np.ndarray, new_begins: np.ndarray) -> "Stretches":
+        order = np.argsort(begins, kind="stable")
+        return cls(begins[order], sizes[order], new_begins[order])
+
+    def plus(self, *others: np.ndarray) -> "Stretches":
+        return self.of(*map(np.append, self, others))
+
+    def backwards(self) -> "Stretches":
+        return self.of(self.new_begins, self.sizes, self.begins)
+
+    def move(self, places: np.ndarray) -> np.ndarray:
+        """Where these old places now lie, or NONE for those outside all stretches."""
+        if not len(self.begins):
+            return np.full(len(places), NONE)
+        stretch = np.searchsorted(self.begins, places, "right") - 1
+        inside = places - self.begins[stretch]
+        return np.where((stretch >= 0) & (inside < self.sizes[stretch]), self.new_begins[stretch] + inside, NONE)
+
+    def untouched(self, units: pa.Table) -> pa.Table:
+        """The units, each with a `begin` and an `end`, that overlap no stretch."""
+        begun = np.searchsorted(self.begins, units["end"].to_numpy())
+        return units.filter(begun == np.searchsorted(self.begins + self.sizes, units["begin"].to_numpy(), "right"))
+
+
+def moved_spans(transaction: Transaction, old: Text, new: Text, starts: np.ndarray, lengths: np.ndarray) -> pa.Table:
+    """The new `document`, `position` and `length` of spans of old tokens. Null for those whose text has changed."""
+    begins, ends, firsts, lasts = (np.full(len(starts), NONE) for _ in range(4))
+    if len(starts):
+        for tokens in old.shards():
+            _look_up(starts, tokens.positions, tokens.begins, begins)
+            _look_up(starts + lengths - 1, tokens.positions, tokens.ends, ends)
+        stretches = _stretches(_Outline(transaction, old), _Outline(transaction, new), begins)
+        moved = stretches.move(begins)
+        moved[stretches.move(ends - 1) != moved + ends - 1 - begins] = NONE  # a span that has been torn apart
+        for tokens in new.shards():
+            has_text = tokens.ends > tokens.begins
+            _look_up(moved, tokens.begins[has_text], tokens.positions[has_text], firsts)
+            _look_up(moved + ends - begins, tokens.ends[has_text], tokens.positions[has_text], lasts)
+    documents = new.corpus.documents
+    owners, last_owners = np.searchsorted(documents["start"].to_numpy(), [firsts, lasts], "right") - 1
+    is_lost = (firsts == NONE) | (lasts == NONE) | (owners != last_owners)
+    spans = {"document": documents["document"].to_numpy()[owners], "position": firsts, "length": lasts - firsts + 1}
+    return pa.table({name: pa.array(values, mask=is_lost) for name, values in spans.items()})
+
+
+class _Outline:
+    """A text's string, kept on disk as `letters`, and its `units`: a table each of files, documents and sentences."""
+
+    def __init__(self, transaction: Transaction, text: Text) -> None:
+        corpus, found = text.corpus, dict[str, list[pa.Table]](document=[], sentence=[])
+        ids = corpus.documents["document"].to_numpy()
+        with tempfile.TemporaryFile(dir=transaction.scratch) as file:
+            for shard, strings, *_ in text.shards():
+                tables = {"document": corpus.shard_documents[shard], "sentence": corpus.read("sentences", shard)}
+                for level, table in tables.items():
+                    texts = joined(strings, table["tokens"].to_numpy())
+                    columns = {"size": pc.binary_length(texts), "digest": digests(transaction, texts)}
+                    found[level].append(pa.table(columns | {"row": np.searchsorted(ids, table["document"].to_numpy())}))
+                file.write(joined(strings, np.array([len(strings)]))[0].as_buffer())
+            file.write(b" ")  # an empty file cannot be mapped
+            file.flush()
+            self.letters = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        owners = {"file": text.files, "twin": text.twins, "name": corpus.documents["name"]}
+        owners["is_part"] = is_part(corpus.documents)
+        self.units = {level: _described(pa.concat_tables(found[level]), pa.table(owners)) for level in found}
+        self.units["file"] = self._files(self.units["document"])
+        # Equal lines or paragraphs differ only in what surrounds them, so they are paired as sentences are.
+        self.units["document"] = self.units["document"].filter(~pc.field("is_part"))
+
+    def _files(self, documents: pa.Table) -> pa.Table:
+        firsts, stops = np.array(list(runs(documents["file"].to_numpy())), int).reshape(-1, 2).T
+        begins, ends = documents["begin"].to_numpy()[firsts], documents["end"].to_numpy()[stops - 1]
+        letters = memoryview(self.letters)
+        found = [hashlib.sha256(letters[begin:end]).digest() for begin, end in zip(begins, ends, strict=True)]
+        columns = {"file": documents["file"].take(firsts), "begin": begins, "end": ends}
+        return pa.table(columns | {"digest": pa.array(found, pa.binary())})
+
+
+def _described(units: pa.Table, documents: pa.Table) -> pa.Table:
+    """The units that hold any text, with their offsets, their neighbours and their documents' columns."""
+    units = units.filter(pc.field("size") > 0)
+    digest, edge = units["digest"].combine_chunks(), pa.nulls(1, units["digest"].type)
+    around, sizes = pa.concat_arrays([edge, digest, edge]), units["size"].to_numpy()
+    owners = documents.take(units["row"])
+    return pa.table(
+        {"begin": starts_of(sizes), "end": np.cumsum(sizes), "digest": digest}
+        | {"before": around[:-2], "after": around[2:]}
+        | dict(zip(owners.column_names, owners.columns, strict=True))
+    )
+
+
+def _stretches(old: _Outline, new: _Outline, wanted: np.ndarray) -> Stretches:
+    """What both texts have. `wanted` are the old offsets that are worth a search."""
+    found = Stretches(*np.empty((3, 0), np.int64))
+    for level, rounds in _STEPS:
+        olds, news = found.untouched(old.units[level]), found.backwards().untouched(new.units[level])
+        partner = pair(olds, news, rounds)
+        olds, news = olds.take(partner[partner != NONE]), news.filter(partner != NONE)
+        begins, ends = olds["begin"].to_numpy(), olds["end"].to_numpy()
+        found = found.plus(begins, ends - begins, news["begin"].to_numpy())
+    sentences, unplaced = old.units["sentence"], wanted[(wanted != NONE) & (found.move(wanted) == NONE)]
+    rows = np.unique(np.searchsorted(sentences["begin"].to_numpy(), unplaced, "right") - 1)
+    recut = _recut(old, new, sentences.take(rows), found.backwards().untouched(new.units["sentence"]))
+    return found.plus(*np.array(list(recut), np.int64).reshape(-1, 3).T)
+
+
+def _recut(old: _Outline, new: _Outline, sought: pa.Table, free: pa.Table) -> Iterator[tuple[int, int, int]]:
+    """A stretch for each `sought` old sentence whose text is in its file still, but divided or joined to others.
+
+    free: the new sentences that have no partner.
+    """
+    old_files, new_files = ({file["file"]: file for file in each.units["file"].to_pylist()} for each in (old, new))
+    free_begins, free_ends, claimed = free["begin"].to_numpy(), free["end"].to_numpy(), set[int]()
+
+    def is_equal(begin: int, end: int, shift: int) -> bool:
+        return old.letters[max(begin, 0) : end] == new.letters[max(begin + shift, 0) : end + shift]
+
+    def fits(begin: int, end: int, shift: int) -> bool:
+        """Whether the new sentences at this place are free, and hold nothing that the old text lacks there."""
+        first, last = np.searchsorted(free_begins, [begin + shift, end + shift - 1], "right") - 1
+        is_free = first >= 0 and begin + shift < free_ends[first] and end + shift <= free_ends[last]
+        return is_free and is_equal(free_begins[first] - shift, free_ends[last] - shift, shift)
+
+    for sentence in sought.filter(pc.field("file").isin(pa.array(new_files, pa.int64()))).to_pylist():
+        begin, end, file = sentence["begin"], sentence["end"], new_files[sentence["file"]]
+        expected = begin + file["begin"] - old_files[sentence["file"]]["begin"]
+        text, stop = old.letters[begin:end], min(file["end"], expected + end - begin + SEARCH_BYTES)
+        place, choices = max(file["begin"], expected - SEARCH_BYTES) - 1, []
+        while (place := new.letters.find(text, place + 1, stop)) >= 0:
+            if place not in claimed and fits(begin, end, shift := place - begin):
+                sides = is_equal(begin - CONTEXT_BYTES, begin, shift) + is_equal(end, end + CONTEXT_BYTES, shift)
+                choices.append((-sides, abs(place - expected), place))
+        if choices:
+            claimed.add(place := min(choices)[-1])
+            yield begin, end - begin, place
+
+
+def _look_up(wanted: np.ndarray, keys: np.ndarray, values: np.ndarray, found: np.ndarray) -> None:
+    """Put in `found` the value of each wanted key that is among the rising `keys`."""
+    if len(keys):
+        rows = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+        np.copyto(found, values[rows], where=keys[rows] == wanted)
