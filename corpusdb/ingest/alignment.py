@@ -7,7 +7,7 @@ however the text is cut into tokens, sentences and documents. A stretch is a par
 import hashlib
 import mmap
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -22,18 +22,19 @@ from corpusdb.store.directory import Transaction
 
 # What two units must share to be paired, the surest first. `before` and `after` are the neighbouring units.
 _CONTEXTS = ("name before after", "before after", "before", "after", "name", "")
+_SENTENCE_ROUNDS = [f"digest file {context}" for context in _CONTEXTS]
 _STEPS = [
     ("document", ["digest twin"]),
     ("file", ["digest file"]),
     ("document", ["digest file name", "digest file", "digest"]),
-    ("sentence", [*(f"digest file {context}" for context in _CONTEXTS), "digest"]),
+    ("sentence", [*_SENTENCE_ROUNDS, "digest"]),
 ]
 SEARCH_BYTES = 250_000  # how far from its old place in its file a sentence that is now cut differently is sought
 CONTEXT_BYTES = 20  # on each side of such a sentence, to tell its copies apart
 
 
 class _Tokens(NamedTuple):
-    """A shard's tokens: their text without white space, their positions, and the offsets at which they begin and end."""
+    """A shard's tokens: their text without white space, their positions, and the offsets where they begin and end."""
 
     shard: int
     strings: pa.Array
@@ -48,12 +49,14 @@ class Text:
 
     files: for each document of the corpus, the number of its file.
     twins: for each document, a number that it shares with its copy in the other text, if it is known to have one.
+    doubled: the files of which it holds several versions, as a corpus could before format 3.
     """
 
     corpus: StoredCorpus
     first_shard: int
     files: np.ndarray
     twins: np.ndarray
+    doubled: Collection[int] = ()
 
     def shards(self) -> Iterator[_Tokens]:
         types, offset = self.corpus.types, 0
@@ -108,7 +111,7 @@ def moved_spans(transaction: Transaction, old: Text, new: Text, starts: np.ndarr
         for tokens in old.shards():
             _look_up(starts, tokens.positions, tokens.begins, begins)
             _look_up(starts + lengths - 1, tokens.positions, tokens.ends, ends)
-        stretches = _stretches(_Outline(transaction, old), _Outline(transaction, new), begins)
+        stretches = _stretches(_Outline(transaction, old), _Outline(transaction, new), begins, old.doubled)
         moved = stretches.move(begins)
         moved[stretches.move(ends - 1) != moved + ends - 1 - begins] = NONE  # a span that has been torn apart
         for tokens in new.shards():
@@ -168,19 +171,25 @@ def _described(units: pa.Table, documents: pa.Table) -> pa.Table:
     )
 
 
-def _stretches(old: _Outline, new: _Outline, wanted: np.ndarray) -> Stretches:
+def _stretches(old: _Outline, new: _Outline, wanted: np.ndarray, doubled: Collection[int]) -> Stretches:
     """What both texts have. `wanted` are the old offsets that are worth a search."""
-    found = Stretches(*np.empty((3, 0), np.int64))
+    found, sentences = Stretches(*np.empty((3, 0), np.int64)), old.units["sentence"]
     for level, rounds in _STEPS:
         olds, news = found.untouched(old.units[level]), found.backwards().untouched(new.units[level])
-        partner = pair(olds, news, rounds)
-        olds, news = olds.take(partner[partner != NONE]), news.filter(partner != NONE)
-        begins, ends = olds["begin"].to_numpy(), olds["end"].to_numpy()
-        found = found.plus(begins, ends - begins, news["begin"].to_numpy())
-    sentences, unplaced = old.units["sentence"], wanted[(wanted != NONE) & (found.move(wanted) == NONE)]
-    rows = np.unique(np.searchsorted(sentences["begin"].to_numpy(), unplaced, "right") - 1)
-    recut = _recut(old, new, sentences.take(rows), found.backwards().untouched(new.units["sentence"]))
-    return found.plus(*np.array(list(recut), np.int64).reshape(-1, 3).T)
+        found = found.plus(*_paired(olds, news, rounds))
+    rows = np.unique(np.searchsorted(sentences["begin"].to_numpy(), wanted[wanted != NONE], "right") - 1)
+    sought, free = sentences.take(rows), found.backwards().untouched(new.units["sentence"])
+    found = found.plus(*np.array(list(_recut(old, new, found.untouched(sought), free)), np.int64).reshape(-1, 3).T)
+    # The versions of a doubled file become one, so their sentences may share a partner.
+    others = found.untouched(sought).filter(pc.field("file").isin(pa.array(doubled, pa.int64())))
+    return found.plus(*_paired(others, new.units["sentence"], _SENTENCE_ROUNDS))
+
+
+def _paired(old: pa.Table, new: pa.Table, rounds: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The old begin, the size and the new begin of each unit that finds a partner."""
+    partner = pair(old, new, rounds)
+    old, new = old.take(partner[partner != NONE]), new.filter(partner != NONE)
+    return old["begin"].to_numpy(), old["end"].to_numpy() - old["begin"].to_numpy(), new["begin"].to_numpy()
 
 
 def _recut(old: _Outline, new: _Outline, sought: pa.Table, free: pa.Table) -> Iterator[tuple[int, int, int]]:

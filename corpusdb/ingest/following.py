@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from corpusdb.ingest.alignment import Stretches, Text, moved_spans
-from corpusdb.ingest.pairing import NONE
+from corpusdb.ingest.pairing import NONE, group_numbers
 from corpusdb.progress import log
 from corpusdb.readers.batch import stacked
 from corpusdb.store.directory import Transaction
@@ -43,10 +43,10 @@ def follow_labels(
     kept, lost, at = 0, Counter[str](), 0
     for key, rows in moving.items():
         moved, at = _relocated(rows, spans.slice(at, len(rows))), at + len(rows)
-        is_lost = moved["position"].is_null()
-        kept += len(moved) - pc.sum(is_lost, min_count=0).as_py()
+        is_lost = moved["position"].is_null().to_numpy() | _is_superseded(moved)
+        kept += len(moved) - is_lost.sum()
         lost.update(moved["target"].filter(is_lost).to_pylist())
-        labels = stacked([tables[key].filter(pc.field("document") < first_document), moved.filter(pc.invert(is_lost))])
+        labels = stacked([tables[key].filter(pc.field("document") < first_document), moved.filter(~is_lost)])
         entry = transaction.manifest.labels.pop(key)
         files = [transaction.save("labels", labels.sort_by("position"))] if len(labels) else []
         if files := files + entry.files["labels"][len(sets[key].files["labels"]) :]:
@@ -89,3 +89,13 @@ def _relocated(labels: pa.Table, spans: pa.Table) -> pa.Table:
     new = {name: spans[name] for name in spans.column_names}
     new["id"] = pc.if_else(has_no_id, spans["position"].cast(pa.string()), labels["id"])
     return pa.table({name: new.get(name, labels[name]) for name in labels.column_names}).cast(labels.schema)
+
+
+def _is_superseded(labels: pa.Table) -> np.ndarray:
+    """Whether each label has a later one in its place, as when two versions of a file have become one."""
+    places = group_numbers(
+        labels.select([name for name in ("position", "target", "annotator") if name in labels.column_names])
+    )
+    last = np.zeros(places.max(initial=-1) + 1, int)
+    last[places] = np.arange(len(places))
+    return last[places] != np.arange(len(places))

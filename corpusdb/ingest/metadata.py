@@ -6,6 +6,7 @@ Each change is recorded as a rule of the corpus, and applied to the documents th
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from typing import Any
 
 import duckdb
@@ -22,6 +23,7 @@ from corpusdb.ingest.writing import save_table
 from corpusdb.progress import log, progress
 from corpusdb.readers import ColumnTypes
 from corpusdb.readers.columns import DOCUMENT_COLUMNS, free_names
+from corpusdb.readers.notes import listed
 from corpusdb.store.directory import Transaction
 from corpusdb.store.entries import Entry, File
 from corpusdb.store.schema.corpora import CorpusInfo
@@ -86,9 +88,14 @@ def change_metadata(
             f"Rows of {sheet.name} that match no document",
         )
         _warn_of(documents.names.filter(rows == NONE), f"Documents that have no row in {sheet.name}")
-        columns = documents.fill(taken(sheets.values_of(sheet.rows, key), rows), change.date_order)
         digest = _keep_sheet(transaction, entry, sheet.rows).sha256
-        made.append({"kind": "sheet", "columns": columns, "key": key, "sha256": digest, "name": sheet.name})
+        earlier = [rule["sha256"] for rule in rules_of(entry) if rule["kind"] == "sheet" and rule["name"] == sheet.name]
+        # Running the same `ingest` again must not undo the corrections that were made since.
+        if is_repeated := is_new is not None and earlier[-1:] == [digest]:
+            rows = np.where(is_new, rows, NONE)
+        columns = documents.fill(taken(sheets.values_of(sheet.rows, key), rows), change.date_order)
+        if not is_repeated:
+            made.append({"kind": "sheet", "columns": columns, "key": key, "sha256": digest, "name": sheet.name})
     if change.from_name is not None:
         columns = documents.fill(_from_name(documents, change.from_name), change.date_order)
         made.append({"kind": "from_name", "columns": columns, "pattern": change.from_name})
@@ -108,7 +115,6 @@ def change_metadata(
 def apply_rules(
     transaction: Transaction,
     corpus: str,
-    rules: list[Rule],
     is_new: np.ndarray,
     first_shard: int,
     inherited: Mapping[str, pa.ChunkedArray],
@@ -120,18 +126,22 @@ def apply_rules(
     is_same:   the documents of unchanged files. Where their earlier value differs, the user has corrected it.
     """
     entry = transaction.manifest.corpora[corpus]
-    entry.info["metadata_rules"] = rules
-    if not rules:
+    if not (rules := rules_of(entry)):
         return
     transaction.refresh()
     scope = Scope(transaction, corpus)
     documents = _Documents(scope, is_new)
-    for rule in rules:
+    # A --set may need a value from a sheet that was given after it, with a later batch of texts.
+    late_sheets = [rule for rule in dropwhile(lambda rule: rule["kind"] != "set", rules) if rule["kind"] == "sheet"]
+    has_row = np.zeros(len(is_new), bool)
+    for rule in [*late_sheets, *rules]:
         try:
             if rule["kind"] == "unknown":
                 documents.inherit(inherited, columns_of([rule], "unknown"), is_same)
             elif rule["kind"] == "sheet":
-                documents.fill(_from_kept_sheet(scope, entry, documents, rule), rule["date_order"])
+                values, rows = _from_kept_sheet(scope, entry, documents, rule)
+                documents.fill(taken(values, rows), rule["date_order"])
+                has_row |= rows != NONE
             elif rule["kind"] == "from_name":
                 documents.fill(_from_name(documents, rule["pattern"]), rule["date_order"])
             else:
@@ -139,6 +149,10 @@ def apply_rules(
                 documents.set(name, _evaluated(scope, documents.table, name, rule["sql"]), rule["date_order"])
         except CorpusdbError as error:
             log.warning("The new documents have no %s: %s", ", ".join(rule["columns"]), str(error).splitlines()[0])
+    if names := sorted({rule["name"] for rule in rules if rule["kind"] == "sheet"}):
+        _warn_of(
+            documents.names.filter(is_new & ~has_row), f"New documents with no row of their own in {listed(names, 3)}"
+        )
     documents.inherit(inherited, columns_of(rules, "sheet") - columns_of(rules, "set"))
     if documents.changed:
         entry.files["documents"] = _saved(transaction, entry, documents, first_shard)
@@ -247,18 +261,16 @@ def _keep_sheet(transaction: Transaction, corpus: Entry[CorpusInfo], rows: pa.Ta
     return file
 
 
-def _from_kept_sheet(scope: Scope, corpus: Entry[CorpusInfo], documents: "_Documents", rule: Rule) -> pa.Table:
-    """Each document's row in the sheet of a rule. A row that names several files is left out."""
+def _from_kept_sheet(
+    scope: Scope, corpus: Entry[CorpusInfo], documents: "_Documents", rule: Rule
+) -> tuple[pa.Table, np.ndarray]:
+    """The values in the sheet of a rule, and each document's row there. A row that names several files is left out."""
     sheet = pq.read_table(
         scope.root / next(file.path for file in corpus.files["sheets"] if file.sha256 == rule["sha256"])
     )
     pairs = sheets.pair_rows(scope, documents.table, sheet.select([rule["key"]]), np.ones(len(documents.table), bool))
     rows = sheets.rows_of(pairs.filter(pc.invert(pairs["is_ambiguous"])), len(documents.table))
-    _warn_of(
-        documents.names.filter(documents.is_open & (rows == NONE)),
-        f"New documents that have no row of their own in {rule['name']}",
-    )
-    return taken(sheets.values_of(sheet, rule["key"]), rows)
+    return sheets.values_of(sheet, rule["key"]), rows
 
 
 def _from_name(documents: "_Documents", pattern: str) -> pa.Table:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from corpusdb import readers
 from corpusdb.errors import CorpusdbError, InputError
@@ -26,6 +27,7 @@ from corpusdb.languages import language_code
 from corpusdb.progress import log, progress
 from corpusdb.readers import ReadOptions
 from corpusdb.readers.batch import Batch
+from corpusdb.readers.files import is_on_disk
 from corpusdb.readers.notes import Notes
 from corpusdb.readers.options import MAX_DOCUMENT_LIMIT, MIN_DOCUMENT_LIMIT
 from corpusdb.readers.source import source_name
@@ -107,10 +109,10 @@ class _Run:
 
     def ingest(self, files: list[Path], frames: list[Any]) -> Table:
         transaction, options, info = self.transaction, self.options, self.corpus.info
-        self.sources = Sources(self._stored(), files, replace=options.replace)
+        self.sources = Sources(self._stored(), files, options.reading.key, replace=options.replace)
         self.notes.has_read = bool(self.sources.skipped)
-        files = [file for file in files if source_name(file) in self.sources.given or not _is_on_disk(file)]
-        size = sum(file.stat().st_size for file in files) if all(map(_is_on_disk, files)) and not frames else None
+        files = [file for file in files if source_name(file) in self.sources.given or not is_on_disk(file)]
+        size = sum(file.stat().st_size for file in files) if all(map(is_on_disk, files)) and not frames else None
         with progress("Ingesting", size) as advance:
             stated, batches = _stated_language(self._read(files, frames, advance))
             is_afresh = self.is_new or options.replace
@@ -119,17 +121,10 @@ class _Run:
             )
             if options.tokeniser.language is None:
                 batches = _checking_language(batches, info)
-            added, notes, is_read = (
-                self._create(batches, preparation) if self.is_new else self._update(batches, preparation)
-            )
-        if options.sheet:
-            change = metadata.MetadataChange(options.sheet, date_order=options.reading.date_order)
-            metadata.change_metadata(transaction, self.name, change, is_read)
+            added, notes = self._create(batches, preparation) if self.is_new else self._update(batches, preparation)
         return Table([{"corpus": self.name, **added}], notes)
 
-    def _create(
-        self, batches: Iterator[Batch], preparation: Preparation
-    ) -> tuple[dict[str, int], list[str], np.ndarray]:
+    def _create(self, batches: Iterator[Batch], preparation: Preparation) -> tuple[dict[str, int], list[str]]:
         self.corpus.info["metadata_rules"] = self.rules
         batches = map(preparation.annotated, batches) if preparation.parser else batches
         instances = append_batches(self.transaction, self.name, batches, preparation.tokeniser, self.workers)
@@ -138,11 +133,10 @@ class _Run:
         documents = self._stored().documents
         self._save_sources(self.sources.numbers(documents["source"]), documents["document"].to_numpy())
         added = {"documents": len(documents), "tokens": self.corpus.info["tokens"], "instances": instances}
-        return added, [], np.ones(len(documents), bool)
+        self._add_sheet(np.ones(len(documents), bool))
+        return added, []
 
-    def _update(
-        self, batches: Iterator[Batch], preparation: Preparation
-    ) -> tuple[dict[str, int], list[str], np.ndarray]:
+    def _update(self, batches: Iterator[Batch], preparation: Preparation) -> tuple[dict[str, int], list[str]]:
         transaction, name, rules = self.transaction, self.name, self.rules
         with Spool[Batch](transaction.scratch) as waiting:
             update = Update(transaction, name, self.sources, preparation, waiting)
@@ -159,25 +153,34 @@ class _Run:
                 transaction.refresh()
                 dropped = []
             shards = update.batches(self.batch_bytes)
-            instances = append_batches(transaction, name, shards, preparation.tokeniser, self.workers, dropped)
+            append_batches(transaction, name, shards, preparation.tokeniser, self.workers, dropped)
         self._fit_columns(update.first_shard)
         written = self._stored()
         update.follow(written)
         if len(update.new.facts) or self.sources.has_moved or not update.is_append:
             self._save_sources(update.owners, written.documents["document"].to_numpy())
         if is_read.any():
+            self.corpus.info["metadata_rules"] = rules
+        self._add_sheet(is_read)
+        if is_read.any():
             inherited = update.inherited(metadata.columns_of(rules, "unknown", "sheet"))
             same_files = [file.number for file in self.sources.given.values() if file.has_same_content]
             is_same = np.isin(update.owners, same_files) & (self.options.reading.date_order is None)
-            metadata.apply_rules(transaction, name, rules, is_read, update.first_shard, inherited, is_same)
+            metadata.apply_rules(transaction, name, is_read, update.first_shard, inherited, is_same)
         is_added = is_read if self.options.replace else plan.stored < 0
         tokens = int(written.documents["tokens"].to_numpy()[is_added].sum())
-        return {"documents": int(is_added.sum()), "tokens": tokens, "instances": instances}, notes, is_read
+        instances = update.new.facts["instance"].take(plan.read[is_added])
+        return {"documents": int(is_added.sum()), "tokens": tokens, "instances": len(instances.drop_null())}, notes
+
+    def _add_sheet(self, is_read: np.ndarray) -> None:
+        if self.options.sheet:
+            change = metadata.MetadataChange(self.options.sheet, date_order=self.options.reading.date_order)
+            metadata.change_metadata(self.transaction, self.name, change, is_read)
 
     def _read(self, files: list[Path], frames: list[Any], advance: Callable[[int], None]) -> Iterator[Batch]:
         options = replace(self.options.reading, batch_bytes=self.batch_bytes, max_document=self.max_document)
         if not (self.is_new or self.options.replace):
-            options = _as_before(options, Scope(self.transaction, self.name))
+            options = _as_before(options, Scope(self.transaction, self.name), self.sources.staying_documents())
         if files:
             yield from readers.read(
                 files,
@@ -227,10 +230,6 @@ def _one_error(failures: Sequence[InputError], outcome: str) -> InputError:
     return InputError(first.source, first.line, "\n".join(filter(None, [first.cause, *map(str, others), outcome])))
 
 
-def _is_on_disk(path: Path) -> bool:
-    return str(path) != "-" and path.is_file()
-
-
 def _files_and_frames(inputs: Sequence[Any], skipped: Sequence[Path]) -> tuple[list[Path], list[Any]]:
     inputs = [each for given in inputs for each in (given if isinstance(given, list | tuple) else [given])]
     if not inputs:
@@ -242,10 +241,15 @@ def _files_and_frames(inputs: Sequence[Any], skipped: Sequence[Path]) -> tuple[l
     return files, [each for each in inputs if not isinstance(each, str | os.PathLike)]
 
 
-def _as_before(reading: ReadOptions, scope: Scope) -> ReadOptions:
-    """The options for an append, in which columns keep their types and a lexical sample's items their targets."""
+def _as_before(reading: ReadOptions, scope: Scope, staying: pa.Table) -> ReadOptions:
+    """The options for an append, in which columns keep their types and a lexical sample's items their targets.
+
+    staying: the documents that are not read again. A column that none of them has gets its type anew.
+    """
     types = {field.name.lower(): field.type for field in scope.query("FROM scope_documents LIMIT 0").schema}
     targets = dict(scope.rows("ingest/item_targets")) if "item" in types else {}
+    kept = {name.lower() for name in staying.column_names if staying[name].null_count < len(staying)}
+    types = {name: kind for name, kind in types.items() if name in kept or kind != pa.string()}
     return replace(reading, column_types=types, item_targets=targets)
 
 

@@ -87,6 +87,9 @@ def is_described_alike(old: Documents, new: Documents, twin: np.ndarray, ruled: 
     """
     brought = {name.lower() for name in new.metadata.column_names}
     columns = brought | ({name.lower() for name in old.metadata.column_names} - set(ruled))
+    texts = {field.name.lower() for field in old.metadata.schema if field.type == pa.string()}
+    if any(field.name.lower() in texts and field.type not in (pa.string(), pa.null()) for field in new.metadata.schema):
+        return np.zeros(len(twin), bool)  # the cell that kept a column of numbers or dates as text has been mended
     rows, is_alike = np.arange(len(twin)), twin != NONE
     pairs = _as_text(old.facts, twin, new.facts, rows, ["source", "name"])
     for before, now in [*pairs, *_as_text(old.metadata, twin, new.metadata, rows, columns)]:

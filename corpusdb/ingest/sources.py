@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path, PurePath
 
 import numpy as np
@@ -16,6 +16,7 @@ from corpusdb.ingest.pairing import NONE, group_numbers, runs
 from corpusdb.ingest.stored import StoredCorpus
 from corpusdb.progress import log
 from corpusdb.readers.batch import stacked
+from corpusdb.readers.files import find_files, is_on_disk
 from corpusdb.readers.notes import listed
 from corpusdb.readers.source import source_name
 from corpusdb.store.folder import sha256_of
@@ -23,6 +24,7 @@ from corpusdb.store.folder import sha256_of
 # A file in another place is a new version of a stored one if it has its name and this share of its pairs of words.
 MIN_RESEMBLANCE = 2 / 3
 SAMPLE_CHARACTERS = 200_000  # of the stored text, from which that share is estimated
+MAX_LOOKALIKES = 20  # so many new files are compared with a stored one of a like name, for a warning
 _ARCHIVE_MEMBER = re.compile(r"(?i)(?<=\.)(zip|tar|tgz|tbz2|txz|gz|bz2|xz)[/\\].*")
 
 
@@ -30,6 +32,7 @@ _ARCHIVE_MEMBER = re.compile(r"(?i)(?<=\.)(zip|tar|tgz|tbz2|txz|gz|bz2|xz)[/\\].
 class SourceFile:
     """A row of the table `sources`. Before format 3 it had only the two digests.
 
+    key_sha256:  of the --key that it was read with.
     overlaps:    some of its documents were skipped, as other files had brought them.
     bad_members: for an archive, the files in it that could not be read, such as /letters/a.txt.
     """
@@ -37,6 +40,7 @@ class SourceFile:
     path_sha256: str
     content_sha256: str
     path: str | None = None
+    key_sha256: str | None = None
     overlaps: bool = False
     bad_members: list[str] = field(default_factory=list)
 
@@ -50,11 +54,16 @@ class GivenFile:
     number: int = NONE
     is_known: bool = False  # the corpus has read a file in its place, or one with its content
     has_same_content: bool = False
+    is_renamed: bool = False
     only_members: Sequence[str] = ()  # what an earlier ingest could not read of this same archive
 
     @property
     def name(self) -> str:
         return source_name(self.path)
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.version.path or "").parent
 
 
 class Sources:
@@ -63,19 +72,28 @@ class Sources:
     files:   the stored files, and then the new ones.
     owners:  for each stored document, its file's number, or NONE if that is not known.
     given:   the files to read, by the `source` that their documents get.
+    doubled: the numbers of the files of which a release before format 3 added several versions.
     skipped: the numbers of the stored files that were given again, unchanged.
     """
 
-    def __init__(self, stored: StoredCorpus, paths: Sequence[Path], *, replace: bool) -> None:
+    def __init__(self, stored: StoredCorpus, paths: Sequence[Path], key: Path | None, *, replace: bool) -> None:
         self.stored, self.replace = stored, replace
         self.files: list[SourceFile] = []
         self.owners = np.full(len(stored.documents), NONE)
         self.given: dict[str, GivenFile] = {}
         self.skipped: set[int] = set()
-        self.has_moved = False
+        self.doubled: list[int] = []
+        self._moves: set[tuple[Path, Path]] = set()  # from which folder to which the unchanged files have moved
         self._load()
         self._namesakes = self._runs_by_file_name()
-        self._match([GivenFile(path, _version(path)) for path in paths if str(path) != "-" and path.is_file()])
+        key_sha256 = _digest(key) if key else None
+        given = [GivenFile(path, _version(path, key_sha256)) for path in paths if is_on_disk(path)]
+        self._match(given)
+        self._choose(given)
+
+    @property
+    def has_moved(self) -> bool:
+        return bool(self._moves)
 
     def file_of(self, source: str) -> GivenFile | None:
         """The given file that a document's source is, or is packed in."""
@@ -96,26 +114,43 @@ class Sources:
         members = [file.name + member for member in file.only_members]
         return any(source in _with_parents(member) or member in _with_parents(source) for member in members)
 
-    def undecided(self) -> dict[int, list[range]]:
-        """The files whose earlier version only their text can tell, each with the runs of documents that may be it."""
-        has_documents, taken = set(np.unique(self.owners)), {*self.skipped, *(f.number for f in self.given.values())}
-        runs = {}
-        for file in self.given.values():
-            if file.number not in has_documents:
-                runs[file.number] = self._candidates(file, taken)
-        return {number: candidates for number, candidates in runs.items() if candidates}
+    def staying_documents(self) -> pa.Table:
+        """The stored documents of the files that are not read again."""
+        return self.stored.documents.filter(~np.isin(self.owners, [file.number for file in self.given.values()]))
 
-    def decide(self, samples: Mapping[int, str]) -> None:
-        """Give each undecided file the stored documents that its text resembles. `samples` are how the files begin."""
+    def to_sample(self) -> set[int]:
+        """The numbers of the files whose text `decide` needs."""
+        return {*self._undecided(), *self._lookalikes()}
+
+    def decide(self, samples: Mapping[int, str]) -> dict[int, str]:
+        """Give each undecided file the stored documents that its text resembles. `samples` are how the files begin.
+
+        Returns the new files that only resemble a stored one, each with that one's path.
+        """
         files, claimed = {file.number: file for file in self.given.values()}, set[range]()
-        for number, candidates in self.undecided().items():
+        for number, candidates in self._undecided().items():
             pairs, file = _word_pairs(samples.get(number, "")), files[number]
             shares = {run: self._resemblance(run, pairs) for run in candidates if run not in claimed}
-            similar = [run for run in sorted(shares, key=lambda run: -shares[run]) if shares[run] >= MIN_RESEMBLANCE]
+            ranked = sorted(shares, key=lambda run: -shares[run])
+            similar = [run for run in ranked if shares[run] >= MIN_RESEMBLANCE]
+            moved = [run for run in ranked if (Path(self._path_of(run.start)).parent, file.folder) in self._moves]
             # Before format 3, every version of a changed file was added, so a known file may have several.
-            for run in (similar or sorted(shares, key=shares.__getitem__)[-1:]) if file.is_known else similar[:1]:
+            versions = max(len(similar), 1 + self.doubled.count(number))
+            for run in ranked[:versions] if file.is_known else (moved or similar)[:1]:
                 claimed.add(run)
                 self._adopt(run, number)
+        return {
+            number: self._path_of(run.start)
+            for number, run in self._lookalikes().items()
+            if number not in self.owners
+            and self._resemblance(run, _word_pairs(samples.get(number, ""))) >= MIN_RESEMBLANCE
+        }
+
+    def _undecided(self) -> dict[int, list[range]]:
+        """The files whose earlier version only their text can tell, each with the runs of documents that may be it."""
+        has_documents, taken = set(np.unique(self.owners)), {*self.skipped, *(f.number for f in self.given.values())}
+        files = [file for file in self.given.values() if file.number not in has_documents]
+        return {file.number: found for file in files if (found := self._candidates(file, taken))}
 
     def table(self, owners: np.ndarray, ids: np.ndarray, read: Iterable[GivenFile]) -> pa.Table:
         """The table `sources` for documents with these owners and ids, once the files `read` are in the corpus."""
@@ -173,7 +208,6 @@ class Sources:
         for number, file in enumerate(self.files):
             if number not in placed:
                 by_content[file.content_sha256].append(number)
-        skipped = []
         for each in given:
             version = each.version
             in_place, copies = by_path[version.path_sha256], by_content[version.content_sha256]
@@ -181,18 +215,31 @@ class Sources:
             each.number = in_place[-1] if in_place else copies.pop(0) if copies else len(self.files)
             for number in in_place[:-1]:
                 self.files[number].content_sha256 = ""  # an older version, which is forgotten
+                self.doubled.append(each.number)
             if not each.is_known:
                 self.files.append(SourceFile("", ""))
+                continue
             earlier = self.files[each.number]
-            has_left = not in_place and each.is_known and earlier.path is not None and not Path(earlier.path).exists()
-            if each.is_known and earlier.path is None and len(runs := self._candidates(each, set())) == 1:
-                has_left = not in_place and not Path(self._path_of(runs[0].start)).exists()
-                earlier.path = version.path if in_place else self._path_of(runs[0].start)
-                self._adopt(runs[0], each.number)
-            if has_left:
-                earlier.path_sha256, earlier.path, self.has_moved = version.path_sha256, version.path, True
             each.has_same_content = earlier.content_sha256 == version.content_sha256
-            is_unchanged = each.has_same_content and not self.replace
+            if earlier.path is None and len(found := self._candidates(each, set())) == 1:
+                earlier.path = version.path if in_place else self._path_of(found[0].start)
+                self._adopt(found[0], each.number)
+            if not in_place and earlier.path and not (before := Path(earlier.path)).exists():
+                earlier.path_sha256, earlier.path = version.path_sha256, version.path
+                self._moves.add((before.parent, each.folder))
+                # Its name and its folder may be metadata. Where the whole folder has gone, they mean what they did.
+                each.is_renamed = before.name != each.path.name or (before.parent.exists() and before.is_absolute())
+
+    def _choose(self, given: list[GivenFile]) -> None:
+        """Settle which of the given files are read, and which are skipped."""
+        skipped, is_any_edited = [], any(each.is_known and not each.has_same_content for each in given)
+        for each in given:
+            earlier, key = self.files[each.number], each.version.key_sha256
+            # What was skipped of an overlapping file may be just what an edited one has lost.
+            is_outdated = (
+                each.is_renamed or key not in (None, earlier.key_sha256) or (earlier.overlaps and is_any_edited)
+            )
+            is_unchanged = each.has_same_content and not (is_outdated or self.replace)
             if is_unchanged and not earlier.bad_members:
                 self.skipped.add(each.number)
                 skipped.append(each.name)
@@ -201,6 +248,25 @@ class Sources:
                 self.given[each.name] = each
         if skipped:
             log.warning("Skipped, as the corpus holds it already: %s. --replace reads it anew.", listed(skipped, 1))
+        earlier_keys = {name: self.files[each.number].key_sha256 for name, each in self.given.items()}
+        if keyless := [name for name, key in earlier_keys.items() if key and not self.given[name].version.key_sha256]:
+            log.warning("Now read without its --key, so its senses go: %s. Add --key again.", listed(keyless, 1))
+
+    def _lookalikes(self) -> dict[int, range]:
+        """For a few of the new files, a run of documents whose file they may be a copy of, to judge by their names."""
+        if self.replace or not self._namesakes:
+            return {}
+        by_stem: dict[str, list[range]] = defaultdict(list)
+        for name, found in self._namesakes.items():
+            by_stem[name.partition(".")[0].lower()] += found
+        lookalikes = {}
+        for file in (file for file in self.given.values() if not file.is_known):
+            # Copies are called `report (1)`, `report_v2` or `Copy of report`.
+            stem = file.path.name.partition(".")[0].lower()
+            parts = [part for size in range(len(stem), 0, -1) for part in (stem[:size], stem[-size:])]
+            if longest := next((part for part in parts if part in by_stem), None):
+                lookalikes[file.number] = by_stem[longest][-1]
+        return dict(islice(lookalikes.items(), MAX_LOOKALIKES))
 
     def _candidates(self, file: GivenFile, taken: set[int]) -> list[range]:
         """The runs of documents that may be an earlier version of a file which has none on record."""
@@ -232,18 +298,26 @@ class Sources:
 
 
 _SCHEMA = pa.schema(
-    dict.fromkeys(("path_sha256", "content_sha256", "path"), pa.string())
+    dict.fromkeys(("path_sha256", "content_sha256", "path", "key_sha256"), pa.string())
     | {"overlaps": pa.bool_(), "bad_members": pa.list_(pa.string()), "documents": pa.list_(pa.int64())}
 )
 
 
-def _version(path: Path) -> SourceFile:
+def _version(path: Path, key_sha256: str | None) -> SourceFile:
     place = os.path.normpath(path.absolute())
+    return SourceFile(
+        hashlib.sha256(os.fsencode(place)).hexdigest(), _digest(path), source_name(Path(place)), key_sha256
+    )
+
+
+def _digest(path: Path) -> str:
+    """Of a file's content, or of that of a folder's files."""
     try:
-        content = sha256_of(path)
+        if path.is_dir():
+            return hashlib.sha256("".join(map(sha256_of, find_files([path]))).encode()).hexdigest()
+        return sha256_of(path) if is_on_disk(path) else "unreadable"
     except OSError:  # the reader reports it
-        content = "unreadable"
-    return SourceFile(hashlib.sha256(os.fsencode(place)).hexdigest(), content, source_name(Path(place)))
+        return "unreadable"
 
 
 def _with_parents(source: str) -> Iterator[str]:
@@ -253,4 +327,4 @@ def _with_parents(source: str) -> Iterator[str]:
 
 
 def _word_pairs(text: str) -> set[tuple[str, str]]:
-    return set(pairwise(text.split()))
+    return set(pairwise(re.split(r"[\s。，、！？]+", text.strip())))  # clauses stand in for the words of Chinese

@@ -47,13 +47,13 @@ class Update:
 
     def read(self, batches: Iterable[Batch]) -> None:
         """Describe the documents that were read."""
-        undecided, samples = self.sources.undecided(), defaultdict[int, str](str)
+        sampled, samples = self.sources.to_sample(), defaultdict[int, str](str)
         facts, metadata = [_NO_FACTS], []
         for batch in batches:
             tokenised = self.preparation.tokenised(batch)
             self.waiting.append(batch if self.preparation.parser_cuts else tokenised)
             texts, files = document_texts(tokenised), self.sources.numbers(batch.documents["source"])
-            for row in np.flatnonzero(np.isin(files, list(undecided))):
+            for row in np.flatnonzero(np.isin(files, list(sampled))):
                 if len(samples[files[row]]) < 2 * SAMPLE_CHARACTERS:
                     samples[files[row]] += texts[row].as_py()[: 2 * SAMPLE_CHARACTERS] + "\n"
             count, names = len(files), batch.documents["name"]
@@ -71,7 +71,7 @@ class Update:
             }
             facts.append(pa.table(columns, _NO_FACTS.schema))
             metadata.append(batch.documents)
-        self.sources.decide(samples)
+        self.lookalikes = self.sources.decide(samples)
         self.new = Documents(pa.concat_tables(facts), _metadata(stacked([_NO_FACTS.select(["source"]), *metadata])))
 
     def compare(
@@ -147,7 +147,7 @@ class Update:
         if self.is_append:
             return
         plan, documents = self.plan, self.stored.documents
-        old = Text(self.stored, self.first_shard, self.old["file"], np.arange(len(documents)))
+        old = Text(self.stored, self.first_shard, self.old["file"], np.arange(len(documents)), self.sources.doubled)
         new = Text(written, self.first_shard, self.owners, plan.stored)
         stays = documents["document"].to_numpy()[plan.stored[plan.read == NONE]]
         follow_labels(self.transaction, self.label_sets, old, new, stays)
@@ -205,15 +205,25 @@ class Update:
     def _repeats(self, is_outgoing: np.ndarray, set_by_rules: Collection[str]) -> np.ndarray:
         """Whether each document that was read is skipped, because an earlier input has brought it."""
         old, new, sources = self.old, self.new, self.sources
+        had_overlaps = [file.number for file in sources.given.values() if sources.files[file.number].overlaps]
         # A changed file gets all of its documents, unless some have been skipped before.
-        whole = [number for number in np.unique(old["file"][is_outgoing]) if not sources.files[number].overlaps]
+        whole = np.setdiff1d(old["file"][is_outgoing], had_overlaps)
         is_open = (self.twin == NONE) & ~np.isin(new["file"], whole)
-        # The unchanged files of this input account for their own documents, so what repeats within it stays.
-        is_free = ~is_outgoing & ~np.isin(old["file"], list(sources.skipped))
+        if had_overlaps:  # what was skipped before is skipped again, as long as another file holds it
+            is_free = ~is_outgoing | (np.isin(np.arange(len(is_outgoing)), self.twin) & np.isin(old["file"], whole))
+        else:  # the unchanged files of this input account for their own documents, so what repeats within it stays
+            is_free = ~is_outgoing & ~np.isin(old["file"], list(sources.skipped))
         is_repeat = planning.repeats(old, new, is_free, is_open, set_by_rules)
         overlapping = set(np.unique(new["file"][is_repeat]))
         for file in sources.given.values():
             file.version.overlaps = file.number in overlapping
+        for name, file in sources.given.items():
+            if file.number in self.lookalikes and not is_repeat[new["file"] == file.number].all():
+                log.warning(
+                    "%s looks like another version of %s, and the corpus now has both. To keep only the new one, "
+                    "run `corpusdb undo`, save it in the old one's place, and ingest it there.",
+                    *(name, self.lookalikes[file.number]),
+                )
         if is_repeat.any():
             log.warning("Documents skipped, as the corpus holds them already: %s.", f"{is_repeat.sum():,}")
         return is_repeat

@@ -42,6 +42,11 @@ def _walk(folder: Path, ancestors: frozenset[Path]) -> Iterator[Path]:
             yield from _walk(path, ancestors | {real_folder}) if entry.is_dir() else [path]
 
 
+def is_on_disk(path: Path) -> bool:
+    """False for standard input and pipes, which can be read only once."""
+    return path != STDIN and path.is_file()
+
+
 def is_clutter(name: str) -> bool:
     """Whether a file or folder of this name is passed over in a folder or an archive."""
     # Editors leave ~$locks and backups~ beside the files they open.

@@ -11,6 +11,7 @@ from hypothesis import given, settings, strategies as st
 import corpusdb
 from corpusdb import InputError
 from corpusdb.ingest import parse, pipeline
+from corpusdb.ingest.writing import save_table
 
 CONTENTS = [
     "SELECT * EXCLUDE (document, start) FROM documents ORDER BY document",
@@ -167,12 +168,6 @@ def test_a_mended_member_of_an_archive_takes_the_place_of_its_earlier_version(db
     assert texts(db) == ["café", "naïve"]
 
 
-def test_a_second_edition_in_another_folder_is_another_file(db, write):
-    db.ingest(write("1818/novel.txt", LONG.format("Old.")))
-    db.ingest(write("1831/novel.txt", LONG.format("New.")))
-    assert len(texts(db)) == 2
-
-
 def test_rows_that_are_there_are_skipped_unless_their_metadata_differs(db, write):
     db.ingest(pa.table({"text": ["p", "q", "q"], "year": [1, 1, 1]}))
     db.ingest(pa.table({"text": ["q", "q", "q", "p", "r"], "year": [1, 1, 1, 2, 1]}))
@@ -253,3 +248,84 @@ def test_the_corpus_keeps_what_it_had_of_a_file_that_has_gone_bad(db, write, tmp
     assert texts(db) == ["new", "two"]
     db.ingest(tmp_path / "texts", encoding="cp1252")
     assert texts(db) == ["new", "café"]
+
+
+def test_an_edited_file_moves_with_its_folder_however_short_it_is(db, write, tmp_path):
+    db.ingest(write("old/a.txt", "The rivr fell."), write("old/b.txt", "Owls hunt."))
+    (tmp_path / "old").rename(tmp_path / "new")
+    db.ingest(write("new/a.txt", "The river fell.").parent)
+    assert texts(db) == ["The river fell.", "Owls hunt."]
+
+
+def test_an_edited_upload_in_chinese_is_recognised(db, write):
+    text = "我们在河边散步。银行关门了。他说会下雨，所以我们留在家里。"
+    db.ingest(first := write("one/a.txt", text + "错"), language="zh")
+    first.unlink()
+    db.ingest(write("two/a.txt", text + "对"))
+    assert texts(db) == [text + "对"]
+
+
+def test_a_renamed_file_gets_the_metadata_of_its_new_name(db, write):
+    db.ingest(path := write("1990.txt", "owl"))
+    db.metadata(from_name=r"(?P<year>\d{4})")
+    db.ingest(path.rename(path.with_name("1991.txt")))
+    assert db.sql("SELECT name, year FROM documents").to_list() == [{"name": "1991", "year": 1991}]
+
+
+@pytest.mark.parametrize("name", ["novel (1).txt", "Copy of novel.txt", "1831/novel.txt"])
+def test_an_edited_copy_beside_its_original_is_added_with_a_warning(db, write, caplog, name):
+    db.ingest(write("texts/novel.txt", LONG.format("Old.")))
+    write("texts/novel 2.txt", "A sequel with other words.")
+    db.ingest(write(f"texts/{name}", LONG.format("New.")), db.path.with_name("texts"))
+    assert len(texts(db)) == 3
+    assert caplog.text.count("looks like another version of") == 1
+    assert f"{name} looks like" in caplog.text
+
+
+def test_a_row_that_was_skipped_comes_in_when_the_other_file_loses_it(db, write):
+    db.ingest(write("a.csv", "text\np\nq\nr\n"))
+    db.ingest(second := write("b.csv", "text\nq\nr\ns\n"))
+    db.ingest(write("a.csv", "text\np\nr\n"), second)
+    assert texts(db) == ["p", "r", "q", "s"]
+
+
+def test_an_edited_key_is_followed(db, write, caplog):
+    sample = '<lexelt item="owl-n"><instance id="1"><context>{} <head>owl</head></context></instance></lexelt>'
+    path = write("a.xml", sample.format("an"))
+    for sense in ("bird", "sage"):
+        db.ingest(path, key=write("a.key", f"owl-n 1 {sense}"))
+        assert db.sql("SELECT sense FROM instances")["sense"] == [sense]
+    assert db.ingest(write("a.xml", sample.format("one")))["instances"] == [1]
+    assert "without its --key" in caplog.text
+
+
+def test_a_column_gets_its_type_once_the_cell_that_kept_it_as_text_is_mended(db, write):
+    db.ingest(write("a.csv", "text,year\np,1849\nq,c. 1850\n"))
+    db.ingest(write("a.csv", "text,year\np,1849\nq,1850\n"))
+    assert db.sql("SELECT year FROM documents ORDER BY document")["year"] == [1849, 1850]
+
+
+def test_a_sheet_given_with_ingest_feeds_earlier_rules_and_keeps_corrections(db, write):
+    first = {"metadata": write("a.csv", "file,year\na,1901\n")}
+    db.ingest(path := write("a.txt", "owl"), **first)
+    db.metadata(set=["year=if(name = 'a', 1891, year)", "decade=year // 10 * 10"])
+    db.ingest(path, **first)
+    db.ingest(write("b.txt", "mouse"), metadata=write("b.csv", "file,year\nb,1955\n"))
+    rows = db.sql("SELECT year, decade FROM documents ORDER BY document")
+    assert (rows["year"], rows["decade"]) == ([1891, 1955], [1890, 1950])
+
+
+def test_labels_on_either_version_stay_when_a_file_that_a_release_counted_twice_becomes_one(db, write):
+    text = "My owl. Her owl. His owl."
+    db.ingest(write("a.txt", text), path := write("new/a.txt", f"{text} More."))
+    with db._store.write() as transaction:  # as if both had been read from one place
+        files = transaction.manifest.corpora["main"].files
+        rows = pq.read_table(transaction.root / files["sources"][0].path, columns=["path_sha256", "content_sha256"])
+        files["sources"] = [transaction.save("sources", rows.set_column(0, "path_sha256", rows[0].take([1, 1])))]
+        documents = pq.read_table(transaction.root / files["documents"][0].path)
+        documents = documents.set_column(documents.column_names.index("source"), "source", [[str(path)] * 2])
+        files["documents"] = [save_table(transaction, "documents", documents)]
+    positions = db.kwic("owl")["position"]
+    db.label("owl", pa.table({"position": [positions[hit] for hit in (0, 1, 4, 5)], "sense": [*"abcd"]}))
+    db.ingest(path, replace=True)
+    assert (len(texts(db)), db.sql("SELECT sense FROM instances ORDER BY position")["sense"]) == (1, [*"acd"])
