@@ -10,6 +10,8 @@ import pyarrow.parquet as pq
 from corpusdb.errors import CorpusdbError
 from corpusdb.progress import progress
 from corpusdb.store.directory import Store
+from corpusdb.store.folder import sha256_of
+from corpusdb.store.manifest import Manifest
 from corpusdb.store.session import Session
 from corpusdb.store.shards import SHARDED_TABLES
 from corpusdb.store.sql import exact_paths
@@ -19,7 +21,7 @@ from corpusdb.table import Table
 def check_database(store: Store) -> Table:
     """Each file with its size and state. A fault in a file, or between tables, is an error."""
     with store.lease() as manifest:
-        states = store.verify(manifest)
+        states = list(_file_states(store, manifest))
     if faults := [f"{store.root / str(row['file'])}: {row['state']}" for row in states if row["state"] != "ok"]:
         raise CorpusdbError("\n".join(["The database is damaged. Restore these files from a backup:", *faults]))
     with store.read() as session:
@@ -28,6 +30,22 @@ def check_database(store: Store) -> Table:
         cause = "The files are intact, but searches of these corpora can be wrong. Ingest them again with --replace."
         raise CorpusdbError("\n".join([cause, *dict.fromkeys(faults)]))
     return Table(states, [f"The manifest and all {len(states):,} files are intact, and the tables agree."])
+
+
+def _file_states(store: Store, manifest: Manifest) -> Iterator[dict[str, object]]:
+    """Each file that is kept, with its state: `ok`, `missing` or `changed`."""
+    for file in manifest.kept_files().values():
+        path = store.root / file.path
+        state = "missing" if not path.is_file() else "ok" if sha256_of(path) == file.sha256 else "changed"
+        yield {"file": file.path, "bytes": file.size, "state": state}
+    for version in sorted(manifest.kept_versions()):
+        path, state = store.copy_of(version), "ok"
+        try:
+            store.earlier(version)
+        except CorpusdbError:
+            state = "changed" if path.exists() else "missing"
+        size = path.stat().st_size if path.exists() else 0
+        yield {"file": path.relative_to(store.root).as_posix(), "bytes": size, "state": state}
 
 
 def _faults(session: Session, name: str) -> Iterator[str]:

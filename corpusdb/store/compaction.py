@@ -6,10 +6,11 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from corpusdb.store.directory import Store, Transaction
+from corpusdb.store.directory import Store
 from corpusdb.store.entries import File
 from corpusdb.store.manifest import Manifest
 from corpusdb.store.shards import SHARDED_TABLES
+from corpusdb.store.transaction import Transaction
 from corpusdb.store.views import column_types, selections
 from corpusdb.table import Table
 

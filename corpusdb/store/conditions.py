@@ -66,7 +66,7 @@ def _columns(node: Node) -> list[str]:
 
 
 def _lacks_column(part: Node) -> str | None:
-    """What is wrong if the part is the same for every sentence. Programs write `true` and `1 = 1` on purpose."""
+    """What is wrong if the part is the same for every sentence. `true` and `1 = 1` pass, as programs use them."""
     nodes = list(_nodes(part))
     constants = [node["literal"] for node in nodes if "literal" in node]
     is_meant = all(constant["kind"] == "BOOLEAN" for constant in constants) or (
@@ -79,7 +79,7 @@ def _lacks_column(part: Node) -> str | None:
 
 
 def _lacks_test(scope: Sql, part: Node, types: dict[str, str]) -> str | None:
-    """What is wrong if the part is only a column, and that holds more than yes and no."""
+    """What is wrong if the part is a bare column whose values are not just yes and no."""
     if part["class"] != "COLUMN_REF" or types.get((name := _columns(part)[0]).lower(), "BOOLEAN") == "BOOLEAN":
         return None
     is_other = f"lower({identifier(name)}::VARCHAR) NOT IN ('0', '1', 'true', 'false', 'yes', 'no')"
@@ -114,7 +114,8 @@ def _holds(scope: Sql, column: str, test: str) -> bool:
 
 def _values(scope: Sql, column: str) -> str:
     """A sentence that lists a column's commonest values."""
-    rows = scope.table("store/scope/values", view=_view_of(scope, column), column=column, size=MAX_LISTED_VALUES + 1)
-    values = [literal(value) for value in rows["value"].to_pylist()]
+    rows = f"SELECT {identifier(column)} AS value FROM {_view_of(scope, column)}"
+    commonest = f"FROM ({rows}) WHERE value IS NOT NULL GROUP BY value ORDER BY count(*) DESC, value"
+    values = [literal(value) for value in scope.query(f"{commonest} LIMIT {MAX_LISTED_VALUES + 1}")[0].to_pylist()]
     is_all = len(values) <= MAX_LISTED_VALUES
     return f"Its {'values' if is_all else 'commonest values'} are: {', '.join(values[:MAX_LISTED_VALUES]) or 'none'}."

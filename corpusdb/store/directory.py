@@ -39,17 +39,17 @@ class Store(Folder):
         with shared_lock(self.root / DATA):
             yield self.manifest()
 
-    def read(self, *, private: bool = False) -> AbstractContextManager[Session]:
-        """Open a session that runs SQL over the present state.
+    def read(self) -> AbstractContextManager[Session]:
+        """Open a session that runs SQL over the present state."""
+        return self.read_as(Session, private=False)
+
+    @contextmanager
+    def read_as(self, kind: type[Kind], *, private: bool) -> Iterator[Kind]:
+        """Open a session of the class `kind` on the present state.
 
         Sessions on one state share a DuckDB, so they must create only temporary objects and change no global setting.
         A `private` one has a DuckDB to itself, and takes longer to start.
         """
-        return self.read_as(Session, private=private)
-
-    @contextmanager
-    def read_as(self, kind: type[Kind], *, private: bool) -> Iterator[Kind]:
-        """Open a session of the class `kind` on the present state, as `read` does."""
         with self.lease() as manifest:
             self.check_sizes(manifest)
             state = self.root, manifest, self.options

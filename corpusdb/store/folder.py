@@ -9,7 +9,6 @@ from pathlib import Path
 from corpusdb.errors import CorpusdbError
 from corpusdb.files import MANIFEST, replace_file, sync, when_free
 from corpusdb.store.cache import Cache
-from corpusdb.store.entries import File
 from corpusdb.store.locks import LOCK_FILE, exclusive_lock
 from corpusdb.store.manifest import DamagedManifestError, Manifest
 
@@ -71,25 +70,12 @@ class Folder:
                     f"{path} is missing or damaged. Run `corpusdb check`, and restore it from a backup."
                 )
 
-    def verify(self, manifest: Manifest) -> list[dict[str, object]]:
-        """Each file that is kept, with its state: `ok`, `missing` or `changed`."""
-        rows = [self._verified(file) for file in manifest.kept_files().values()]
-        for version in sorted(_needed_copies(manifest)):
-            path, state = self.copy_of(version), "ok"
-            try:
-                self.earlier(version)
-            except CorpusdbError:
-                state = "changed" if path.exists() else "missing"
-            size = path.stat().st_size if path.exists() else 0
-            rows.append({"file": path.relative_to(self.root).as_posix(), "bytes": size, "state": state})
-        return rows
-
     def sweep(self, manifest: Manifest) -> None:
         """Delete the files of failed writes, and old files once their readers have gone. Other files are left alone."""
         marks = (self.root / SCRATCH).glob(f"*{NEW_FILE_MARK}")
         unneeded = {f"{DATA}/{mark.stem}" for mark in marks} - {*manifest.kept_files(), *manifest.retired}
         paths = [self.root / path for path in unneeded]
-        paths += map(self.copy_of, self._copies() - _needed_copies(manifest))
+        paths += map(self.copy_of, self._copies() - manifest.kept_versions())
         with exclusive_lock(self.root / DATA) as has_no_readers:
             for path in paths + [self.root / path for path in manifest.retired if has_no_readers]:
                 with suppress(OSError):  # Windows keeps a file that another program has open
@@ -132,18 +118,7 @@ class Folder:
     def _copies(self) -> set[int]:
         return {int(path.stem[-8:]) for path in (self.root / HISTORY).glob(f"manifest-{'[0-9]' * 8}.json")}
 
-    def _verified(self, file: File) -> dict[str, object]:
-        path = self.root / file.path
-        state = "missing" if not path.is_file() else "ok" if sha256_of(path) == file.sha256 else "changed"
-        return {"file": file.path, "bytes": file.size, "state": state}
-
 
 def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _needed_copies(manifest: Manifest) -> set[int]:
-    """The versions that undo and redo can go to, and the present one. Format 1, which is version 0, kept no copy."""
-    versions = [*(step.before for step in manifest.history), *(step.after for step in manifest.undone)]
-    return {version for version in (*versions, manifest.version or None) if version is not None}

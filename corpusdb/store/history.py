@@ -43,7 +43,7 @@ def as_rows(shown: list[Step]) -> pa.Table:
 def record(before: Manifest, after: Manifest, *, is_final: bool = False, is_repair: bool = False) -> None:
     """Add a commit to the history of `after`: as a new step, or to the step that the running command has begun.
 
-    A repair is no step, and nor is a commit of nothing but what can be built again.
+    A repair does not count as a step. Nor does a commit that changes only caches, indexes or derived spaces.
     """
     history, run = after.history, running_id.get() or uuid.uuid4().hex
     is_step = is_final or (not is_repair and _own_work(before) != _own_work(after))
@@ -91,7 +91,7 @@ def redo(now: Manifest, load: Callable[[int], Manifest]) -> tuple[Step, Manifest
 
 
 def _restored(then: Manifest, now: Manifest) -> Manifest:
-    """The state `then` as the successor of `now`: with today's caches and next ids, and without what has been freed."""
+    """The state `then` as the successor of `now`: with the present caches and next ids, and no deleted files."""
     kept, corpus_ids = now.kept_files(), {corpus.info["id"] for corpus in then.corpora.values()}
 
     def intact(section: dict[str, Entry[Any]]) -> dict[str, Entry[Any]]:

@@ -5,24 +5,9 @@ from typing import Any, cast
 
 import pyarrow as pa
 
-from corpusdb.store.directory import Transaction
 from corpusdb.store.entries import Entry, File
-from corpusdb.store.schema.senses import LabelsInfo, SensesInfo
-
-_COLUMNS = pa.schema(
-    [
-        ("target", pa.string()),
-        ("id", pa.string()),
-        ("document", pa.int64()),
-        ("position", pa.int64()),
-        ("length", pa.int32()),
-        ("senses", pa.list_(pa.string())),
-        ("weights", pa.list_(pa.float64())),
-        ("source", pa.string()),
-        ("confidence", pa.float64()),
-        ("annotator", pa.string()),
-    ]
-)
+from corpusdb.store.schema.senses import LABEL_TABLES, SENSE_TABLES, LabelsInfo, SensesInfo
+from corpusdb.store.transaction import Transaction
 
 
 def label_key(corpus: str, origin: str, target: str | None = None) -> str:
@@ -66,13 +51,19 @@ def replace_senses(
     if not senses:
         transaction.manifest.senses.pop(senses_key(corpus, target), None)
         return
-    transaction.put("new_senses", pa.Table.from_pylist(senses))
-    file = transaction.save_query("senses", "store/senses", corpus=corpus, target=target)
+    rows = pa.Table.from_pylist([sense | {"corpus": corpus, "target": target} for sense in senses])
+    file = transaction.save("senses", _as_stored(transaction, rows, SENSE_TABLES["senses"]).sort_by("number"))
     info = cast(SensesInfo, {"corpus": corpus, "target": target, **facts})
     transaction.manifest.senses[senses_key(corpus, target)] = Entry(info, {"senses": [file]})
 
 
 def _save(transaction: Transaction, corpus: str, origin: str, labels: pa.Table) -> File:
-    columns = [labels[name] if name in labels.column_names else pa.nulls(len(labels)) for name in _COLUMNS.names]
-    transaction.put("new_labels", pa.table(columns, names=_COLUMNS.names).cast(_COLUMNS))
+    transaction.put("new_labels", _as_stored(transaction, labels, LABEL_TABLES["labels"]))
     return transaction.save_query("labels", "store/labels", corpus=corpus, origin=origin)
+
+
+def _as_stored(transaction: Transaction, rows: pa.Table, types: dict[str, str]) -> pa.Table:
+    """The rows with exactly the columns of `types`. A column that they lack is NULL."""
+    transaction.put("given_rows", rows)
+    casts = (f"{name if name in rows.column_names else 'NULL'}::{kind} AS {name}" for name, kind in types.items())
+    return transaction.query(f"SELECT {', '.join(casts)} FROM given_rows")

@@ -60,6 +60,11 @@ class Manifest:
         dropped = (file for step in (*self.history, *self.undone) for file in step.dropped)
         return {file.path: file for file in (*self.files(), *dropped)}
 
+    def kept_versions(self) -> set[int]:
+        """The versions that undo and redo can go to, and this one. Format 1, which is version 0, kept no copy."""
+        versions = [*(step.before for step in self.history), *(step.after for step in self.undone)]
+        return {version for version in (*versions, self.version or None) if version is not None}
+
     def take_ids(self, kind: str, count: int) -> int:
         """Reserve `count` ids, and return the first."""
         self.next_id[kind] += count
@@ -97,7 +102,7 @@ class Manifest:
         """Give some of a corpus's tables new files, with the same ids and positions. Labels and caches stay.
 
         Spaces that were counted from the old files become stale, or go if a command built them for its own use.
-        Metadata bears only on spaces of subcorpora, and annotation not on windows of words.
+        New metadata affects only the spaces of subcorpora. New annotation does not affect window spaces of plain words.
         """
         self.corpora[corpus].files.update(files)
         for name, space in list(self.spaces.items()):

@@ -1,6 +1,5 @@
 """Read the manifest of an earlier format as one of the present format. The next write saves the result."""
 
-from collections.abc import Callable
 from typing import Any
 
 FORMAT = 3
@@ -44,11 +43,9 @@ def _without_shards(facts: Any) -> Any:
     }
 
 
-_MIGRATIONS: dict[int, Callable[[Fields], Fields]] = {1: _from_format_1, 2: _from_format_2}
-
-
 def migrated(fields: Fields) -> Fields:
     """The manifest's fields in the present format, without the format's number."""
-    for format in range(fields.pop("format"), FORMAT):
-        fields = _MIGRATIONS[format](fields)
+    format = fields.pop("format")
+    for migrate in (_from_format_1, _from_format_2)[format - 1 :]:
+        fields = migrate(fields)
     return fields

@@ -1,9 +1,9 @@
 """Take entries out of the manifest. Their files go once no step to undo and no reader needs them."""
 
 from corpusdb.errors import CorpusdbError, check_choice
-from corpusdb.store.directory import Transaction
 from corpusdb.store.manifest import Manifest
 from corpusdb.store.scope import Scope
+from corpusdb.store.transaction import Transaction
 
 
 def remove(
@@ -35,7 +35,7 @@ def remove(
 
 
 def remove_corpus(manifest: Manifest, corpus: str) -> list[tuple[str, str]]:
-    """Its labels go with it, as do the spaces counted from it."""
+    """Remove a corpus with its labels, senses and caches, and the spaces that were counted from it."""
     del manifest.corpora[corpus]
     spaces = [name for name, entry in manifest.spaces.items() if entry.info.get("corpus") == corpus]
     manifest.spaces = {name: entry for name, entry in manifest.spaces.items() if name not in spaces}

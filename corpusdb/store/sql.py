@@ -29,7 +29,7 @@ SQL_FOLDER = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.paren
 MIN_MEMORY = 100_000_000
 _PARAMETER = re.compile(r"\$([a-z_]+)")
 Result = TypeVar("Result")
-_inherited: list[object] = []
+_inherited: list[object] = []  # a forked child keeps its parent's DuckDBs here, so that they are never closed
 _running: set[Callable[[], None]] = set()  # what interrupts each step that is under way
 
 

@@ -15,21 +15,9 @@ FROM stored_spaces;
 -- A symmetric space stores one triangle, and shows both.
 CREATE OR REPLACE VIEW triples AS
 WITH cells AS (
-    SELECT
-        space,
-        row_id,
-        column_id,
-        count,
-        weight
-    FROM stored_cells
+    SELECT * FROM stored_cells
     UNION ALL
-    SELECT
-        space,
-        column_id AS row_id,
-        row_id AS column_id,
-        count,
-        weight
-    FROM stored_cells
+    SELECT * REPLACE (column_id AS row_id, row_id AS column_id) FROM stored_cells
     WHERE row_id != column_id AND space IN (
         SELECT spaces.space FROM spaces
         WHERE spaces.is_triangle

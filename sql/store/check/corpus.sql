@@ -11,10 +11,7 @@ WITH texts AS (
 
 types AS (
     SELECT
-        type_id,
-        word_id,
-        word,
-        frequency,
+        *,
         word >= lag(word) OVER (ORDER BY file_row_number) AS is_in_order
     FROM read_parquet($types)
 ),

@@ -1,22 +1,12 @@
 -- The rules that a shard breaks. $documents, $sentences, $tokens and $postings are its files, and $types its corpus's.
 -- Two tables count as equal if the hashes of their rows add up to the same sum.
-WITH of_documents AS (
+-- `shift` is the row that a token should have in its file, less its position.
+WITH document_tokens AS (
     SELECT
         document,
-        start,
-        tokens,
-        (sum(tokens) OVER (ORDER BY file_row_number) - tokens)::BIGINT AS first_row
+        unnest(range(start, start + tokens)) AS position,
+        (sum(tokens) OVER (ORDER BY file_row_number) - tokens - start)::BIGINT AS shift
     FROM read_parquet($documents)
-),
-
-of_sentences AS (
-    SELECT
-        document,
-        sentence,
-        start,
-        tokens,
-        (sum(tokens) OVER (ORDER BY file_row_number) - tokens)::BIGINT AS first_row
-    FROM read_parquet($sentences)
 ),
 
 sentence_tokens AS (
@@ -24,16 +14,8 @@ sentence_tokens AS (
         document,
         sentence,
         unnest(range(start, start + tokens)) AS position,
-        unnest(range(first_row, first_row + tokens)) AS file_row
-    FROM of_sentences
-),
-
-document_tokens AS (
-    SELECT
-        document,
-        unnest(range(start, start + tokens)) AS position,
-        unnest(range(first_row, first_row + tokens)) AS file_row
-    FROM of_documents
+        (sum(tokens) OVER (ORDER BY file_row_number) - tokens - start)::BIGINT AS shift
+    FROM read_parquet($sentences)
 ),
 
 stored AS (
@@ -50,12 +32,12 @@ rules (fault, found, expected) AS (
     (
         'the tokens of a shard are not those of its documents, in order',
         (SELECT as_documents FROM stored),
-        (SELECT sum(hash(document, position, file_row)) FROM document_tokens)
+        (SELECT sum(hash(document, position, position + shift)) FROM document_tokens)
     ),
     (
         'the tokens of a shard are not those of its sentences, in order',
         (SELECT as_sentences FROM stored),
-        (SELECT sum(hash(document, sentence, position, file_row)) FROM sentence_tokens)
+        (SELECT sum(hash(document, sentence, position, position + shift)) FROM sentence_tokens)
     ),
     (
         'the index of a shard disagrees with its tokens',
