@@ -25,7 +25,7 @@ def sense_changes(labelling: Labelling, sample: pa.Table, settings: Settings, is
     The senses are the target's saved ones, or else clusters of both sides together.
 
     sample:    the occurrences to go by: `position` and `is_focus`.
-    is_stable: a test found no change, so clusters would show none but chance.
+    is_stable: a test found no change, so any difference between clusters would be chance.
     """
     hits, is_saved = labelling.hits, bool(labelling.senses())
     hits.scope.put("hit_sides", sample)

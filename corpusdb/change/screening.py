@@ -38,31 +38,17 @@ class Vocabulary:
     min_documents: int
 
 
-@dataclass(frozen=True)
-class WordBatch:
-    """Some words, with a row for each in each of its documents, in the order of the words.
-
-    counts:     (rows, words of the space), how often each stands near the word.
-    collocates: `word_id`, `gained` and `lost`.
-    """
-
-    word_ids: np.ndarray
-    is_focus: np.ndarray
-    counts: sparse.csr_array
-    collocates: pa.Table
-
-
 def screen(division: Division, vocabulary: Vocabulary, space: Space, seed: int) -> pa.Table:
-    """`word`, `change`, `p_value`, `q_value`, both frequencies, `gained` and `lost`, the most changed first."""
+    """Rank the words by change. Each also gets a p-value, a q-value, and the collocates that it gained and lost."""
     scope, shuffler = division.groups.scope, Shuffler(seed)
     vocabulary = replace(vocabulary, min_documents=min(vocabulary.min_documents, division.documents))
     words = _count_contexts(scope, vocabulary, space, seed)
     vectors, count, scored = _context_word_vectors(space), -(-len(words) // _BATCH_WORDS), []
     # A word's matrices are so small that more threads would only wait for each other.
     with progress("Comparing the words", count) as advance, threadpool_limits(1, "blas"):
-        for batch in read_ahead(_read_batch(scope, number, count, len(vectors)) for number in range(count)):
-            scores = pa.Table.from_pylist(list(_score_batch(batch, vectors, shuffler)), _SCORES)
-            scored.append(scores.join(batch.collocates, "word_id"))
+        for contexts, collocates in read_ahead(_read_batch(scope, number, count) for number in range(count)):
+            scores = pa.Table.from_pylist(list(_score_batch(contexts, vectors, shuffler)), _SCORES)
+            scored.append(scores.join(collocates, "word_id"))
             advance(1)
     rows = pa.concat_tables(scored).join(words, "word_id").sort_by("word_id")
     if not len(rows):
@@ -84,7 +70,8 @@ def _count_contexts(scope: Scope, vocabulary: Vocabulary, space: Space, seed: in
     ranges = scope.rows("change/screen/begin", size=size, min_count=vocabulary.min_count)
     for first, last in ranges:
         scope.run("change/screen/add_word_counts", first=first, last=last)
-    words = scope.table("change/screen/ranked_words", **asdict(vocabulary))
+    scope.make("change/screen/ranked_words", **asdict(vocabulary))
+    words = scope.query("FROM ranked_words")
     if not len(words):
         raise CorpusdbError(
             f"No word occurs {vocabulary.min_count:,} times and in {vocabulary.min_documents:,} documents on each "
@@ -100,14 +87,11 @@ def _count_contexts(scope: Scope, vocabulary: Vocabulary, space: Space, seed: in
     return words
 
 
-def _read_batch(scope: Scope, batch: int, batches: int, width: int) -> WordBatch:
-    rows = scope.table("change/screen/batch", batch=batch, batches=batches)
-    lists = rows["row_ids"].combine_chunks()
-    columns = lists.values.to_numpy()
-    counts = sparse.csr_array((np.ones(len(columns), np.float32), columns, lists.offsets), (len(rows), width))
+def _read_batch(scope: Scope, batch: int, batches: int) -> tuple[pa.Table, pa.Table]:
+    """The contexts of some words, with a row for each word in each of its documents, and those words' collocates."""
     limits = {"most": COLLOCATES, "min_keyness": MIN_KEYNESS, "min_attraction": MIN_ATTRACTION}
-    collocates = scope.table("change/screen/collocates", batch=batch, batches=batches, **limits)
-    return WordBatch(rows["word_id"].to_numpy(), rows["is_focus"].to_numpy(), counts, collocates)
+    contexts = scope.table("change/screen/batch", batch=batch, batches=batches)
+    return contexts, scope.table("change/screen/collocates", batch=batch, batches=batches, **limits)
 
 
 def _context_word_vectors(space: Space) -> np.ndarray:
@@ -117,15 +101,17 @@ def _context_word_vectors(space: Space) -> np.ndarray:
     return linalg.block_diag(unit_rows(vectors - vectors.mean(axis=0)), frames).astype(np.float32)
 
 
-def _score_batch(batch: WordBatch, vectors: np.ndarray, shuffler: Shuffler) -> Iterator[dict[str, float]]:
+def _score_batch(contexts: pa.Table, vectors: np.ndarray, shuffler: Shuffler) -> Iterator[dict[str, float]]:
     """Each word's distance and p-value. Its vector in a document is the mean of those of the words near it there."""
-    word_ids, starts, sizes = np.unique(batch.word_ids, return_index=True, return_counts=True)
+    word_ids, starts, sizes = np.unique(contexts["word_id"], return_index=True, return_counts=True)
     if not len(word_ids):
         return
-    lengths = np.diff(batch.counts.indptr)
+    near, in_focus = contexts["row_ids"].combine_chunks(), contexts["is_focus"].to_numpy()
+    ones, lengths = np.ones(len(near.values), np.float32), np.diff(near.offsets)
+    counts = sparse.csr_array((ones, near.values.to_numpy(), near.offsets), (len(contexts), len(vectors)))
     weights = np.sqrt(lengths, dtype=np.float32)
-    means = (sparse.diags_array(1 / lengths, dtype=np.float32) @ batch.counts) @ vectors
-    cells = 2 * np.repeat(np.arange(len(sizes)), sizes) + batch.is_focus
+    means = (sparse.diags_array(1 / lengths, dtype=np.float32) @ counts) @ vectors
+    cells = 2 * np.repeat(np.arange(len(sizes)), sizes) + in_focus
     sides = sparse.csr_array((weights, (cells, np.arange(len(cells)))), (2 * len(sizes), len(cells)))
     centroids = (sides @ means / sides.sum(axis=1).clip(1e-9)[:, None]).reshape(len(sizes), 2, -1)
     # Subtract the shift that most words share, which is a difference of style or subject and not of meaning.
@@ -136,7 +122,7 @@ def _score_batch(batch: WordBatch, vectors: np.ndarray, shuffler: Shuffler) -> I
     scales = ((centroids - centres) ** 2).sum(axis=2).mean(axis=1).clip(1e-6)
     for word_id, start, size, scale in zip(word_ids, starts, sizes, scales, strict=True):
         rows = slice(start, start + size)
-        is_focus = batch.is_focus[rows]
+        is_focus = in_focus[rows]
         if 1 < is_focus.sum() < size - 1:
             outcome = shuffler.test(Similarities(means[rows] - centres[is_focus.astype(int)], weights[rows]), is_focus)
             trust = 1 / (1 + (outcome.error / scale / presets.TOLERATED_ERROR) ** 2)

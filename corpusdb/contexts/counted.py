@@ -20,7 +20,7 @@ from corpusdb.spaces.space import positions_in
 from corpusdb.spaces.weighting import row_norms
 from corpusdb.store.scope import Scope
 
-# A word matrix with a number of cells in this range, if a tenth are filled, multiplies faster as a dense array.
+# A word matrix multiplies faster as a dense array if it has this many cells, and over a tenth of them are filled.
 ARRAY_CELLS = (1_000_000, 150_000_000)
 
 

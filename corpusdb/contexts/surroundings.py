@@ -3,9 +3,9 @@
 Each takes `fit`, the numbers of the rows that it may learn from, and gives (hits, dimensions).
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -20,8 +20,6 @@ from corpusdb.counts.window import Window
 from corpusdb.explore.tag_sets import word_classes
 from corpusdb.languages import is_english, load_stop_words
 from corpusdb.spaces.space import Space, positions_in
-
-Value = TypeVar("Value")
 
 REACH = 40
 # Other sentences count fully if their topic has this cosine with that of the hit's own. Running text has about 0.3.
@@ -65,7 +63,13 @@ class Surroundings:
 
     def tokens(self) -> pa.Table:
         """The rows of sql/contexts/context_tokens.sql."""
-        return self._kept("tokens", self._read_tokens)
+        if "tokens" not in self._counted:
+            columns, window = ("form", "word", "lemma_word", "pos", "sentence"), Window.of(self.reach)
+            self.sql.put("window_tokens", nearby_tokens(self.sources.texts, self.hits, window, columns))
+            # The language's own stop words stay, as they show constructions. Those that the user added are left out.
+            hidden = sorted({*self.sources.stop_words} - {*load_stop_words(None, self.sql.language)})
+            self._counted["tokens"] = self.sql.table("contexts/context_tokens", parts=list(self.parts), hidden=hidden)
+        return self._counted["tokens"]
 
     def features(self, kind: str, fit: np.ndarray) -> sparse.csr_array:
         """The features of sql/contexts/KIND_features.sql, without those that no row of `fit` has."""
@@ -81,7 +85,9 @@ class Surroundings:
 
     def formless(self, vectors: np.ndarray, fit: np.ndarray) -> np.ndarray:
         """Move each form's vectors towards the mean of all, so that `ran` and `running` do not become two senses."""
-        forms = self._kept("forms", lambda: self._table("forms")["form"].to_numpy())
+        if "forms" not in self._counted:
+            self._counted["forms"] = self._table("forms")["form"].to_numpy()
+        forms = self._counted["forms"]
         members = sparse.csr_array((np.ones(len(fit), np.float32), (forms[fit], fit)), (forms.max() + 1, len(forms)))
         offsets = members @ (vectors - vectors[fit].mean(axis=0)) / (members.sum(axis=1)[:, None] + 2)
         share = ENGLISH_FORM_SHARE if is_english(self.sql.language) else FORM_SHARE
@@ -137,47 +143,32 @@ class Surroundings:
 
     def _features(self, kind: str) -> sparse.csr_array:
         """(hits, features), with the features in the order of the alphabet."""
-
-        def count() -> sparse.csr_array:
+        if kind not in self._counted:
             found = self._table(f"{kind}_features", reach=REACH)
             names = pc.unique(found["feature"]).sort()
-            columns = {"row_id": found["hit"], "column_id": positions_in(found["feature"], names)}
-            return as_matrix(pa.table(columns | {"weight": found["weight"]}), len(self.hits), len(names))
-
-        return self._kept(("features", kind), count)
+            cells = {"row_id": found["hit"], "column_id": positions_in(found["feature"], names)}
+            self._counted[kind] = as_matrix(pa.table(cells | {"weight": found["weight"]}), len(self.hits), len(names))
+        return self._counted[kind]
 
     def _words(self, space: Space, reading: Reading) -> sparse.csr_array:
         """(hits, rows of the space): the weight of each word near each hit."""
-
-        def count() -> sparse.csr_array:
+        if (space, reading) not in self._counted:
             self.sql.put("space_words", self.sources.words_of(space, reading.drops_stop_words))
             cells = self._table("context_words", unit=space.settings.get("unit", "word"), **reading._asdict())
-            return as_matrix(cells, len(self.hits), len(space.rows))
-
-        return self._kept((space, reading), count)
+            self._counted[space, reading] = as_matrix(cells, len(self.hits), len(space.rows))
+        return self._counted[space, reading]
 
     def _table(self, step: str, **values: Any) -> pa.Table:
         self.sql.put("context_tokens", self.tokens())
-        self.sql.put("word_classes", self._kept("word classes", self._word_classes))
+        self.sql.put("word_classes", self._word_classes)
         return self.sql.table(f"contexts/{step}", **values)
 
-    def _read_tokens(self) -> pa.Table:
-        columns = ("form", "word", "lemma_word", "pos", "sentence")
-        self.sql.put("window_tokens", nearby_tokens(self.sources.texts, self.hits, Window.of(self.reach), columns))
-        # The language's own stop words stay, as they show constructions. Those that the user has added are left out.
-        hidden = sorted({*self.sources.stop_words} - {*load_stop_words(None, self.sql.language)})
-        return self.sql.table("contexts/context_tokens", parts=list(self.parts), hidden=hidden)
-
+    @cached_property
     def _word_classes(self) -> pa.Table:
         """The class of each tag: by its tag set or, in one that is not known, by its first letter."""
         tags = {row["values"]: row["counts"] for row in pc.value_counts(self.tokens()["pos"].drop_null()).to_pylist()}
         _, classes = word_classes(tags) or ("", {tag: tag[:1] for tag in tags})
         return pa.table([list(classes), list(classes.values())], schema=_CLASSES)
-
-    def _kept(self, key: Hashable, make: Callable[[], Value]) -> Value:
-        if key not in self._counted:
-            self._counted[key] = make()
-        return self._counted[key]
 
     @cached_property
     def _counted(self) -> dict[Hashable, Any]:

@@ -11,10 +11,8 @@ WITH coded AS MATERIALIZED (
 
 reached AS (
     SELECT
-        coded.id,
-        coded.segment,
-        offsets.distance,
-        coded.position + offsets.distance AS position
+        coded.* REPLACE (coded.position + offsets.distance AS position),
+        offsets.distance
     FROM coded
     CROSS JOIN range(-$left, $right + 1) AS offsets (distance)
     WHERE offsets.distance != 0

@@ -14,22 +14,13 @@ WITH words AS (
             as_label(unit_word($unit, token.word, token.lemma), unit_pos($unit, token.pos))
         )
     WHERE token.distance BETWEEN -$left AND $right AND (token.in_sentence OR NOT $within_sentence)
-),
-
-reached AS (
-    SELECT
-        words.hit,
-        words.id,
-        words.position + gaps.gap AS position
-    FROM words
-    CROSS JOIN range(1, 4) AS gaps (gap)
 )
 
 SELECT
-    words.hit,
-    if($is_ordered, reached.id, least(reached.id, words.id)) AS first_word,
-    if($is_ordered, words.id, greatest(reached.id, words.id)) AS second_word,
+    earlier.hit,
+    if($is_ordered, earlier.id, least(earlier.id, later.id)) AS first_word,
+    if($is_ordered, later.id, greatest(earlier.id, later.id)) AS second_word,
     count(*)::DOUBLE AS weight
-FROM reached
-INNER JOIN words ON reached.hit = words.hit AND reached.position = words.position
+FROM words AS earlier
+INNER JOIN words AS later ON earlier.hit = later.hit AND later.position - earlier.position BETWEEN 1 AND 3
 GROUP BY ALL

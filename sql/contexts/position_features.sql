@@ -1,12 +1,7 @@
 -- The words and tags up to two places from each hit, its own among them, and the pairs of words that frame it.
 -- Reads `context_tokens`.
 WITH near AS (
-    SELECT
-        hit,
-        distance,
-        word,
-        pos
-    FROM context_tokens
+    SELECT * FROM context_tokens
     WHERE abs(distance) <= 2
 ),
 

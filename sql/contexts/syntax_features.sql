@@ -1,11 +1,6 @@
 -- The head and the dependents of each hit: the relation alone, and with the word. Reads `context_tokens`.
 WITH own AS (
-    SELECT
-        hit,
-        position,
-        head,
-        relation
-    FROM context_tokens
+    SELECT * FROM context_tokens
     WHERE distance = 0 AND relation IS NOT NULL
 ),
 

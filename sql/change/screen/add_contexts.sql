@@ -17,12 +17,14 @@ WITH tokens_here AS MATERIALIZED (
     WHERE word_types.word_id IS NOT NULL OR context_types.row_id IS NOT NULL
 ),
 
-sampled AS (
+-- Each position in the window of each occurrence in the sample.
+places AS (
     SELECT
         token.word_id,
         token.passage,
         token.sentence,
-        token.position
+        token.position AS centre,
+        unnest(range(token.position - $reach, token.position + $reach + 1)) AS position
     FROM tokens_here AS token
     INNER JOIN ranked_words AS word ON token.word_id = word.word_id
     WHERE
@@ -31,16 +33,6 @@ sampled AS (
     QUALIFY
         row_number() OVER (PARTITION BY token.word_id, token.passage ORDER BY hash(token.position, $seed))
         <= ceil($occurrences / least(word.focus_documents, word.reference_documents, $max_documents))
-),
-
-places AS (
-    SELECT
-        word_id,
-        passage,
-        sentence,
-        position AS centre,
-        unnest(range(position - $reach, position + $reach + 1)) AS position
-    FROM sampled
 )
 
 SELECT

@@ -37,28 +37,20 @@ scored AS (
         pairs.in_focus * sizes.total > pairs.in_both * sizes.focus_size AS is_gained,
         if(is_gained, pairs.in_focus, pairs.in_both - pairs.in_focus) AS observed,
         if(is_gained, sizes.focus_size, sizes.total - sizes.focus_size) AS size,
-        log_likelihood(pairs.in_focus, sizes.focus_size::DOUBLE, pairs.in_both, sizes.total::DOUBLE) AS keyness
+        log_likelihood(pairs.in_focus, sizes.focus_size::DOUBLE, pairs.in_both, sizes.total::DOUBLE) AS keyness,
+        (-keyness, pairs.row_id) AS rank
     FROM pairs
     INNER JOIN sizes ON pairs.word_id = sizes.word_id
-),
-
-telling AS (
-    SELECT
-        scored.word_id,
-        scored.is_gained,
-        space_rows.word,
-        (-scored.keyness, scored.row_id) AS rank
-    FROM scored
-    INNER JOIN context_shares AS shares ON scored.row_id = shares.row_id AND scored.is_gained = shares.is_focus
-    INNER JOIN space_rows ON scored.row_id = space_rows.row_id
-    WHERE
-        scored.observed > 1 AND scored.keyness > $min_keyness
-        AND scored.observed > $min_attraction * scored.size * shares.share
 )
 
 SELECT
-    word_id,
-    array_to_string(arg_min(word, rank, $most) FILTER (is_gained), ', ') AS gained,
-    array_to_string(arg_min(word, rank, $most) FILTER (NOT is_gained), ', ') AS lost
-FROM telling
-GROUP BY word_id
+    scored.word_id,
+    array_to_string(arg_min(space_rows.word, scored.rank, $most) FILTER (scored.is_gained), ', ') AS gained,
+    array_to_string(arg_min(space_rows.word, scored.rank, $most) FILTER (NOT scored.is_gained), ', ') AS lost
+FROM scored
+INNER JOIN context_shares AS shares ON scored.row_id = shares.row_id AND scored.is_gained = shares.is_focus
+INNER JOIN space_rows ON scored.row_id = space_rows.row_id
+WHERE
+    scored.observed > 1 AND scored.keyness > $min_keyness
+    AND scored.observed > $min_attraction * scored.size * shares.share
+GROUP BY scored.word_id

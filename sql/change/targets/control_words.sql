@@ -3,32 +3,24 @@
 WITH drawn AS (
     SELECT
         word,
-        list(type_id) AS type_ids
+        unnest(list(type_id)) AS type_id
     FROM candidates
     GROUP BY word
     HAVING sum(frequency) >= 8 * $per_side
-    ORDER BY hash(word, $seed)
-    LIMIT 2 * $words
-),
-
-drawn_types AS (
-    SELECT
-        word,
-        unnest(type_ids) AS type_id
-    FROM drawn
+    QUALIFY row_number() OVER (ORDER BY hash(word, $seed)) <= 2 * $words
 ),
 
 sampled AS (
     SELECT
-        drawn_types.word,
+        drawn.word,
         token.position,
         list_contains($focus_groups, grouped_sentences.group_id) AS is_focus
     FROM scope_tokens AS token
-    INNER JOIN drawn_types ON token.type_id = drawn_types.type_id
+    INNER JOIN drawn ON token.type_id = drawn.type_id
     INNER JOIN grouped_sentences ON token.sentence = grouped_sentences.sentence
     INNER JOIN numbered_documents AS numbered ON token.document = numbered.document
     QUALIFY
-        row_number() OVER (PARTITION BY drawn_types.word, is_focus ORDER BY hash(token.position - numbered.gap))
+        row_number() OVER (PARTITION BY drawn.word, is_focus ORDER BY hash(token.position - numbered.gap))
         <= $per_side
 ),
 
