@@ -6,15 +6,14 @@ from typing import Any
 
 from corpusdb import contexts, experiments, learners, report
 from corpusdb.api.base import as_list
+from corpusdb.api.parameters import File, Names
 from corpusdb.errors import CorpusdbError, check_choice
 
-Names = str | Sequence[str]
 Numbers = int | str | Sequence[int | str]
-File = str | Path | None
 PAPER_VECTORS = "c1,c2,c2n"
 
 
-def check_files(plot: File, key: File, settings: int = 1, overwrite: bool = False) -> None:
+def check_files(plot: File | None, key: File | None = None, settings: int = 1, overwrite: bool = False) -> None:
     """Check that the plot and the key file can be written, before a run that may be long."""
     if plot is not None:
         report.check_plot_file(plot)

@@ -10,8 +10,6 @@ from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, flattened
 from corpusdb.api.experiment_options import (
     PAPER_VECTORS,
-    File,
-    Names,
     Numbers,
     check_files,
     check_learner,
@@ -26,18 +24,17 @@ from corpusdb.options import Option, command
 from corpusdb.progress import log
 from corpusdb.table import Table
 
-Targets = Annotated[Names, Option("Labelled targets. Default: all of them.", "TARGET")]
+Targets = Annotated[p.Names, Option("Labelled targets. Default: all of them.", "TARGET")]
 Vectors = Annotated[
     Any,
     Option(
         "c1, c2, c2n, best, or parts such as c1:tfidf+topic. With --encoder, the default is best.", "V", repeats=True
     ),
 ]
-Metrics = Annotated[Names, Option("How K-Means measures distance: l2 or cosine.", "M", repeats=True)]
+Metrics = Annotated[p.Names, Option("How K-Means measures distance: l2 or cosine.", "M", repeats=True)]
 Seeds = Annotated[int, Option("Repeat with N seeds, counting up from --seed.", "N", minimum=1, maximum=100)]
 Confusion = Annotated[bool, Option("Give the confusion table in place of the scores.")]
-Overwrite = Annotated[bool, Option("Replace the key files if they exist.")]
-Key = Annotated[File, Option("Write the first split's answers as a Senseval key file.", "FILE")]
+Key = Annotated[p.File | None, Option("Write the first split's answers as a Senseval key file.", "FILE")]
 METRICS = "l2,cosine"
 
 
@@ -65,12 +62,13 @@ class Experiments(Base):
         Columns: `target`, `vectors`, `parallelism` (the mean cosine between a sense's C¹ and C² vectors) and `spread`
         (the mean cosine between different senses).
         """
-        check_files(plot, None)
+        check_files(plot)
         names, own = vectors_in(vectors, encoder)
         setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words, own=own)
         span = counts.Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
         rows = [row for run in setup.runs(self._store, [span]) for row in experiments.protocols.geometry(*run, names)]
-        _draw(rows, plot)
+        if plot is not None:
+            report.plot_results(rows, plot)
         return Table(rows, ["Spread is the mean cosine between senses: higher means less separation."])
 
     @command(p.EXPERIMENTS, "disambiguate db line --vectors c1,best --space wiki")
@@ -85,7 +83,7 @@ class Experiments(Base):
         seeds: Seeds = 1,
         confusion: Confusion = False,
         key: Key = None,
-        overwrite: Overwrite = False,
+        overwrite: p.Overwrite = False,
         plot: p.Plot = None,
         corpus: p.Corpus = None,
         where: p.Where = None,
@@ -135,7 +133,7 @@ class Experiments(Base):
         seeds: Seeds = 1,
         confusion: Confusion = False,
         key: Key = None,
-        overwrite: Overwrite = False,
+        overwrite: p.Overwrite = False,
         plot: p.Plot = None,
         corpus: p.Corpus = None,
         where: p.Where = None,
@@ -204,7 +202,7 @@ class Experiments(Base):
         name: Annotated[str, Option("The name to save the scores under.", "EXPERIMENT")],
         vectors: Vectors = PAPER_VECTORS,
         learner: Annotated[
-            Names | None, Option("Classifiers and clusterers. Default: the usual one of each.", "L", repeats=True)
+            p.Names | None, Option("Classifiers and clusterers. Default: the usual one of each.", "L", repeats=True)
         ] = None,
         metric: Metrics = "cosine",
         window: Annotated[Numbers, Option("Window sizes.", "N", repeats=True)] = 10,
@@ -236,7 +234,7 @@ class Experiments(Base):
             check_choice("learner", one, learners.registry.CLASSIFIERS | learners.registry.CLUSTERERS)
         if plot is not None and len(sizes) < 2:
             raise CorpusdbError("--plot draws learning curves, which need several sizes: --instances 100,300,1000.")
-        check_files(plot, None)
+        check_files(plot)
         setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words, own=own)
         shape: dict[str, Any] = dict(left=left, right=right, within_sentence=within_sentence, decay=decay, unit=unit)
         windows = numbers_in("window", window, 1) or [10]
@@ -259,7 +257,7 @@ class Experiments(Base):
     @command(p.EXPERIMENTS, "pseudoword db banana moon")
     def pseudoword(
         self,
-        *words: Annotated[Names, Option("Two words or more.", "WORD", required=True)],
+        *words: Annotated[p.Names, Option("Two words or more.", "WORD", required=True)],
         corpus: p.Corpus = None,
         where: p.Where = None,
     ) -> Table:
@@ -277,20 +275,16 @@ class Experiments(Base):
 
 
 def _results(
-    trials: list["experiments.Trial"], baselines: list["experiments.Trial"], confusion: bool, key: File, plot: File
+    trials: list["experiments.Trial"], baselines: list["experiments.Trial"], confusion: bool, key: Key, plot: p.Plot
 ) -> Table:
     rows = [trial.row for trial in trials]
     notes = experiments.averages(rows, ["vectors", "metric"], ["accuracy", "majority", *experiments.MEASURES[1:]])
     notes += experiments.averages([trial.row for trial in baselines], ["learner"], experiments.MEASURES[:-1])
     if key is not None:
         notes.append(experiments.write_keys(trials, Path(key).expanduser()))
-    _draw(rows, plot)
-    return Table([row for trial in trials for row in trial.confusion()] if confusion else rows, notes)
-
-
-def _draw(rows: list[dict[str, Any]], plot: File) -> None:
     if plot is not None:
         report.plot_results(rows, plot)
+    return Table([row for trial in trials for row in trial.confusion()] if confusion else rows, notes)
 
 
 def _varies(rows: list[dict[str, Any]], column: str) -> bool:

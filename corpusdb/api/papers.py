@@ -47,8 +47,8 @@ class Papers(Base):
         if paper == "meaning-in-context":
             if corpus is not None:
                 raise CorpusdbError("meaning-in-context takes no --corpus. Name a dependency space with --space.")
-            return Table(*experiments.reproduce_table(self._store, space, Path(data or "lexsub"), parse, seed))
+            return experiments.reproduce_table(self._store, space, Path(data or "lexsub"), parse, seed)
         if data or parse:
             raise CorpusdbError("--data and --parse are for `corpusdb reproduce DB meaning-in-context`.")
         with self._store.read() as session:
-            return Table(*experiments.reproduce(self._store, session, corpus, space, seed))
+            return experiments.reproduce(self._store, session, corpus, space, seed)

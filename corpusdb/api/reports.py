@@ -6,7 +6,6 @@ from typing import Annotated
 from corpusdb import report, search, senses, store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list
-from corpusdb.api.senses import Overwrite
 from corpusdb.options import Option, command
 from corpusdb.table import Table
 
@@ -18,7 +17,7 @@ class Reports(Base):
         target: p.Target,
         *,
         output: Annotated[p.File | None, Option("The page to write. Default: TARGET.html.", "FILE", short="-o")] = None,
-        overwrite: Overwrite = False,
+        overwrite: p.Overwrite = False,
         corpus: p.Corpus = None,
         where: p.Where = None,
         forms: p.Forms = None,

@@ -15,7 +15,6 @@ from corpusdb.table import Table
 
 TYPICAL_LINES = 3
 _Vectors = Annotated[str | None, Option("The context vectors, as `discriminate` takes them. Default: best.", "V")]
-Overwrite = Annotated[bool, Option("Replace the file if it exists.")]
 _Export = Annotated[p.File | None, Option("Write the lines to a new CSV file, for `label`.", "FILE")]
 
 
@@ -48,7 +47,7 @@ class Senses(Base):
         lines: Annotated[int, Option("Typical lines for each sense.", "N", minimum=0, maximum=1000)] = TYPICAL_LINES,
         stop_words: p.StopList = None,
         export: _Export = None,
-        overwrite: Overwrite = False,
+        overwrite: p.Overwrite = False,
     ) -> Table:
         """Find, save and show the senses of a word.
 
@@ -137,7 +136,7 @@ class Senses(Base):
         offset: Annotated[int, Option("Skip this many lines.", "N", minimum=0)] = 0,
         limit: p.Limit = None,
         export: _Export = None,
-        overwrite: Overwrite = False,
+        overwrite: p.Overwrite = False,
     ) -> Table:
         """List the lines of a word with their saved senses, least certain first.
 
@@ -208,7 +207,7 @@ class Senses(Base):
         seed: p.Seed = 0,
         limit: p.Limit = None,
         export: _Export = None,
-        overwrite: Overwrite = False,
+        overwrite: p.Overwrite = False,
     ) -> Table:
         """Learn from your labels and tag every other occurrence, least certain first.
 
@@ -253,7 +252,7 @@ class Senses(Base):
         output: Annotated[
             p.File | None, Option("The file to write: .md, .json, or .xml for TEI Lex-0.", "FILE", short="-o")
         ] = None,
-        overwrite: Overwrite = False,
+        overwrite: p.Overwrite = False,
         corpus: p.Corpus = None,
         where: p.Where = None,
         forms: p.Forms = None,

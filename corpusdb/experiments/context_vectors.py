@@ -18,16 +18,18 @@ from corpusdb.progress import log, progress
 from corpusdb.store.directory import Store
 from corpusdb.store.scope import Scope
 from corpusdb.store.session import Session
+from corpusdb.table import Table
 
 HILS = ("hard", "interest", "line", "serve")
 
 
-def reproduce(
-    store: Store, session: Session, corpus: str | None, space: str | None, seed: int
-) -> tuple[list[Row], list[str]]:
-    """The rows, and notes on how far they are from the paper. A space adds the global and pseudoword rows."""
+def reproduce(store: Store, session: Session, corpus: str | None, space: str | None, seed: int) -> Table:
+    """Both tables, with notes on how far they are from the paper. A space adds the global and pseudoword rows."""
     published = list(csv.DictReader((files("corpusdb") / "data/context-vectors.csv").read_text().splitlines()))
-    hils = _hils(session, corpus)
+    try:
+        hils = labelled_targets(session, HILS, corpus)
+    except CorpusdbError as error:
+        raise CorpusdbError(f"{error}\nThis needs the HILS data: run `corpusdb fetch hils`, then ingest it.") from error
     labelled = Scope(session, hils[0].corpus)
     local = VectorSources(store, labelled)
     runs = [(target, local) for target in hils]
@@ -58,14 +60,7 @@ def reproduce(
             for name in PAPER_VECTORS:
                 row |= {name: figures[name], f"{name}_paper": float(paper[name]) if paper[name] else None}
             rows.append(row | {"majority": figures["majority"]})
-    return rows, _distances(rows)
-
-
-def _hils(session: Session, corpus: str | None) -> list[Target]:
-    try:
-        return labelled_targets(session, HILS, corpus)
-    except CorpusdbError as error:
-        raise CorpusdbError(f"{error}\nThis needs the HILS data: run `corpusdb fetch hils`, then ingest it.") from error
+    return Table(rows, _distances(rows))
 
 
 def _measure(target: Target, vectorizer: ContextVectorizer, seed: int) -> Iterator[tuple[str, Row, float]]:

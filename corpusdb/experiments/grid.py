@@ -12,8 +12,8 @@ from corpusdb.experiments import protocols
 from corpusdb.experiments.targets import Target
 from corpusdb.experiments.trials import MEASURES, Row, Trial
 from corpusdb.learners.registry import CLASSIFIERS, CLUSTERERS
-from corpusdb.store.directory import Transaction
 from corpusdb.store.entries import Entry
+from corpusdb.store.transaction import Transaction
 
 SETTINGS = ("vectors", "learner", "metric", "window", "instances")
 SCORES = ("accuracy", "majority", "sd", *MEASURES[1:])
@@ -21,7 +21,7 @@ SCORES = ("accuracy", "majority", "sd", *MEASURES[1:])
 
 @dataclass(frozen=True)
 class Grid:
-    """The settings to combine. No learners means the usual classifier and clusterer, and no sizes all instances."""
+    """The settings to combine. Empty `learners` means the default ones, and empty `sizes` means all instances."""
 
     vectors: Sequence[str]
     learners: Sequence[str]
@@ -56,7 +56,7 @@ class Grid:
 
 
 def save_results(transaction: Transaction, name: str, rows: Sequence[Row], shared: dict[str, Any]) -> None:
-    """One row of the view `results` for each score. `shared` holds the settings that the grid did not vary."""
+    """Save each score as a row of the view `results`. `shared` holds the settings that the grid did not vary."""
     scores = [
         {
             "target": row["target"],

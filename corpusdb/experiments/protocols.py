@@ -53,7 +53,7 @@ def classification(
     """
     if learner is None:
         learner = DEFAULT_CLASSIFIER if name == BEST else "rocchio"
-    hits, senses, ids, results = target.instances, target.senses, _ids(target), []
+    hits, senses, ids, results = target.instances, target.senses, target.ids, []
     recipe = vectorizer.sources.preset.recipe(name, is_supervised=True)
     for seed in seeds:
         for train, test in splits(len(senses), seed):
@@ -64,7 +64,7 @@ def classification(
                 answers = estimators.answers(learner, seed, vectorizer.blocks(recipe, known, unknown), senses[train])
             majority = scores.majority(senses[train], senses[test])
             results.append(HeldOut(ids[test], senses[test], majority, answers[None]))
-    return Trial(target, name, _name_of(learner), results)
+    return Trial(target, name, learner, results)
 
 
 def clusterings(
@@ -84,7 +84,7 @@ def clusterings(
     """
     if learner is None:
         learner = DEFAULT_CLUSTERER if name == BEST else "kmeans"
-    hits, labels, ids, count = places(target.instances), target.senses, _ids(target), len(target.instances)
+    hits, labels, ids, count = places(target.instances), target.senses, target.ids, len(target.instances)
     if train_on := vectorizer.sources.train_on:
         hits = pa.concat_tables([hits, places(occurrences_in(vectorizer.sources.scope, target, train_on))])
         folds = [([seed, 0], np.arange(count, len(hits)), np.arange(count)) for seed in seeds]
@@ -97,7 +97,7 @@ def clusterings(
             HeldOut(ids[test], labels[test], scores.majority(labels[test], labels[test]), starts)
             for (_, _, test), starts in zip(folds, answers, strict=True)
         ]
-        return Trial(target, name, _name_of(learner), results, True, metric)
+        return Trial(target, name, learner, results, True, metric)
 
     recipe = vectorizer.sources.preset.recipe(name)
     sets = [(seed, hits.take(train), hits.take(test)) for seed, train, test in folds]
@@ -148,15 +148,6 @@ def sample(target: Target, size: int, seed: int) -> Target:
 
 
 def _every_start(job: tuple[Any, ...]) -> np.ndarray:
-    """(starts, test instances). The paper averages the scores of all starts of K-Means, and does not choose one."""
+    """Fit K-Means, and give (starts, test instances) of clusters. The paper averages the scores of all starts."""
     model, training, *test = job
     return np.hstack(list(map(model.fit(training).predict_starts, test)))
-
-
-def _name_of(learner: Any) -> str:
-    return learner if isinstance(learner, str) else type(learner).__name__
-
-
-def _ids(target: Target) -> np.ndarray:
-    ids, positions = (target.instances[column].to_pylist() for column in ("id", "position"))
-    return np.array([name or str(position) for name, position in zip(ids, positions, strict=True)])

@@ -17,14 +17,12 @@ from corpusdb.store.labels import label_key
 from corpusdb.store.scope import Scope
 from corpusdb.store.session import Session
 
-_PLACE = ["position", "length", "document"]
-
 
 @dataclass(frozen=True)
 class Target:
     """A word whose senses are labelled.
 
-    instances: `position`, `length`, `document`, `id`, `sense` and `origin`, in text order.
+    instances: `position`, `length`, `document`, `id`, `sense` and `origin` at least, in text order.
     parts:     the words that a pseudoword stands for.
     """
 
@@ -37,6 +35,10 @@ class Target:
     def senses(self) -> np.ndarray:
         """Each instance's sense: its first, if it has several."""
         return np.array(self.instances["sense"].to_pylist())
+
+    @property
+    def ids(self) -> np.ndarray:
+        return np.array(self.instances["id"].to_pylist())
 
     @property
     def item(self) -> str:
@@ -64,14 +66,19 @@ def labelled_targets(
         corpus: Scope(session, corpus, where).table("experiments/labelled_instances", corpus=corpus, **values)
         for corpus in dict(chosen)
     }
-    targets = [_target(session, corpus, name, instances[corpus]) for corpus, name in chosen]
-    skipped = [target.name for target in targets if not _is_ambiguous(target)]
+    targets, skipped = [], []
+    for corpus, name in chosen:
+        own = instances[corpus].filter(pc.field("target") == name)
+        if len(own["sense"].unique()) > 1:
+            targets.append(Target(name, corpus, own, parts_of(session, corpus, name)))
+        else:
+            skipped.append(name)
     if skipped:
         listed = ", ".join(skipped[:10]) + (f" and {len(skipped) - 10:,} more" if len(skipped) > 10 else "")
         log.warning("Skipped, as their labels name fewer than two senses: %s.", listed)
-    if len(skipped) == len(targets):
+    if not targets:
         raise CorpusdbError("An experiment needs a target with labels for two senses or more.")
-    return list(filter(_is_ambiguous, targets))
+    return targets
 
 
 def pseudoword(session: Session, corpus: str | None, words: Sequence[str], where: str | None = None) -> Target:
@@ -107,12 +114,4 @@ def _hits(session: Session, word: str, corpus: str, where: str | None = None, fo
     found = Occurrences(session, word, corpus=corpus, where=where, forms=forms).store()
     if not found.count:
         raise CorpusdbError(f"{word!r} does not occur in the corpus {corpus!r}.")
-    return found.scope.query("FROM hits ORDER BY hit").select(_PLACE)
-
-
-def _target(session: Session, corpus: str, name: str, instances: pa.Table) -> Target:
-    return Target(name, corpus, instances.filter(pc.field("target") == name), parts_of(session, corpus, name))
-
-
-def _is_ambiguous(target: Target) -> bool:
-    return len(target.instances["sense"].unique()) > 1
+    return found.scope.query("SELECT position, length, document FROM hits ORDER BY hit")

@@ -16,7 +16,6 @@ from corpusdb.experiments.targets import Target
 from corpusdb.files import whole_file
 
 Row = dict[str, Any]
-BASELINES = ("one-cluster", "random")
 MEASURES = ("accuracy", "ari", "v_measure", "paired_f", "b_cubed", "clusters")
 
 
@@ -31,11 +30,11 @@ class HeldOut(NamedTuple):
 
 @dataclass(frozen=True)
 class Trial:
-    """One setting on one target. The answers are senses, or else clusters."""
+    """One setting on one target. The answers are senses, or else clusters. `learner` is a name or an estimator."""
 
     target: Target
     vectors: str | None
-    learner: str
+    learner: Any
     splits: list[HeldOut]
     is_clustering: bool = False
     metric: str | None = None
@@ -56,7 +55,7 @@ class Trial:
             "majority": fmean(split.majority for split in self.splits),
             "sd": stdev(split["accuracy"] for split in by_split) if len(by_split) > 1 else None,
             **means,
-            "learner": self.learner,
+            "learner": self.learner if isinstance(self.learner, str) else type(self.learner).__name__,
         }
 
     def confusion(self) -> list[Row]:
@@ -74,11 +73,11 @@ class Trial:
 
     def baselines(self, seed: int) -> list["Trial"]:
         """Two baselines: all instances in one cluster, and random clusters, as many as there are senses."""
-        random, number = np.random.default_rng(seed), len(set(self.target.senses))
-        return [
-            Trial(self.target, None, name, [_guess(split, clusters, random) for split in self.splits], True)
-            for name, clusters in zip(BASELINES, (1, number), strict=True)
-        ]
+        random, trials = np.random.default_rng(seed), []
+        for name, clusters in (("one-cluster", 1), ("random", len(set(self.target.senses)))):
+            splits = [each._replace(answers=random.integers(clusters, size=(1, len(each.ids)))) for each in self.splits]
+            trials.append(Trial(self.target, None, name, splits, True))
+        return trials
 
     def _score(self, senses: np.ndarray, answers: np.ndarray) -> dict[str, float]:
         found = {"accuracy": scores.accuracy(senses, self._as_senses(senses, answers))}
@@ -91,7 +90,7 @@ class Trial:
 
 
 def write_keys(trials: Sequence[Trial], path: Path) -> str:
-    """Senseval key files for the first run of each trial: its answers, and beside them the labels. Returns a note."""
+    """Write two Senseval key files, of each trial's first answers and of the true labels. Returns a note."""
     gold = path.with_name(f"{path.stem}.gold{path.suffix}")
     lines: dict[Path, list[str]] = {path: [], gold: []}
     for trial in trials:
@@ -120,10 +119,6 @@ def averages(rows: Sequence[Row], by: Sequence[str], measures: Sequence[str]) ->
         + "."
         for name, group in groups.items()
     ]
-
-
-def _guess(split: HeldOut, clusters: int, random: np.random.Generator) -> HeldOut:
-    return split._replace(answers=random.integers(clusters, size=(1, len(split.senses))))
 
 
 def _means(rows: Sequence[dict[str, float]]) -> dict[str, float]:

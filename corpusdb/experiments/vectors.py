@@ -3,7 +3,6 @@
 from itertools import islice
 
 import numpy as np
-import pyarrow as pa
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
@@ -45,11 +44,7 @@ def vector_table(
     which = "labelled instances" if len(hits) < found.count else "hits"
     note = f"{len(hits):,} {which} of {found.matched}, in {matrix.shape[1]:,} dimensions: {recipe}."
     matrix = normalize(matrix, copy=False) if name == BEST else matrix
-    return VectorTable(hits["position"].to_numpy(), matrix, _features(vectorizer, name, hits), [note])
-
-
-def _features(vectorizer: ContextVectorizer, name: str, hits: pa.Table) -> list[str] | None:
-    if name not in PAPER_VECTORS:
-        return None
-    counts = vectorizer.contexts(hits).counts
-    return counts.features.to_pylist() if name == "c1" or counts.is_square else None
+    features = None
+    if name in PAPER_VECTORS and ((counts := vectorizer.contexts(hits).counts).is_square or name == "c1"):
+        features = counts.features.to_pylist()
+    return VectorTable(hits["position"].to_numpy(), matrix, features, [note])

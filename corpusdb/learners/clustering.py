@@ -1,6 +1,7 @@
 """The base class of the clusterers that compare all pairs of points, spectral clustering, and stability."""
 
 import warnings
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -19,17 +20,17 @@ MIN_TO_LEARN = 300
 SHARPNESS = 15  # scales cosines before the softmax that gives confidences
 
 
+@dataclass(eq=False, repr=False)
 class Clusterer(ClusterMixin, BaseEstimator):
-    """Divides X, (instances, dimensions), by `partition`.
+    """Clusters the rows of X, (instances, dimensions), with the `partition` that a subclass provides.
 
     Other rows go to the nearest centre or, where X is large, by a logistic regression that has learnt the clusters.
 
     outliers_: for each row, -1 if it fits its cluster, or else a number that it shares with the misfits most like it.
     """
 
-    def __init__(self, n_clusters: int | None = None, random_state: int = 0) -> None:
-        self.n_clusters = n_clusters
-        self.random_state = random_state
+    n_clusters: int | None = None
+    random_state: int = 0
 
     def partition(self, points: Any) -> np.ndarray:
         """The cluster of each point. The points have length 1, and there are at least 4, and more than clusters."""
@@ -67,9 +68,8 @@ class Spectral(Clusterer):
     def partition(self, points: Any) -> np.ndarray:
         options = {"n_neighbors": min(NEIGHBOURS, points.shape[0]), "random_state": self.random_state}
         model = SpectralClustering(require_number(self.n_clusters), affinity="nearest_neighbors", **options)
-        with warnings.catch_warnings(
-            action="ignore"
-        ):  # it warns of a disconnected graph, which distinct senses may well give
+        # It warns of a disconnected graph, which distinct senses may well give.
+        with warnings.catch_warnings(action="ignore"):
             return model.fit_predict(points)
 
 

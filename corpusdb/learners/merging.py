@@ -3,6 +3,7 @@
 K-Means and spectral clustering both favour clusters of one size, so they cut the main sense in pieces.
 """
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ SIZE_POWER = 0.3  # how strongly small groups are preferred when unlike groups m
 LENIENCE = 1.5
 
 
+@dataclass(eq=False, repr=False)
 class MergedGroups(Clusterer):
     """Average-link clustering of X, (instances, dimensions), whose rows are centred on a whole corpus.
 
@@ -33,18 +35,10 @@ class MergedGroups(Clusterer):
                     they need only `centre_cosine` / LENIENCE.
     """
 
-    def __init__(
-        self,
-        n_clusters: int | None = None,
-        random_state: int = 0,
-        smoothing: float = 1,
-        cut: float = 1,
-        centre_cosine: float = 0.5,
-        member_cosine: float = 1,
-    ) -> None:
-        super().__init__(n_clusters, random_state)
-        self.smoothing, self.cut = smoothing, cut
-        self.centre_cosine, self.member_cosine = centre_cosine, member_cosine
+    smoothing: float = 1
+    cut: float = 1
+    centre_cosine: float = 0.5
+    member_cosine: float = 1
 
     def partition(self, points: Any) -> np.ndarray:
         cosines = safe_sparse_dot(points, points.T, dense_output=True).astype(np.float32)

@@ -1,4 +1,4 @@
-"""Letting each point learn from the points that are nearest to it."""
+"""Find each point's nearest neighbours, and smooth class probabilities over them."""
 
 from typing import Any
 

@@ -20,6 +20,6 @@ CLASSIFIERS: dict[str, Callable[[int], Any]] = {
 CLUSTERERS: dict[str, Callable[[int | None, int, Preset], Any]] = {
     "kmeans": lambda clusters, seed, preset: KMeans(require_number(clusters), "cosine", random_state=seed),
     "spectral": lambda clusters, seed, preset: Spectral(clusters, seed),
-    "merged": lambda clusters, seed, preset: MergedGroups(clusters, seed, **preset.merging),
+    "merged": lambda clusters, seed, preset: MergedGroups(n_clusters=clusters, random_state=seed, **preset.merging),
 }
 DEFAULT_CLASSIFIER, DEFAULT_CLUSTERER = "svm", "merged"

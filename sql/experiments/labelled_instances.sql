@@ -18,13 +18,7 @@ texts AS (
 )
 
 SELECT
-    labelled.target,
-    labelled.position,
-    labelled.length,
-    labelled.document,
-    labelled.id,
-    labelled.sense,
-    labelled.origin,
+    labelled.* REPLACE (coalesce(nullif(labelled.id, ''), labelled.position::VARCHAR) AS id),
     texts.item
 FROM labelled
 INNER JOIN texts ON labelled.document = texts.document
