@@ -118,7 +118,7 @@ def fetch(name: str, folder: str | Path | None = None, *, mirror: str | None = N
             contents |= {Path(member).name: archive.read(member) for member in download.members}
         else:
             contents[download.name] = content
-    folder = Path(folder or name)
+    folder = Path(folder or name).expanduser()
     folder.mkdir(parents=True, exist_ok=True)
     for file, content in contents.items():
         with whole_file(folder / file) as draft:

@@ -82,3 +82,16 @@ def test_coincos_gold_is_cut_from_the_file_that_is_published(serve, shared_data,
 
 def test_semcor_passes_its_checksum(serve, shared_data, tmp_path):
     assert corpusdb.fetch("semcor-wsi", tmp_path, mirror=serve(shared_data / "semcor-wsi"))["bytes"] == [3_124_542]
+
+
+def test_a_folder_may_begin_with_a_tilde(tmp_path, monkeypatch, serve, archive, make_db):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    download = replace(DATA_SETS["hils"].downloads[0], checksum=f"md5:{hashlib.md5(archive.read_bytes()).hexdigest()}")
+    monkeypatch.setitem(DATA_SETS, "hils", replace(DATA_SETS["hils"], downloads=(download,)))
+    corpusdb.fetch("hils", "~/data", mirror=serve(tmp_path))
+    assert (tmp_path / "home/data/hard.pos").is_file()
+    assert not (tmp_path / "~").exists()
+    with pytest.raises(CorpusdbError, match=r"There is no .*home.data.lst_all"):
+        make_db(["A text."]).reproduce("meaning-in-context", data="~/data")
