@@ -126,7 +126,8 @@ def test_a_global_matrix_and_training_on_another_corpus(make_db):
 def test_reproduce_adds_global_and_pseudoword_rows_from_a_large_corpus(make_db, monkeypatch):
     words = ("line",)
     monkeypatch.setattr(
-        "corpusdb.experiments.context_vectors._hils", lambda session, corpus: labelled_targets(session, words, corpus)
+        "corpusdb.experiments.context_vectors.labelled_targets",
+        lambda session, _, corpus: labelled_targets(session, words, corpus),
     )
     rows = [
         {"sentence": f"{word} {near}", "word": word, "sense": sense}
