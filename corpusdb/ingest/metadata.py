@@ -60,7 +60,7 @@ def parse_settings(given: str | Sequence[str] | Mapping[str, str] | None) -> dic
 def rules_of(corpus: Entry[CorpusInfo]) -> list[Rule]:
     """A corpus's rules in order. One that has recorded none may have had any of its columns from `metadata`."""
     columns = list(column_types(corpus.files.get("documents", [])))
-    return corpus.info.setdefault("metadata_rules", [{"kind": "unknown", "columns": columns}] if columns else [])
+    return corpus.info.get("metadata_rules", [{"kind": "unknown", "columns": columns}] if columns else [])
 
 
 def columns_of(rules: Sequence[Rule], *kinds: str) -> set[str]:
@@ -106,7 +106,7 @@ def change_metadata(
         made.append({"kind": "set", "columns": [name], "sql": expression})
     made, rules = [rule | {"date_order": change.date_order} for rule in made], rules_of(entry)
     if change.settings or rules[-len(made) :] != made:
-        rules += made
+        entry.info["metadata_rules"] = rules + made
     if documents.changed:
         transaction.manifest.replace_files(scope.corpus, {"documents": _saved(transaction, entry, documents, 0)})
     return scope, documents.table
@@ -174,10 +174,8 @@ class _Documents:
 
     def __init__(self, scope: Scope, is_open: np.ndarray | None = None) -> None:
         self.table, self.changed = scope.table("ingest/metadata/documents"), set[str]()
-        self.is_open, self.is_first_time = (
-            np.ones(len(self.table), bool) if is_open is None else is_open,
-            is_open is None,
-        )
+        self.is_open = np.ones(len(self.table), bool) if is_open is None else is_open
+        self.is_first_time = is_open is None  # a rule that is applied again gives no warnings
 
     @property
     def names(self) -> pa.ChunkedArray:

@@ -1,6 +1,5 @@
 """From the user's files and data frames to a corpus, within a memory budget."""
 
-import copy
 import os
 import uuid
 from collections.abc import Callable, Iterator, Sequence
@@ -15,13 +14,13 @@ import pyarrow as pa
 from corpusdb import readers
 from corpusdb.errors import CorpusdbError, InputError
 from corpusdb.ingest import metadata
-from corpusdb.ingest.fitting import fit_new_files
+from corpusdb.ingest.comparison import Comparison
+from corpusdb.ingest.rewriting import rewrite
 from corpusdb.ingest.rules import Preparation, settle_rules
 from corpusdb.ingest.sheets import Sheet
 from corpusdb.ingest.sources import Sources
 from corpusdb.ingest.stored import StoredCorpus
 from corpusdb.ingest.tokenise import TokenError, Tokeniser
-from corpusdb.ingest.updating import Update
 from corpusdb.ingest.writing import append_batches
 from corpusdb.languages import language_code
 from corpusdb.progress import log, progress
@@ -99,9 +98,8 @@ class _Run:
     ) -> None:
         self.transaction, self.name, self.options = transaction, name, options
         self.is_new = name not in transaction.manifest.corpora
-        empty = Entry(CorpusInfo(id=uuid.uuid4().hex[:16], documents=0, tokens=0))
+        empty = Entry(CorpusInfo(id=uuid.uuid4().hex[:16], documents=0, tokens=0, metadata_rules=[]))
         self.corpus = transaction.manifest.corpora.setdefault(name, empty)
-        self.rules = metadata.rules_of(copy.deepcopy(self.corpus))
         self.workers = workers_for(transaction, memory, options.cluster)
         self.batch_bytes = min(options.reading.batch_bytes, memory // MEMORY_PER_BATCH_BYTE)
         self.max_document = min(max(memory // MEMORY_PER_DOCUMENT_BYTE, MIN_DOCUMENT_LIMIT), MAX_DOCUMENT_LIMIT)
@@ -109,7 +107,9 @@ class _Run:
 
     def ingest(self, files: list[Path], frames: list[Any]) -> Table:
         transaction, options, info = self.transaction, self.options, self.corpus.info
-        self.sources = Sources(self._stored(), files, options.reading.key, replace=options.replace)
+        self.sources = Sources(
+            StoredCorpus.of(transaction, self.name), files, options.reading.key, replace=options.replace
+        )
         self.notes.has_read = bool(self.sources.skipped)
         files = [file for file in files if source_name(file) in self.sources.given or not is_on_disk(file)]
         size = sum(file.stat().st_size for file in files) if all(map(is_on_disk, files)) and not frames else None
@@ -121,56 +121,47 @@ class _Run:
             )
             if options.tokeniser.language is None:
                 batches = _checking_language(batches, info)
-            added, notes = self._create(batches, preparation) if self.is_new else self._update(batches, preparation)
-        return Table([{"corpus": self.name, **added}], notes)
+            return self._create(batches, preparation) if self.is_new else self._update(batches, preparation)
 
-    def _create(self, batches: Iterator[Batch], preparation: Preparation) -> tuple[dict[str, int], list[str]]:
-        self.corpus.info["metadata_rules"] = self.rules
+    def _create(self, batches: Iterator[Batch], preparation: Preparation) -> Table:
+        """Stream the batches into a new corpus."""
+        transaction, name, info = self.transaction, self.name, self.corpus.info
         batches = map(preparation.annotated, batches) if preparation.parser else batches
-        instances = append_batches(self.transaction, self.name, batches, preparation.tokeniser, self.workers)
-        self._require_text(self.corpus.info["documents"])
-        self._fit_columns(0)
-        documents = self._stored().documents
-        self._save_sources(self.sources.numbers(documents["source"]), documents["document"].to_numpy())
-        added = {"documents": len(documents), "tokens": self.corpus.info["tokens"], "instances": instances}
-        self._add_sheet(np.ones(len(documents), bool))
-        return added, []
+        instances = append_batches(transaction, name, batches, preparation.tokeniser, self.workers)
+        _require_text(info["documents"])
+        owners = self.sources.numbers(StoredCorpus.of(transaction, name).documents["source"])
+        self.sources.save(transaction, name, owners, self.notes)
+        self._add_sheet(np.ones(len(owners), bool))
+        return Table([{"corpus": name, "documents": len(owners), "tokens": info["tokens"], "instances": instances}])
 
-    def _update(self, batches: Iterator[Batch], preparation: Preparation) -> tuple[dict[str, int], list[str]]:
-        transaction, name, rules = self.transaction, self.name, self.rules
-        with Spool[Batch](transaction.scratch) as waiting:
-            update = Update(transaction, name, self.sources, preparation, waiting)
-            update.read(batches)
-            ruled = metadata.columns_of(rules, "unknown", "sheet", "from_name", "set")
-            set_by_rules = metadata.columns_of(rules, "sheet", "from_name", "set")
-            notes = update.compare(self._unread(), ruled, set_by_rules, can_keep=preparation.is_as_stored)
-            plan, is_read = update.plan, update.plan.read >= 0
-            self._require_text(is_read.sum() if self.options.replace else len(is_read))
-            dropped = self.corpus.files["tokens"][update.first_shard :]
-            update.cut_back()
-            if self.options.replace and not preparation.is_as_stored:  # other rules make other words of the same forms
-                del self.corpus.files["types"], self.corpus.files["vocabulary"]
-                transaction.refresh()
-                dropped = []
-            shards = update.batches(self.batch_bytes)
-            append_batches(transaction, name, shards, preparation.tokeniser, self.workers, dropped)
-        self._fit_columns(update.first_shard)
-        written = self._stored()
-        update.follow(written)
-        if len(update.new.facts) or self.sources.has_moved or not update.is_append:
-            self._save_sources(update.owners, written.documents["document"].to_numpy())
-        if is_read.any():
-            self.corpus.info["metadata_rules"] = rules
-        self._add_sheet(is_read)
-        if is_read.any():
-            inherited = update.inherited(metadata.columns_of(rules, "unknown", "sheet"))
-            same_files = [file.number for file in self.sources.given.values() if file.has_same_content]
-            is_same = np.isin(update.owners, same_files) & (self.options.reading.date_order is None)
-            metadata.apply_rules(transaction, name, is_read, update.first_shard, inherited, is_same)
-        is_added = is_read if self.options.replace else plan.stored < 0
-        tokens = int(written.documents["tokens"].to_numpy()[is_added].sum())
-        instances = update.new.facts["instance"].take(plan.read[is_added])
-        return {"documents": int(is_added.sum()), "tokens": tokens, "instances": len(instances.drop_null())}, notes
+    def _update(self, batches: Iterator[Batch], preparation: Preparation) -> Table:
+        """Compare the batches with the corpus, write what has changed, and give that its metadata."""
+        transaction, name, sources = self.transaction, self.name, self.sources
+        with Spool[Batch](transaction.scratch) as spool:
+            comparison = Comparison(transaction, name, sources, preparation, batches, self.notes, spool)
+            plan = comparison.plan
+            _require_text(plan.is_read.sum() if sources.replace else len(plan.read))
+            rewrite(transaction, name, comparison, self.workers, self.batch_bytes)
+        if len(comparison.new.facts) or sources.moves or not comparison.is_append:
+            sources.save(transaction, name, plan.files, self.notes)
+        if plan.is_read.any():
+            self._add_metadata(comparison)
+        else:
+            self._add_sheet(plan.is_read)
+        sizes = StoredCorpus.of(transaction, name).documents["tokens"].to_numpy()[comparison.is_added]
+        instances = comparison.new.facts["instance"].take(plan.read[comparison.is_added]).drop_null()
+        added = {"documents": len(sizes), "tokens": int(sizes.sum()), "instances": len(instances)}
+        return Table([{"corpus": name, **added}], comparison.notes())
+
+    def _add_metadata(self, comparison: Comparison) -> None:
+        """Give the documents that were read the values of the sheet, of the rules, and of their earlier versions."""
+        plan = comparison.plan
+        self.corpus.info["metadata_rules"] = comparison.rules
+        self._add_sheet(plan.is_read)
+        inherited = comparison.inherited(metadata.columns_of(comparison.rules, "unknown", "sheet"))
+        same_files = [file.number for file in self.sources.given.values() if file.has_same_content]
+        is_same = np.isin(plan.files, same_files) & (self.options.reading.date_order is None)
+        metadata.apply_rules(self.transaction, self.name, plan.is_read, comparison.first_shard, inherited, is_same)
 
     def _add_sheet(self, is_read: np.ndarray) -> None:
         if self.options.sheet:
@@ -196,32 +187,10 @@ class _Run:
                 advance(0)
                 yield batch
 
-    def _stored(self) -> StoredCorpus:
-        return StoredCorpus(self.transaction.root, {table: list(files) for table, files in self.corpus.files.items()})
 
-    def _unread(self) -> list[str]:
-        return [error.source for error in (*self.notes.failures, *self.notes.unread)]
-
-    def _require_text(self, documents: int) -> None:
-        if not documents:
-            raise CorpusdbError("There is no text in what was given, so nothing was changed.")
-
-    def _fit_columns(self, first_shard: int) -> None:
-        for table in ("documents", "sentences"):
-            fit_new_files(self.transaction, self.name, table, first_shard)
-
-    def _save_sources(self, owners: np.ndarray, ids: np.ndarray) -> None:
-        """Record the files that were read. One that was not is left out, so that a later ingest tries it again."""
-        for error in self.notes.failures:
-            if file := self.sources.file_of(error.source):
-                file.version.bad_members.append(error.source.removeprefix(file.name))
-        unread = set(self._unread())
-        rows = self.sources.table(
-            owners, ids, (file for name, file in self.sources.given.items() if name not in unread)
-        )
-        self.corpus.files.pop("sources", None)
-        if len(rows):
-            self.corpus.files["sources"] = [self.transaction.save("sources", rows)]
+def _require_text(documents: int) -> None:
+    if not documents:
+        raise CorpusdbError("There is no text in what was given, so nothing was changed.")
 
 
 def _one_error(failures: Sequence[InputError], outcome: str) -> InputError:

@@ -1,4 +1,4 @@
-"""Compare the documents that were read with the stored ones, and plan what the corpus is to hold."""
+"""Which of the documents that were read a corpus has already, and where the others go. Nothing here reads a file."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -16,7 +16,8 @@ class Documents:
     """Stored documents, or those that were read.
 
     facts:    `file` (a number in Sources.files), `source`, `name`, `tokens`, `digest` (of the text) and `instance`
-              (a description of the one that came with the document, if any).
+              (a description of the one that came with the document, if any). Those that were read also have `is_part`
+              (a paragraph or line), `is_plain` (running text with no regions), and their `batch` and `row` in it.
     metadata: the user's columns.
     """
 
@@ -31,19 +32,25 @@ class Documents:
 class Plan:
     """The corpus's documents in their new order. Each array has an item for each.
 
-    stored:  the row of the stored document that has its text, or NONE.
-    read:    the row of the document that was read, or NONE for one that stays as it is stored.
-    is_kept: its tokens come from storage, so it is not parsed again.
+    stored:            the row of the stored document that has its text, or NONE.
+    read:              the row of the document that was read, or NONE for one that stays as it is stored.
+    files:             the number of its file.
+    has_stored_tokens: its tokens are copied from storage, so it is not parsed again.
     """
 
     stored: np.ndarray
     read: np.ndarray
-    is_kept: np.ndarray
+    files: np.ndarray
+    has_stored_tokens: np.ndarray
+
+    @property
+    def is_read(self) -> np.ndarray:
+        return self.read != NONE
 
     @property
     def unchanged(self) -> int:
         """How many documents at the start of the corpus stay as they are."""
-        is_same = (self.stored == np.arange(len(self.stored))) & (self.read == NONE)
+        is_same = (self.stored == np.arange(len(self.stored))) & ~self.is_read
         return int(np.argmin(np.append(is_same, False)))
 
 

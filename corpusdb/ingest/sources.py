@@ -4,9 +4,8 @@ import hashlib
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
-from itertools import islice, pairwise
 from pathlib import Path, PurePath
 
 import numpy as np
@@ -17,14 +16,11 @@ from corpusdb.ingest.stored import StoredCorpus
 from corpusdb.progress import log
 from corpusdb.readers.batch import stacked
 from corpusdb.readers.files import find_files, is_on_disk
-from corpusdb.readers.notes import listed
+from corpusdb.readers.notes import Notes, listed
 from corpusdb.readers.source import source_name
+from corpusdb.store.directory import Transaction
 from corpusdb.store.folder import sha256_of
 
-# A file in another place is a new version of a stored one if it has its name and this share of its pairs of words.
-MIN_RESEMBLANCE = 2 / 3
-SAMPLE_CHARACTERS = 200_000  # of the stored text, from which that share is estimated
-MAX_LOOKALIKES = 20  # so many new files are compared with a stored one of a like name, for a warning
 _ARCHIVE_MEMBER = re.compile(r"(?i)(?<=\.)(zip|tar|tgz|tbz2|txz|gz|bz2|xz)[/\\].*")
 
 
@@ -73,6 +69,7 @@ class Sources:
     owners:  for each stored document, its file's number, or NONE if that is not known.
     given:   the files to read, by the `source` that their documents get.
     doubled: the numbers of the files of which a release before format 3 added several versions.
+    moves:   the old and the new folder of each unchanged file that has moved.
     skipped: the numbers of the stored files that were given again, unchanged.
     """
 
@@ -83,17 +80,17 @@ class Sources:
         self.given: dict[str, GivenFile] = {}
         self.skipped: set[int] = set()
         self.doubled: list[int] = []
-        self._moves: set[tuple[Path, Path]] = set()  # from which folder to which the unchanged files have moved
+        self.moves: set[tuple[Path, Path]] = set()
         self._load()
-        self._namesakes = self._runs_by_file_name()
+        self.by_file_name = self._runs_by_file_name()
         key_sha256 = _digest(key) if key else None
         given = [GivenFile(path, _version(path, key_sha256)) for path in paths if is_on_disk(path)]
         self._match(given)
         self._choose(given)
 
     @property
-    def has_moved(self) -> bool:
-        return bool(self._moves)
+    def given_numbers(self) -> list[int]:
+        return [file.number for file in self.given.values()]
 
     def file_of(self, source: str) -> GivenFile | None:
         """The given file that a document's source is, or is packed in."""
@@ -116,58 +113,65 @@ class Sources:
 
     def staying_documents(self) -> pa.Table:
         """The stored documents of the files that are not read again."""
-        return self.stored.documents.filter(~np.isin(self.owners, [file.number for file in self.given.values()]))
+        return self.stored.documents.filter(~np.isin(self.owners, self.given_numbers))
 
-    def to_sample(self) -> set[int]:
-        """The numbers of the files whose text `decide` needs."""
-        return {*self._undecided(), *self._lookalikes()}
+    def save(self, transaction: Transaction, corpus: str, owners: np.ndarray, notes: Notes) -> None:
+        """Write the table `sources`. `owners` has the number of the file of each document that the corpus now holds.
 
-    def decide(self, samples: Mapping[int, str]) -> dict[int, str]:
-        """Give each undecided file the stored documents that its text resembles. `samples` are how the files begin.
-
-        Returns the new files that only resemble a stored one, each with that one's path.
+        A file that could not be read is left out, so that a later ingest tries it again.
         """
-        files, claimed = {file.number: file for file in self.given.values()}, set[range]()
-        for number, candidates in self._undecided().items():
-            pairs, file = _word_pairs(samples.get(number, "")), files[number]
-            shares = {run: self._resemblance(run, pairs) for run in candidates if run not in claimed}
-            ranked = sorted(shares, key=lambda run: -shares[run])
-            similar = [run for run in ranked if shares[run] >= MIN_RESEMBLANCE]
-            moved = [run for run in ranked if (Path(self._path_of(run.start)).parent, file.folder) in self._moves]
-            # Before format 3, every version of a changed file was added, so a known file may have several.
-            versions = max(len(similar), 1 + self.doubled.count(number))
-            for run in ranked[:versions] if file.is_known else (moved or similar)[:1]:
-                claimed.add(run)
-                self._adopt(run, number)
-        return {
-            number: self._path_of(run.start)
-            for number, run in self._lookalikes().items()
-            if number not in self.owners
-            and self._resemblance(run, _word_pairs(samples.get(number, ""))) >= MIN_RESEMBLANCE
-        }
-
-    def _undecided(self) -> dict[int, list[range]]:
-        """The files whose earlier version only their text can tell, each with the runs of documents that may be it."""
-        has_documents, taken = set(np.unique(self.owners)), {*self.skipped, *(f.number for f in self.given.values())}
-        files = [file for file in self.given.values() if file.number not in has_documents]
-        return {file.number: found for file in files if (found := self._candidates(file, taken))}
-
-    def table(self, owners: np.ndarray, ids: np.ndarray, read: Iterable[GivenFile]) -> pa.Table:
-        """The table `sources` for documents with these owners and ids, once the files `read` are in the corpus."""
-        versions = {file.number: file.version for file in read}
+        for error in notes.failures:
+            if failed := self.file_of(error.source):
+                failed.version.bad_members.append(error.source.removeprefix(failed.name))
+        left_out = notes.left_out
+        read = {file.number: file.version for name, file in self.given.items() if name not in left_out}
+        ids = StoredCorpus.of(transaction, corpus).documents["document"].to_numpy()
         spans: dict[int, list[int]] = defaultdict(list)
         for start, stop in runs(owners):
             spans[owners[start]] += [ids[start], ids[stop - 1]]
         had_documents = set(np.unique(self.owners))
         # A file that brought no document is remembered too, so that it is not read again.
         rows = [
-            asdict(versions.get(number, file)) | {"documents": spans[number]}
+            asdict(read.get(number, file)) | {"documents": spans[number]}
             for number, file in enumerate(self.files)
-            if number in versions
+            if number in read
             or spans[number]
             or (file.content_sha256 and not self.replace and number not in had_documents)
         ]
-        return pa.Table.from_pylist(rows, _SCHEMA)
+        files = transaction.manifest.corpora[corpus].files
+        files.pop("sources", None)
+        if rows:
+            files["sources"] = [transaction.save("sources", pa.Table.from_pylist(rows, _SCHEMA))]
+
+    def path_of(self, run: range) -> Path:
+        """Where the file of a run of stored documents was last seen."""
+        path = self.files[self.owners[run.start]].path if self.owners[run.start] != NONE else None
+        return Path(path or _ARCHIVE_MEMBER.sub(r"\1", self.stored.documents["source"][run.start].as_py()))
+
+    def candidates(self, file: GivenFile, taken: set[int]) -> list[range]:
+        """The runs of documents that may be an earlier version of a file which has none on record.
+
+        taken: the numbers of the stored files that are accounted for.
+        """
+        found = [run for run in self.by_file_name.get(file.path.name, []) if self.owners[run.start] not in taken]
+        if not file.is_known:  # a file of the same name that is still in its place is another file
+            paths = {run: self.path_of(run) for run in found}
+            return [run for run, path in paths.items() if self.replace or not path.exists() or path.samefile(file.path)]
+        if self.files[file.number].path is not None:
+            return []
+        # Before format 3, documents kept only the path as it was typed. Prefer those whose path ends the file's.
+        found, parts = [run for run in found if self.owners[run.start] == NONE], file.path.absolute().parts
+        typed = {run: [part for part in self.path_of(run).parts if part != ".."] for run in found}
+        return [run for run in found if list(parts[-len(typed[run]) :]) == typed[run]] or found
+
+    def adopt(self, run: range, number: int) -> None:
+        """Make a run of stored documents, and any others of its file, those of the file `number`."""
+        earlier = self.owners[run.start]
+        if earlier == NONE:
+            self.owners[run.start : run.stop] = number
+        else:
+            self.owners[self.owners == earlier] = number
+            self.files[number].overlaps, self.files[earlier].content_sha256 = self.files[earlier].overlaps, ""
 
     def _load(self) -> None:
         tables = [self.stored.read("sources", number) for number in range(len(self.stored.files.get("sources", [])))]
@@ -182,7 +186,7 @@ class Sources:
         found: dict[str, list[range]] = defaultdict(list)
         for start, stop in runs(self.owners):
             if self.owners[start] != NONE:
-                found[PurePath(self._path_of(start)).name].append(range(start, stop))
+                found[self.path_of(range(start, stop)).name].append(range(start, stop))
                 continue
             # Before format 3 only `source` told files apart, and two may have been given by one relative path.
             rows = self.stored.documents.slice(start, stop - start)
@@ -194,13 +198,8 @@ class Sources:
                 found[PurePath(paths[first]).name].append(range(start + first, start + end))
         return found
 
-    def _path_of(self, row: int) -> str:
-        """Where the file of a stored document was last seen."""
-        path = self.files[self.owners[row]].path if self.owners[row] != NONE else None
-        return path or _ARCHIVE_MEMBER.sub(r"\1", self.stored.documents["source"][row].as_py())
-
     def _match(self, given: list[GivenFile]) -> None:
-        """A file is the stored one in its place, or else one with its content that no other file is."""
+        """Give each file the number of the stored one at its path, or else of a copy that no other file has claimed."""
         by_path, by_content = defaultdict(list), defaultdict(list)
         for number, file in enumerate(self.files):
             by_path[file.path_sha256].append(number)
@@ -221,12 +220,12 @@ class Sources:
                 continue
             earlier = self.files[each.number]
             each.has_same_content = earlier.content_sha256 == version.content_sha256
-            if earlier.path is None and len(found := self._candidates(each, set())) == 1:
-                earlier.path = version.path if in_place else self._path_of(found[0].start)
-                self._adopt(found[0], each.number)
+            if earlier.path is None and len(found := self.candidates(each, set())) == 1:
+                earlier.path = version.path if in_place else str(self.path_of(found[0]))
+                self.adopt(found[0], each.number)
             if not in_place and earlier.path and not (before := Path(earlier.path)).exists():
                 earlier.path_sha256, earlier.path = version.path_sha256, version.path
-                self._moves.add((before.parent, each.folder))
+                self.moves.add((before.parent, each.folder))
                 # Its name and its folder may be metadata. Where the whole folder has gone, they mean what they did.
                 each.is_renamed = before.name != each.path.name or (before.parent.exists() and before.is_absolute())
 
@@ -251,50 +250,6 @@ class Sources:
         earlier_keys = {name: self.files[each.number].key_sha256 for name, each in self.given.items()}
         if keyless := [name for name, key in earlier_keys.items() if key and not self.given[name].version.key_sha256]:
             log.warning("Now read without its --key, so its senses go: %s. Add --key again.", listed(keyless, 1))
-
-    def _lookalikes(self) -> dict[int, range]:
-        """For a few of the new files, a run of documents whose file they may be a copy of, to judge by their names."""
-        if self.replace or not self._namesakes:
-            return {}
-        by_stem: dict[str, list[range]] = defaultdict(list)
-        for name, found in self._namesakes.items():
-            by_stem[name.partition(".")[0].lower()] += found
-        lookalikes = {}
-        for file in (file for file in self.given.values() if not file.is_known):
-            # Copies are called `report (1)`, `report_v2` or `Copy of report`.
-            stem = file.path.name.partition(".")[0].lower()
-            parts = [part for size in range(len(stem), 0, -1) for part in (stem[:size], stem[-size:])]
-            if longest := next((part for part in parts if part in by_stem), None):
-                lookalikes[file.number] = by_stem[longest][-1]
-        return dict(islice(lookalikes.items(), MAX_LOOKALIKES))
-
-    def _candidates(self, file: GivenFile, taken: set[int]) -> list[range]:
-        """The runs of documents that may be an earlier version of a file which has none on record."""
-        runs = [run for run in self._namesakes.get(file.path.name, []) if self.owners[run.start] not in taken]
-        if not file.is_known:  # a namesake that is still in its place is another file
-            paths = {run: Path(self._path_of(run.start)) for run in runs}
-            return [run for run, path in paths.items() if self.replace or not path.exists() or path.samefile(file.path)]
-        if self.files[file.number].path is not None:
-            return []
-        runs, parts = [run for run in runs if self.owners[run.start] == NONE], file.path.absolute().parts
-        typed = {run: [part for part in PurePath(self._path_of(run.start)).parts if part != ".."] for run in runs}
-        return [run for run in runs if list(parts[-len(typed[run]) :]) == typed[run]] or runs
-
-    def _adopt(self, run: range, number: int) -> None:
-        """Make a run of stored documents, and any others of its file, those of the file `number`."""
-        earlier = self.owners[run.start]
-        if earlier == NONE:
-            self.owners[run.start : run.stop] = number
-        else:
-            self.owners[self.owners == earlier] = number
-            self.files[number].overlaps, self.files[earlier].content_sha256 = self.files[earlier].overlaps, ""
-
-    def _resemblance(self, run: range, new_pairs: set[tuple[str, str]]) -> float:
-        sizes = self.stored.documents["tokens"].to_numpy()[run.start : run.stop]
-        rows = np.arange(run.start, run.stop)[np.cumsum(sizes) - sizes < SAMPLE_CHARACTERS]
-        sample = "\n".join(text for texts in self.stored.texts(rows) for text in texts.to_pylist())
-        pairs = _word_pairs(sample[:SAMPLE_CHARACTERS])
-        return len(pairs & new_pairs) / max(1, len(pairs))
 
 
 _SCHEMA = pa.schema(
@@ -324,7 +279,3 @@ def _with_parents(source: str) -> Iterator[str]:
     """a.zip/b/c.txt, then a.zip/b, then a.zip."""
     yield source
     yield from (source[: slash.start()] for slash in reversed(list(re.finditer(r"[/\\]", source))))
-
-
-def _word_pairs(text: str) -> set[tuple[str, str]]:
-    return set(pairwise(re.split(r"[\s。，、！？]+", text.strip())))  # clauses stand in for the words of Chinese

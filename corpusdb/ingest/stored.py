@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 from corpusdb.ingest.pairing import document_texts
 from corpusdb.ingest.shard import TYPE_COLUMNS, beside
 from corpusdb.readers.batch import TokenBatch, stacked
+from corpusdb.store.directory import Transaction
 from corpusdb.store.entries import File
 
 _NO_DOCUMENTS = pa.schema(
@@ -26,6 +27,12 @@ class StoredCorpus:
 
     root: Path
     files: Mapping[str, Sequence[File]]
+
+    @classmethod
+    def of(cls, transaction: Transaction, name: str) -> "StoredCorpus":
+        """The corpus as it is now. Later writes do not change this view of it."""
+        files = transaction.manifest.corpora[name].files
+        return cls(transaction.root, {table: list(each) for table, each in files.items()})
 
     def read(self, table: str, number: int) -> pa.Table:
         """One of a table's files."""

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpusdb.arrays import starts_of
+from corpusdb.ingest.fitting import fit_new_files
 from corpusdb.ingest.lexicon import index_shards
 from corpusdb.ingest.shard import StagedShard, beside, stage, write_table
 from corpusdb.ingest.tokenise import Tokeniser
@@ -31,7 +32,7 @@ def append_batches(
     dropped: the token files of the shards that have been taken out of the corpus, whose types are still counted.
     """
     corpus, folder = transaction.manifest.corpora[name], workers.folder
-    shards, instances = [], 0
+    shards, instances, first_shard = [], 0, len(corpus.files.get("documents", []))
     tasks = ((StagedShard(folder, number), batch, tokeniser) for number, batch in enumerate(batches))
     with workers.map(stage, tasks) as staged:
         for number, batch in enumerate(staged):
@@ -50,6 +51,8 @@ def append_batches(
         for table in ("tokens", "postings"):
             files[table] = corpus.files.get(table, []) + files[table]
         corpus.files.update(files)
+        for table in ("documents", "sentences"):
+            fit_new_files(transaction, name, table, first_shard)
     return instances
 
 

@@ -27,6 +27,11 @@ class Notes:
         self._examples: dict[str, str] = {}
         self._counts: defaultdict[tuple[int, str], Counter[str]] = defaultdict(Counter)
 
+    @property
+    def left_out(self) -> set[str]:
+        """The files that gave no text, for either reason."""
+        return {error.source for error in (*self.failures, *self.unread)}
+
     def add(self, source: str, message: str, count: int = 1, level: int = logging.INFO, example: str = "") -> None:
         """In the message, `{count}` stands for the sum over all files, and `{example}` for that of the first."""
         if count:
