@@ -43,7 +43,10 @@ def follow_labels(
     kept, lost, at = 0, Counter[str](), 0
     for key, rows in moving.items():
         moved, at = _relocated(rows, spans.slice(at, len(rows))), at + len(rows)
-        is_lost = moved["position"].is_null().to_numpy() | _is_superseded(moved)
+        # When two versions of a file become one, so do their equal labels. Of two that differ, the later stays.
+        has_place = moved["position"].is_valid().to_numpy()
+        moved = moved.filter(~has_place | ~_has_later(moved, pc.binary_join(moved["senses"], "\t")))
+        is_lost = moved["position"].is_null().to_numpy() | _has_later(moved)
         kept += len(moved) - is_lost.sum()
         lost.update(moved["target"].filter(is_lost).to_pylist())
         labels = stacked([tables[key].filter(pc.field("document") < first_document), moved.filter(~is_lost)])
@@ -91,11 +94,10 @@ def _relocated(labels: pa.Table, spans: pa.Table) -> pa.Table:
     return pa.table({name: new.get(name, labels[name]) for name in labels.column_names}).cast(labels.schema)
 
 
-def _is_superseded(labels: pa.Table) -> np.ndarray:
-    """Whether each label has a later one in its place, as when two versions of a file have become one."""
-    places = group_numbers(
-        labels.select([name for name in ("position", "target", "annotator") if name in labels.column_names])
-    )
+def _has_later(labels: pa.Table, *others: pa.ChunkedArray) -> np.ndarray:
+    """Whether each label has a later one with the same position, target and annotator, and the same `others`."""
+    columns = [labels[name] for name in ("position", "target", "annotator") if name in labels.column_names]
+    places = group_numbers(pa.table({str(number): column for number, column in enumerate([*columns, *others])}))
     last = np.zeros(places.max(initial=-1) + 1, int)
     last[places] = np.arange(len(places))
     return last[places] != np.arange(len(places))

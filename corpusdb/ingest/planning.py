@@ -127,13 +127,16 @@ def inherited(old: Documents, new: Documents, twin: np.ndarray, columns: Collect
     both = pa.concat_tables(each.facts.select(["file", "name"]) for each in (old, new))
     titles = pa.table({"file": both["file"], "title": pc.replace_substring_regex(both["name"], r":\d+$", "")})
     old_groups, new_groups = np.split(group_numbers(titles), [len(old.facts)])
-    example = np.full(len(both), NONE)
-    example[old_groups[old["file"] != NONE]] = np.flatnonzero(old["file"] != NONE)
+    # Stored documents with one whole name are versions of each other, so a gap in one is no disagreement.
+    is_version = pc.equal(titles["title"], both["name"]).fill_null(False).to_numpy()[: len(old.facts)]
     values = {}
     for name in (name for name in old.metadata.column_names if name.lower() in columns):
+        counts = (old["file"] != NONE) & (old.metadata[name].is_valid().to_numpy() | ~is_version)
+        example = np.full(len(both), NONE)
+        example[old_groups[counts]] = np.flatnonzero(counts)
         codes = group_numbers(pa.table({name: old.metadata[name].cast(pa.string())}))
-        varies = np.bincount(old_groups, codes != codes[example[old_groups]], len(both)) > 0
-        rows = np.where(twin != NONE, twin, np.where(varies, NONE, example)[new_groups])
+        varies = np.bincount(old_groups, counts & (codes != codes[example[old_groups]]), len(both)) > 0
+        rows = np.where(at(counts | ~is_version, twin, False), twin, np.where(varies, NONE, example)[new_groups])
         values[name] = taken(old.metadata.select([name]), rows)[0]
     return values
 

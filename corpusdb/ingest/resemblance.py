@@ -11,7 +11,7 @@ from corpusdb.ingest.sources import GivenFile, Sources
 
 MIN_RESEMBLANCE = 2 / 3  # the share of a stored file's pairs of neighbouring words that a new version of it has
 SAMPLE_CHARACTERS = 200_000  # of the stored text, from which that share is estimated
-MAX_LOOKALIKES = 20  # so many new files are compared with a stored one of a like name, for a warning
+MAX_LOOKALIKES = 20  # so many new files are compared with a stored one that they may be a copy of, for a warning
 
 
 class Resemblance:
@@ -22,7 +22,7 @@ class Resemblance:
         has_documents, taken = set(np.unique(sources.owners)), {*sources.skipped, *sources.given_numbers}
         unmatched = [file for file in sources.given.values() if file.number not in has_documents]
         self.candidates = {file: found for file in unmatched if (found := sources.candidates(file, taken))}
-        self.lookalikes = {} if sources.replace else self._with_like_names()
+        self.lookalikes = {} if sources.replace else self._originals(taken)
 
     def sample(self, files: np.ndarray, texts: pa.Array) -> None:
         """Keep the beginnings of the files that are to be compared. `files` has the number of each text's file."""
@@ -54,15 +54,22 @@ class Resemblance:
             if file.number not in sources.owners and self._share(run, file) >= MIN_RESEMBLANCE
         }
 
-    def _with_like_names(self) -> dict[GivenFile, range]:
-        """For a few new files, the documents of the file that they may be a copy of, as `report (1)` is of `report`."""
-        by_stem = {name.partition(".")[0].lower(): found[-1] for name, found in self.sources.by_file_name.items()}
-        lookalikes = {}
-        for file in (file for file in self.sources.given.values() if not file.is_known):
+    def _originals(self, taken: set[int]) -> dict[GivenFile, range]:
+        """For a few new files, the documents of the file that each may be a copy of.
+
+        That has a name such as `report` beside `report (1)`, or else has gone from the same folder.
+        """
+        sources, lookalikes = self.sources, {}
+        new = [file for file in sources.given.values() if not file.is_known]
+        by_stem = {name.partition(".")[0].lower(): found[-1] for name, found in sources.by_file_name.items()}
+        absent = {sources.path_of(run): run for run in by_stem.values() if sources.owners[run.start] not in taken}
+        folders = {file.folder for file in new}
+        gone = {path.parent: run for path, run in absent.items() if path.parent in folders and not path.exists()}
+        for file in new:
             stem = file.path.name.partition(".")[0].lower()
             ends = (end for size in range(len(stem), 0, -1) for end in (stem[:size], stem[-size:]))
-            if longest := next((end for end in ends if end in by_stem), None):
-                lookalikes[file] = by_stem[longest]
+            if run := next((by_stem[end] for end in ends if end in by_stem), gone.get(file.folder)):
+                lookalikes[file] = run
         return dict(islice(lookalikes.items(), MAX_LOOKALIKES))
 
     def _share(self, run: range, file: GivenFile) -> float:

@@ -282,6 +282,13 @@ def test_an_edited_copy_beside_its_original_is_added_with_a_warning(db, write, c
     assert f"{name} looks like" in caplog.text
 
 
+def test_a_file_that_is_renamed_and_edited_at_once_gets_the_warning_too(db, write, caplog):
+    db.ingest(draft := write("draft.txt", LONG.format("Old.")))
+    draft.unlink()
+    db.ingest(write("final.txt", LONG.format("New.")))
+    assert f"final.txt looks like another version of {draft}" in caplog.text
+
+
 def test_a_row_that_was_skipped_comes_in_when_the_other_file_loses_it(db, write):
     db.ingest(write("a.csv", "text\np\nq\nr\n"))
     db.ingest(second := write("b.csv", "text\nq\nr\ns\n"))
@@ -315,9 +322,11 @@ def test_a_sheet_given_with_ingest_feeds_earlier_rules_and_keeps_corrections(db,
     assert (rows["year"], rows["decade"]) == ([1891, 1955], [1890, 1950])
 
 
-def test_labels_on_either_version_stay_when_a_file_that_a_release_counted_twice_becomes_one(db, write):
+def test_labels_on_either_version_stay_when_a_file_that_a_release_counted_twice_becomes_one(db, write, caplog):
     text = "My owl. Her owl. His owl."
     db.ingest(write("a.txt", text), path := write("new/a.txt", f"{text} More."))
+    db.metadata(set="year=if(tokens = 9, 1990, NULL)")
+    as_before_format_3(db)
     with db._store.write() as transaction:  # as if both had been read from one place
         files = transaction.manifest.corpora["main"].files
         rows = pq.read_table(transaction.root / files["sources"][0].path, columns=["path_sha256", "content_sha256"])
@@ -326,6 +335,8 @@ def test_labels_on_either_version_stay_when_a_file_that_a_release_counted_twice_
         documents = documents.set_column(documents.column_names.index("source"), "source", [[str(path)] * 2])
         files["documents"] = [save_table(transaction, "documents", documents)]
     positions = db.kwic("owl")["position"]
-    db.label("owl", pa.table({"position": [positions[hit] for hit in (0, 1, 4, 5)], "sense": [*"abcd"]}))
+    db.label("owl", pa.table({"position": [positions[hit] for hit in (0, 1, 2, 4, 5)], "sense": [*"abdcd"]}))
     db.ingest(path, replace=True)
     assert (len(texts(db)), db.sql("SELECT sense FROM instances ORDER BY position")["sense"]) == (1, [*"acd"])
+    assert "changed or gone: 1." in caplog.text
+    assert db.sql("SELECT year FROM documents")["year"] == [1990]
