@@ -1,4 +1,4 @@
-"""The command line. A command only parses, calls the method of its name and prints."""
+"""The command line. A command only parses its arguments, calls the API method of the same name and prints."""
 
 from corpusdb.cli.process import main
 

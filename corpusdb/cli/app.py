@@ -70,7 +70,7 @@ def _root(
 
 
 def _for_typer(declared: Declared) -> tuple[Any, Any]:
-    """A parameter's annotation and default, as typer takes them. Numbers and choices are parsed. The rest is text."""
+    """A parameter's annotation and default for typer, which parses numbers and choices and leaves the rest as text."""
     option, kind = declared.option, declared.members[0]
     if declared.is_variadic or option.repeats:
         kind = list[str]
@@ -84,7 +84,7 @@ def _for_typer(declared: Declared) -> tuple[Any, Any]:
 
 
 def _built(command: Command) -> Any:
-    """A command of the API as a command of typer's."""
+    """Build the typer command that runs one command of the Python API."""
 
     def run(format: str = "table", limit: int | None = None, **values: Any) -> None:
         database = None

@@ -27,7 +27,7 @@ def show(table: Table, format: str) -> None:
 
 
 def no_more_than_shown(make: Callable[..., Table], format: str, limit: int | None) -> Table:
-    """Call `make` for just the rows that will be printed. Without a limit, a terminal shows a long table's start."""
+    """Call `make` for only the rows to be printed. Without a limit, a terminal gets a long table's first rows."""
     if limit is not None or not is_terminal(format):
         return make(limit=limit)
     table = make(limit=2 * PREVIEW_ROWS + 1)

@@ -40,7 +40,7 @@ def _escaped(error: UnicodeError) -> tuple[str, int]:
 
 
 def _set_up_streams() -> None:
-    """Files and pipes carry UTF-8, whatever the system's code page, unless PYTHONIOENCODING asks for another."""
+    """Use UTF-8 for files and pipes, whatever the system's code page, unless PYTHONIOENCODING says otherwise."""
     codecs.register_error("escaped", _escaped)
     encoding = sys.stdout.encoding if sys.stdout.isatty() or os.environ.get("PYTHONIOENCODING") else "utf-8"
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.isatty():

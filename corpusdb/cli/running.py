@@ -11,7 +11,7 @@ from corpusdb.cli.startup import keep_pandas_unloaded
 from corpusdb.options import Command
 from corpusdb.table import Table
 
-# In a terminal these list only a few rows of each group, or the first group would fill the screen.
+# In a terminal, these commands list only a few rows of each group, or the first group would fill the screen.
 _ROWS_PER_GROUP = {"sketch": {"per_relation": 5}, "examples": {"per_sense": 5}}
 
 

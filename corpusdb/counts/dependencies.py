@@ -13,7 +13,7 @@ from corpusdb.store.scope import Scope
 
 MEMORY_PER_TOKEN = 1000
 MAX_TOKENS_AT_ONCE = 2_000_000
-# A threshold that is not given grows by 1 with each million tokens, so that a small corpus keeps all it has.
+# The default thresholds rise by 1 with each million tokens, so that a small corpus keeps its rare words.
 TOKENS_PER_THRESHOLD_STEP = 1_000_000
 HIGHEST_MIN_FREQUENCY = 5
 HIGHEST_MIN_FEATURE_FREQUENCY = 3
@@ -28,7 +28,7 @@ def count_dependencies(
     stop_words: StopWords = "none",
     where: str | None = None,
 ) -> None:
-    """Count a parsed corpus and save it as the space `name`, in place of any of that name.
+    """Count a parsed corpus and save it as the space `name`, replacing any space of that name.
 
     A row needs `min_frequency` tokens, and a column `min_feature_frequency` arcs.
     """

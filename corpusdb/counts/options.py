@@ -41,7 +41,7 @@ def count(transaction: Transaction, name: str, given: dict[str, Any], cluster: s
 
 
 def update(transaction: Transaction, name: str, given: dict[str, Any], cluster: str | None) -> None:
-    """Bring the space `name` up to date with its own settings, which the options in `given` may only repeat.
+    """Bring the space `name` up to date, keeping its settings. An option in `given` that differs is an error.
 
     If its corpus has only gained texts, a window space counts just those. Otherwise the space is counted again.
     """
@@ -79,7 +79,7 @@ def summary(transaction: Transaction, name: str) -> dict[str, Any]:
 
 
 def _with_sides(given: dict[str, Any]) -> dict[str, Any]:
-    """The options, with `window` as the size of each side that has none of its own."""
+    """Replace the option `window` with `left` and `right`, keeping either if it is already set."""
     settings = dict(given)
     if {"window", "left", "right"} <= given.keys():
         raise CorpusdbError("--left and --right set both sides of the window. Leave out --window.")

@@ -33,7 +33,7 @@ MEMORY_PER_THREAD = 250_000_000
 
 @dataclass(frozen=True)
 class WindowSettings:
-    """A space of the `rows` most frequent words by the `features` most frequent, stop words aside.
+    """Settings for a window space: the `rows` commonest words by the `features` commonest, without stop words.
 
     stop_words: None for the list of the corpus's language.
     """
@@ -68,7 +68,7 @@ def count_windows(
     cluster: str | None = None,
     earlier: Entry | None = None,
 ) -> None:
-    """Count a corpus and save it as the space `name`, in place of any of that name.
+    """Count a corpus and save it as the space `name`, replacing any space of that name.
 
     earlier: the space to update. Only the texts appended since are counted, so nothing else may have changed.
     """
@@ -107,14 +107,14 @@ def count_windows(
 
 
 def _shards_after(scope: Scope, counted: int) -> list[Path]:
-    """The files that hold the corpus's tokens, apart from its first `counted`."""
+    """The shards that hold tokens beyond the first `counted` tokens of the corpus."""
     shards = scope.paths(scope.manifest.corpora[scope.corpus], "tokens")
     ends = accumulate(pq.read_metadata(shard).num_rows for shard in shards)
     return [shard for shard, end in zip(shards, ends, strict=True) if end > counted]
 
 
 def _plan(scope: Scope, name: str, settings: WindowSettings, earlier: Entry | None, is_local: bool) -> Plan:
-    """Cut the rows into parts, and write the files that the tasks read."""
+    """Plan a count: divide the space's rows into parts, and write the files that the tasks read."""
     words = len(scope.connection.table("ranked"))
     if not words:
         raise CorpusdbError("There is nothing to count: no word is left. Check --where and --stop-words.")
@@ -125,7 +125,7 @@ def _plan(scope: Scope, name: str, settings: WindowSettings, earlier: Entry | No
     edges = [*(first for (first,) in scope.rows("counts/parts", parts=parts, rows=rows, is_triangle=is_triangle)), rows]
     first_position = scope.rows("counts/update/first_position", counted=earlier.info["tokens"])[0][0] if earlier else 0
 
-    # An interrupted count resumes only if all that its pairs depend on is the same.
+    # An interrupted count resumes only if all of these inputs are unchanged.
     inputs = corpus.files, settings, earlier and earlier.files, edges
     root = scope.root.absolute()
     folder = root / RESUME / f"{corpus.info['id']}-{digest(name)}-{digest(inputs)}"

@@ -39,7 +39,7 @@ _COMMON = {"nsubj", "det", "amod", "advmod", "conj", "compound", "nmod"}
 
 
 def schemes_of(relations: Iterable[str]) -> list[str]:
-    """The schemes that these labels belong to, the likeliest first. It is empty if they fit `ud` and `spacy` alike."""
+    """The schemes that these dependency labels belong to, likeliest first. Empty if they fit `ud` and `spacy` alike."""
     labels = {relation.lower() for relation in relations}
     shown = sorted(
         (name for name in _DISTINCTIVE if labels & _DISTINCTIVE[name]),
@@ -50,7 +50,7 @@ def schemes_of(relations: Iterable[str]) -> list[str]:
 
 
 def translation(source: str, target: str) -> dict[str, str]:
-    """Labels of one scheme, each with its counterpart in another, which is `ud` or `spacy`."""
+    """Map the dependency labels of the scheme `source` to those of `target`, which is `ud` or `spacy`."""
     to_ud = {"ud": {label: label for label in SPACY_TO_UD.values()}, "spacy": SPACY_TO_UD, "other": TIGER_TO_UD}[source]
     from_ud = {ud: spacy for spacy, ud in SPACY_TO_UD.items()} if target == "spacy" else {}
     return {label: from_ud.get(ud, ud) for label, ud in to_ud.items()}

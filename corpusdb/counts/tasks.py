@@ -1,7 +1,7 @@
 """The two kinds of task in a window count: `make_pairs` and `sum_part`. They run on threads or on a cluster alike.
 
 SQL makes the pairs and counts them. In between, numpy sorts their keys, several times as fast as DuckDB does.
-A task writes under a name of its own and then renames, so one that is killed or run twice does no harm.
+A task writes to a temporary name and then renames, so it does no harm if it is killed or run twice.
 """
 
 import uuid
@@ -24,12 +24,12 @@ CODING, SENTENCES = "coding.parquet", "sentences.parquet"  # in a plan's scratch
 
 @dataclass(frozen=True)
 class Plan:
-    """What every task of one count shares.
+    """The settings and folders that all the tasks of one window count share.
 
     edges:          the first row of each part, and then the number of rows. A part is summed by one task.
     first_position: an update skips the tokens before it, and adds its counts to `earlier_cells`.
     folder:         holds the pairs of finished shards, and outlives an interruption. `scratch` does not.
-    duckdb:         what the threads of this process share. On a cluster it is None, and each task starts its own.
+    duckdb:         the DuckDB that this process's threads share. None on a cluster, where each task starts one.
     """
 
     window: Window
@@ -50,7 +50,7 @@ class Plan:
 
     @property
     def column_shift(self) -> int:
-        """The bits of a key that hold the distance. sql/counts/coding.sql describes keys."""
+        """How many low bits of a word pair's integer key hold its distance. sql/counts/coding.sql describes keys."""
         return 0 if self.window.decay == "none" else (2 * self.window.reach).bit_length()
 
     @property
@@ -59,7 +59,7 @@ class Plan:
 
     @property
     def values(self) -> dict[str, object]:
-        """The $values that the steps in sql/counts/ take."""
+        """The parameters for the SQL files in sql/counts/."""
         names = ("features", "is_triangle", "first_position", "row_shift", "column_shift")
         sizes = {"rows": self.edges[-1], "reach": self.window.reach}
         return self.window.values | sizes | {name: getattr(self, name) for name in names}
@@ -75,7 +75,7 @@ class Plan:
 
 
 def new_duckdb(options: SqlOptions, scratch: Path) -> Sql:
-    """A DuckDB for tasks. It has no threads of its own, so each task runs on its caller's."""
+    """Start a DuckDB for counting tasks. It has no worker threads, so each query runs on the calling thread."""
     sql = Sql(options, scratch, threads=1)
     for step in ("counts/set_up", "macros/decay"):
         sql.run(step)
@@ -83,7 +83,7 @@ def new_duckdb(options: SqlOptions, scratch: Path) -> Sql:
 
 
 def make_pairs(plan: Plan, shard: Path) -> None:
-    """Write the keys of a shard's pairs to Arrow files, each with one record batch for each part."""
+    """Write a shard's word pairs to Arrow files as sorted integer keys, with a record batch for each range of rows."""
     draft = plan.temporary()
     draft.mkdir()
     with plan.connect() as sql:
@@ -98,7 +98,7 @@ def make_pairs(plan: Plan, shard: Path) -> None:
 
 
 def sum_part(plan: Plan, pair_files: list[Path], part: int) -> Path | None:
-    """Write the cells of one range of rows, and return their file, if there are any."""
+    """Sum the word pairs of one range of rows into a file of matrix cells. Return its path, or None if it is empty."""
 
     def read(path: Path) -> pa.Table:
         with pa.OSFile(str(path)) as file:
@@ -117,7 +117,7 @@ def sum_part(plan: Plan, pair_files: list[Path], part: int) -> Path | None:
 
 
 def _pair_keys(sql: Sql, plan: Plan, shard: Path) -> Iterator[pa.Table]:
-    """The keys of a shard's pairs: each counted token with the next, then with the next but one, and so on."""
+    """Yield a shard's word pairs as integer keys: each token with the next, then the next but one, and so on."""
     coding, sentences = exact_paths([plan.scratch / CODING, plan.scratch / SENTENCES])
     if plan.is_subcorpus:
         whole, shard = shard, plan.temporary()
@@ -134,13 +134,13 @@ def _pair_keys(sql: Sql, plan: Plan, shard: Path) -> Iterator[pa.Table]:
 
 
 def _side_by_side(table: pa.Table, rows: int) -> pa.Table:
-    """Each row beside the one so many rows later, whose columns begin `next_`. Unlike `lead`, it copies nothing."""
+    """Pair each row with the one `rows` further down, in columns prefixed `next_`. Unlike `lead`, it copies nothing."""
     names = [*table.column_names, *(f"next_{name}" for name in table.column_names)]
     return pa.table([*table[:-rows].columns, *table[rows:].columns], names)
 
 
 def _sorted_batches(plan: Plan, tables: Iterable[pa.Table]) -> Iterator[np.ndarray]:
-    """The tables' keys, in as few sorted arrays as memory allows."""
+    """Gather the `key` columns of the tables into as few sorted arrays as memory allows."""
     held: list[pa.Table] = []
 
     def sorted_keys() -> np.ndarray:
@@ -158,13 +158,13 @@ def _sorted_batches(plan: Plan, tables: Iterable[pa.Table]) -> Iterator[np.ndarr
 
 
 def _as_batch(keys: np.ndarray) -> pa.RecordBatch:
-    """The keys as Arrow. `pa.array` would first import pandas, which takes a twentieth as long as a large count."""
+    """Wrap the keys in an Arrow batch. `pa.array` would import pandas, which adds about 5% to a large count."""
     column = pa.Array.from_buffers(pa.from_numpy_dtype(keys.dtype), len(keys), [None, pa.py_buffer(keys)])
     return pa.record_batch({"key": column})
 
 
 def _write_cells(sql: Sql, plan: Plan, step: str, **values: object) -> Path:
-    """Write the result of a step to a new file. Cells are in order, so delta encoding makes them small and quick."""
+    """Write an SQL step's matrix cells to a new Parquet file. They are sorted, so delta encoding is small and quick."""
     path = plan.temporary()
     options = "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0, PARQUET_VERSION v2"
     query = sql_text(f"counts/{step}")

@@ -13,7 +13,7 @@ UNITS = ("word", "lemma", "lemma-pos")
 
 @dataclass(frozen=True)
 class Window:
-    """Tokens to the left and right. Stop words and punctuation take up places, and no window leaves its document.
+    """A context window, in tokens to the left and right. Stop words and punctuation count. It never leaves a document.
 
     decay: at distance d on a side of n tokens, `linear` weighs (n + 1 - d) / n and `harmonic` 1 / d.
     unit:  what is counted: the word, its lemma, or its lemma with its tag.
@@ -33,7 +33,7 @@ class Window:
 
     @classmethod
     def of(cls, window: int, left: int | None = None, right: int | None = None, **options: Any) -> "Window":
-        """`window` tokens on each side that is not given a size of its own."""
+        """A window of `window` tokens on each side, unless `left` or `right` overrides that."""
         return cls(window if left is None else left, window if right is None else right, **options)
 
     @property
@@ -43,7 +43,7 @@ class Window:
 
     @property
     def values(self) -> dict[str, Any]:
-        """The window as the values of a step in sql/."""
+        """The window's settings as parameters for the SQL files in sql/."""
         return asdict(self)
 
 

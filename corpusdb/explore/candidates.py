@@ -1,4 +1,4 @@
-"""The words of a scope that a list may show."""
+"""Choose which words of a corpus or subcorpus may appear in frequency, keyword and collocate lists."""
 
 import re
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ def choose_words(scope: Scope, unit: str, stop_words: Sequence[str], pos: Sequen
 
 
 def counted_as(scope: Scope, unit: str, pos: Sequence[str] = ()) -> Coded:
-    """What each type of the lexicon counts as: a word, a lemma or a tagged lemma. It is null if `pos` leaves it out."""
+    """The word, lemma or tagged lemma (`unit`) of each type in the lexicon. Null for a tag that `pos` leaves out."""
     require_unit(scope, unit)
     lexicon = Text.of(scope).lexicon
     units = lexicon.units(unit)

@@ -32,10 +32,10 @@ def collocates(
     stop_words: Sequence[str] = (),
     limit: int | None = None,
 ) -> pa.Table:
-    """Rank the words near the hits by `measure`: `word`, `frequency`, `observed`, `expected` and the four measures.
+    """Rank the hits' collocates by `measure`, each with its `frequency`, `observed`, `expected` and four scores.
 
-    All come from one 2 x 2 table of (token, token in its window) pairs. For a sense, or with `min_documents`, there is
-    also `documents`: in how many the word stands near a hit.
+    All scores come from one 2 x 2 table of (token, token in its window) pairs. For a sense, or with `min_documents`,
+    the column `documents` counts the documents in which the word stands near a hit.
     """
     units = counted_as(hits.scope, window.unit, pos)
     by_document = min_documents > 1 or hits.sense is not None
@@ -75,7 +75,7 @@ def collocates(
 
 
 def _margins(text: Text, stretches: Spans, window: Window, units: Coded, frequency: np.ndarray) -> Margins:
-    """Each unit's frequency, and the number of windows that its tokens lie in, from the `frequency` of each type.
+    """Each word's or lemma's frequency, and how many windows its tokens lie in, from the `frequency` of each type.
 
     A token lies in `left + right` windows, less those that the edge of a stretch (or sentence) cuts off. So the margins
     are exact, though only the tokens near an edge are read.
@@ -96,7 +96,7 @@ def _margins(text: Text, stretches: Spans, window: Window, units: Coded, frequen
 
 
 def _corpus_margins(scope: Scope, window: Window) -> Margins:
-    """The margins of a whole corpus, which stay in memory for the next target."""
+    """Each word's frequency and number of windows in the whole corpus, cached for the next target."""
     text = Text.of(scope)
     key = text.lexicon.path, window
     units, frequency = text.lexicon.units(window.unit), text.lexicon.frequency

@@ -1,4 +1,4 @@
-"""Occurrences as concordance lines. They are chosen and ordered by position, and only those shown get their text."""
+"""Concordance lines. Hits are filtered and sorted as positions, and text is built only for the lines shown."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ _ALL = 2**62
 
 @dataclass
 class Concordance:
-    """The lines of some occurrences. Duplicates go first, then the sample is drawn, and then the lines are sorted.
+    """A concordance of some hits. Duplicates are dropped first, then the sample is drawn, then the lines are sorted.
 
     window: tokens on each side, or None for the rest of the sentence.
     show:   metadata columns to add.
@@ -87,7 +87,7 @@ class Concordance:
         return table
 
     def _contexts(self, spans: Spans) -> Spans:
-        """The text that each hit's line shows."""
+        """The span of text that each hit's concordance line shows."""
         size = self.window
         return whole_sentences(self.text, spans) if size is None else windows(self.text, spans, size, size)
 
@@ -138,7 +138,7 @@ class Concordance:
         return Spans.joined([*ahead, spans])
 
     def _ranks(self, types: np.ndarray) -> np.ndarray:
-        """The place of each type's word in the order of sql/explore/kwic/sorted.sql, from 1."""
+        """The alphabetical rank of each type's word, from 1, in the order that sql/explore/kwic/sorted.sql uses."""
         ranks = np.bincount(types)
         distinct = np.flatnonzero(ranks)
         scope = self.hits.scope
@@ -161,7 +161,7 @@ class Concordance:
 
 
 def _between(batches: Iterable[Spans], first: int, end: int) -> Iterator[Spans]:
-    """The spans numbered from `first` up to `end`. It reads every batch, so that their source can count them."""
+    """Slice `[first:end]` from batches of spans. Every batch is still read, so that the search can count all hits."""
     for spans in batches:
         yield spans[max(first, 0) : max(end, 0)]
         first, end = first - len(spans), end - len(spans)

@@ -33,7 +33,7 @@ class FrequencyList:
     limit: int | None = None
 
     def of_corpus(self, store: Store, scope: Scope) -> pa.Table:
-        """The words of a whole corpus, as one table. It is kept, since DP takes a pass over every token."""
+        """The word frequency list of a whole corpus. It is cached on disk, since Gries's DP needs every token."""
         files = scope.manifest.corpora[scope.corpus].files
         sources = [file for table in ("documents", "tokens", "types", "vocabulary") for file in files[table]]
         whole, own = (SavedTable(scope, scope.corpus, each, sources) for each in (replace(self, limit=None), self))
@@ -44,7 +44,7 @@ class FrequencyList:
         return rows[: self.limit]
 
     def of_ngrams(self, scope: Scope, n: int) -> Iterator[pa.Table]:
-        """The runs of `n` words within a sentence, in batches."""
+        """The frequency list of n-grams within sentences, in batches."""
         if not 1 <= n <= MAX_NGRAM:
             raise CorpusdbError(f"--ngram must be from 1 to {MAX_NGRAM} words, not {n}.")
         if n == 1 and self.unit == "word" and scope.where is None and not self.pos:
@@ -60,7 +60,7 @@ class FrequencyList:
         return self._rows(scope)
 
     def of_matches(self, hits: "search.Occurrences", labels: Sequence[str] = ()) -> Iterator[pa.Table]:
-        """The wordings of a target's hits, in batches. With `labels`, only of the tokens that the query so labels."""
+        """The frequency list of a target's matches, in batches. With `labels`, only the labelled tokens are listed."""
         hits.scope.run("explore/frequencies/matches")
         for rows in explore.wordings.wordings(hits, self.unit, labels):
             hits.scope.put("found", rows)

@@ -70,7 +70,7 @@ class Groups:
 
     @classmethod
     def periods(cls, scope: Scope, by: str | Sequence[str], otherwise: str) -> Self:
-        """Groups that follow one another in time. `otherwise` tells the user what to do if they have no order."""
+        """Make groups that are periods of time. If they have no order, raise an error that ends with `otherwise`."""
         groups = cls.with_values(scope, by)
         if not groups.is_ordered:
             raise CorpusdbError(f"This needs periods, and --by {groups} does not give numbers or dates. {otherwise}")
@@ -94,13 +94,13 @@ class Groups:
 
     @property
     def notes(self) -> list[str]:
-        """A sentence about the text that has no value, if there is any."""
+        """A note for the user on how many documents have no value to group by. Empty if all have one."""
         is_missing = self.values[0].is_null()
         missing = sum(self.sizes["documents"].filter(is_missing).to_pylist())
         return [f"Documents with no value for {self.names[0]}: {missing:,}."] if missing else []
 
     def of(self, hits: pa.Table) -> pa.Table:
-        """Hits that have `position` and `sentence`, in the order of the text, each with its `group_id`."""
+        """Add each hit's `group_id`, and sort the hits in text order. They need `position` and `sentence`."""
         self.scope.put("ungrouped", hits)
         return self.scope.table("explore/groups/with_groups")
 
@@ -118,7 +118,7 @@ class Groups:
         return " AND ".join(tests)
 
     def labelled(self, rows: pa.Table) -> pa.Table:
-        """The rows, with their group's values in front in place of `group_id`. A name that clashes gains a `_`."""
+        """Replace `group_id` with the group's values, as the first columns. A column name that clashes gains a `_`."""
         rest = rows.drop_columns("group_id")
         names = free_names(self.names, rest.column_names)
         return beside(self.values.take(rows["group_id"]).rename_columns(names), rest)
@@ -140,13 +140,13 @@ class Groups:
 
 
 def distribution(occurrences: Occurrences, by: str | Sequence[str]) -> pa.Table:
-    """`hits`, `tokens` and `per_million` for each group, also for those with no hit."""
+    """Count the hits in each group of `by`, with its `tokens` and `per_million`. Groups with no hit are included."""
     groups = Groups(occurrences.scope, by, any_columns=True)
     return groups.labelled(occurrences.scope.table("explore/groups/distribution"))
 
 
 def list_groups(scope: Scope, by: str | Sequence[str]) -> Table:
-    """Each group's `documents`, `tokens`, `place`, and the `condition` that chooses it within the scope."""
+    """List the groups of `by`, each with its size, its value as a number (`place`) and its `--where` condition."""
     groups = Groups(scope, by, any_columns=True)
     conditions = [groups.condition(values) for values in zip(*groups.values.to_pydict().values(), strict=True)]
     if scope.where is not None:
@@ -155,7 +155,7 @@ def list_groups(scope: Scope, by: str | Sequence[str]) -> Table:
 
 
 def metadata_columns(scope: Scope, names: Sequence[str]) -> list[str]:
-    """Columns of `regions`, named in any letter case, as that view spells them."""
+    """Check that each name is a metadata column, in any letter case, and return the columns' exact spellings."""
     spelling = _spellings(scope)
     chosen = [spelling.get(name.lower(), name) for name in names]
     for name in chosen:
@@ -199,5 +199,5 @@ def _split_expressions(text: str) -> list[str]:
 
 
 def _exactly(value: object) -> object:
-    """A value to compare with exactly. A float becomes text, since SQL would read its digits as a DECIMAL."""
+    """Prepare a value for an SQL equality test. A float becomes text, since SQL would read its digits as a DECIMAL."""
     return repr(value) if isinstance(value, float) else value

@@ -18,14 +18,14 @@ _ODD_SPACE = r"[\pZ\p{Cc}]{2,}|[^ \PZ]|\p{Cc}"  # any run of white space but a s
 
 
 def lines(text: Text, spans: Spans, contexts: Spans) -> pa.Table:
-    """`left`, `match` and `right`, trimmed, and with each run of white space as one space."""
+    """Concordance text for each span: `left`, `match` and `right`, trimmed, with white space collapsed."""
     parts = written(text, spans, contexts)
     tidy = {name: pc.replace_substring_regex(parts[name], _ODD_SPACE, " ") for name in parts.column_names}
     return pa.table({name: pc.ascii_trim(part, " ") for name, part in tidy.items()})
 
 
 def written(text: Text, spans: Spans, contexts: Spans) -> pa.Table:
-    """`left`, `match` and `right`, which together are the text of each context. A contraction is never cut."""
+    """Each context's text as written, split at its span into `left`, `match` and `right`. Contractions stay whole."""
     first, start = (_outside_contractions(text, at, -1) for at in (contexts.start, spans.start))
     stop, last = (_outside_contractions(text, at, 1) for at in (spans.stop, contexts.stop))
     positions = ranges(first, last - first)
@@ -50,13 +50,13 @@ def joined_words(text: Text, starts: np.ndarray, lengths: np.ndarray, separator:
 
 
 def joined_runs(pieces: pa.Array, lengths: np.ndarray, separator: str) -> pa.Array:
-    """One string for each run of pieces."""
+    """Join consecutive pieces into strings, taking `lengths[i]` pieces for string i."""
     offsets = np.append(0, np.cumsum(lengths)).astype(np.int32)
     return pc.binary_join(pa.ListArray.from_arrays(offsets, pieces), separator)
 
 
 def metadata_at(scope: Scope, positions: np.ndarray, columns: Sequence[str]) -> pa.Table:
-    """Some columns of `regions` at each position, as the struct `metadata`."""
+    """The values of some metadata columns at each position, in one struct column, `metadata`."""
     text = Text.of(scope)
     # Documents are few, so their columns are far quicker to fetch.
     is_of_documents = {*columns} <= {*scope.columns("documents")} - {"start", "tokens"}
@@ -67,7 +67,7 @@ def metadata_at(scope: Scope, positions: np.ndarray, columns: Sequence[str]) -> 
 
 
 def passage(session: Session, position: int, length: int, window: int | None) -> pa.Table:
-    """One row: the text around a position, and how many more tokens its document has on each side."""
+    """The text around a position as a one-row table, with how many more tokens its document has on each side."""
     for corpus in session.manifest.corpora:
         scope = Scope(session, corpus)
         text = Text.of(scope)

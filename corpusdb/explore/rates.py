@@ -4,7 +4,7 @@ import numpy as np
 from scipy import stats
 
 CONFIDENCE = 0.95
-# A group's own estimate of its dispersion is mixed with the other groups', which counts for this many documents.
+# Each group's dispersion is shrunk toward the pooled estimate, which weighs as much as this many documents.
 BORROWED_DOCUMENTS = 4
 _BLOCK_CELLS = 4_000_000
 

@@ -21,7 +21,7 @@ class Sides:
         return f"{self.focus} ({self.focus.tokens:,} tokens) against {reference} ({self.reference.tokens:,} tokens)"
 
     def documents_where(self, condition: str) -> int:
-        """How many documents meet a condition, in which {0} and {1} stand for those of the two sides."""
+        """Count the documents that meet an SQL condition. {0} is the focus's `--where` and {1} the reference's."""
         if self.focus.corpus != self.reference.corpus:
             return 0
         where = condition.format(f"({self.focus.where})", f"({self.reference.where})")

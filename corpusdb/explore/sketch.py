@@ -12,7 +12,7 @@ _ORDER_SAMPLE = 200_000
 
 
 def relation_source(scope: Scope) -> str | None:
-    """Where a sketch of this corpus takes its relations from, in words. None if it cannot have a sketch."""
+    """A phrase for the user on where a sketch's relations come from: a parse or tag patterns. None if neither."""
     if scope.is_parsed:
         return "the corpus's parse"
     known = word_classes(Text.of(scope).lexicon.tags)

@@ -38,7 +38,7 @@ class Trends:
         return self.groups.sizes["tokens"].to_numpy()
 
     def rates(self) -> dict[str, np.ndarray]:
-        """`hits`, `tokens`, `per_million`, `low` and `high`, each (series, groups)."""
+        """The counts, the rate per million and its interval (`low`, `high`), as arrays of shape (series, groups)."""
         return _rates(self.hits, self.tokens, self.dispersions)
 
     def of(self, targets: Sequence[str]) -> "Trends":
@@ -61,7 +61,7 @@ class Trends:
 
 
 def target_trends(found: Sequence[Occurrences], by: str | Sequence[str], *, by_sense: bool = True) -> Trends:
-    """The trends of targets that were found in one part of a corpus.
+    """Count each target's hits in each group of `by`. All the targets must come from the same corpus or subcorpus.
 
     by_sense: give a series for each saved sense, and one for the occurrences that have none.
     """
@@ -91,7 +91,7 @@ def word_trends(scope: Scope, by: str | Sequence[str], min_count: int) -> Trends
 
 
 def rising_and_falling(trends: Trends) -> Table:
-    """A row for each word: first those with a significant trend, and among them the steepest first."""
+    """Test each word for a rise or fall over time. Significant trends come first, the steepest at the top."""
     places = trends.groups.places
     dated = np.isfinite(places) & (trends.tokens > 0)
     rates = trends.hits[:, dated] * 1e6 / trends.tokens[dated]

@@ -17,7 +17,7 @@ BATCH_TOKENS = 3_000_000
 
 
 def window_types(hits: Occurrences, spans: Spans, window: Window) -> tuple[np.ndarray, np.ndarray]:
-    """The types in the spans' windows, end to end, and how many each span has. No window leaves the scope."""
+    """The types of the tokens in all the spans' windows, and each window's size. Windows end with the subcorpus."""
     wide = windows(hits.text, spans, window.left, window.right, window.within_sentence, hits.stretches)
     before, after = spans.start - wide.start, wide.stop - spans.stop
     positions = ranges(np.column_stack([wide.start, spans.stop]).ravel(), np.column_stack([before, after]).ravel())
@@ -27,7 +27,7 @@ def window_types(hits: Occurrences, spans: Spans, window: Window) -> tuple[np.nd
 class NearFilter:
     """Narrows occurrences to those that have a collocate in their window.
 
-    pairs: how often it stands there in the occurrences that have been read, which is its `observed` count.
+    pairs: how often the collocate was in a window of the hits read so far. This is its `observed` count.
     """
 
     def __init__(self, hits: Occurrences, word: str, window: Window, pos: Sequence[str] = ()) -> None:

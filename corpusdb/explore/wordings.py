@@ -1,4 +1,4 @@
-"""The words to list for each hit: its own, or those of the tokens that a query has labelled."""
+"""The text that a frequency list counts for each hit: the whole match, or only the tokens that the query labels."""
 
 from collections.abc import Iterator, Sequence
 
@@ -16,7 +16,7 @@ from corpusdb.search.spans import NOWHERE
 
 
 def wordings(hits: Occurrences, unit: str, labels: Sequence[str]) -> Iterator[pa.Table]:
-    """`gram` and `document` for each hit, in batches of whole documents.
+    """Yield each hit's text (`gram`) and `document`, in batches of whole documents.
 
     labels: each is a label such as `a`, or one with an attribute such as `a.pos`. A hit that lacks one gives null.
     """

@@ -1,4 +1,4 @@
-"""Tables, text and progress as a person sees them. In every format, the user's text stays text."""
+"""Display tables, text and progress bars. Every format escapes the user's text, so it cannot run as code."""
 
 import lazy_loader
 

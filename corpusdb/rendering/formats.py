@@ -14,7 +14,7 @@ from corpusdb.rendering.values import as_json_text, python_values
 
 
 def render(batches: Iterable[pa.Table], format: str) -> Iterator[str]:
-    """The text of a table that comes in one batch or more: `table`, `json`, `csv` or `markdown`."""
+    """Render batches of rows as text in the format `table`, `json`, `csv` or `markdown`."""
     check_choice("format", format, ["table", "json", "csv", "markdown"])
     if format == "json":
         yield "["

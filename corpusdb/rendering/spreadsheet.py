@@ -41,7 +41,7 @@ def _text(value: object) -> str | None:
 
 
 def _escaped(texts: pa.Array) -> pa.Array:
-    """Texts with an apostrophe before each formula, and in quotes where they need them."""
+    """Escape CSV fields: put an apostrophe before each formula, and add quotes where they are needed."""
     is_formula = pc.match_substring_regex(texts, _FORMULA)
     texts = pc.replace_with_mask(texts, is_formula, _between("'", texts.filter(is_formula), ""))
     needs_quotes = pc.match_substring_regex(texts, _NEEDS_QUOTES)

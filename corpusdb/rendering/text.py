@@ -8,7 +8,7 @@ _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)")
 
 
 def printable(text: str) -> str:
-    """Text that cannot move a terminal's cursor or change its colours."""
+    """Replace control characters, so that the text cannot move a terminal's cursor or change its colours."""
     return _CONTROL.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
 
 

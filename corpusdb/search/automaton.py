@@ -13,7 +13,7 @@ START = 0
 
 @dataclass(frozen=True)
 class _Piece:
-    """The states that a part of the pattern can begin and end in."""
+    """The first and last states of one part of a pattern."""
 
     first: frozenset[int] = frozenset()
     last: frozenset[int] = frozenset()

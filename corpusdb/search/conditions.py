@@ -36,7 +36,7 @@ class Conditions:
         self._answers: dict[Compare, tuple[pa.Array, np.ndarray]] = {}
 
     def check(self, tree: object) -> None:
-        """Refuse what the corpus cannot answer, and warn of a test that will not find what its author expects."""
+        """Refuse a query that needs annotation the corpus lacks. Warn of likely mistakes, such as an unknown tag."""
         name = self.scope.corpus
         needs_parse = any(nodes(tree, Related)) or any(attribute.heads for attribute in nodes(tree, Attribute))
         if needs_parse and "head_offset" not in self.scope.token_columns:
@@ -63,7 +63,7 @@ class Conditions:
     def source(self, name: str) -> str | Column:
         """The column of the lexicon, or the user's column, that an attribute names."""
         columns: dict[str, Column] = {}
-        for column in self.text.columns:  # a token's column hides a sentence's, and that a document's
+        for column in self.text.columns:  # token columns take priority, then sentence, then document
             columns.setdefault(column.name, column)
         name = name if name in columns and columns[name].table == "tokens" else _ALIASES.get(name, name)
         if name in _TYPE_COLUMNS:
@@ -87,7 +87,7 @@ class Conditions:
         return lexicon[source]
 
     def as_spelt(self, text: str) -> str:
-        """Like `as_word`, but it keeps capitals."""
+        """Normalise the spelling of a text as `as_word` does, but keep its capitals."""
         return self._spelt(pa.array([text]))[0].as_py()
 
     def on_types(self, condition: Condition | None) -> tuple[np.ndarray, np.ndarray]:
@@ -178,7 +178,7 @@ class Conditions:
         return np.isin(positions, self.locate(Attribute(None, heads=1), shard, dependents, {}))
 
     def _test(self, compare: Compare, values: pa.Array) -> np.ndarray:
-        """Whether each value passes the comparison. Asking again about the same array gives the kept answer."""
+        """Whether each value passes the comparison. The answer for the latest array is cached."""
         if compare not in self._answers or self._answers[compare][0] is not values:
             self._answers[compare] = values, self._compared(compare, values)
         return self._answers[compare][1]

@@ -77,7 +77,7 @@ class _QueryParser(ConditionParser):
             self.count_operator()
 
     def constrained(self, query: Query, condition: Condition) -> Query:
-        """Put a global condition on the part of the query that has its labels."""
+        """Attach a global condition (`::`) to the part of the query that defines the labels it uses."""
         labels = labels_read(condition)
         match query:
             case Filter(other=other) if labels and labels <= labels_set(other):

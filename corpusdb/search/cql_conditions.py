@@ -61,7 +61,7 @@ class ConditionParser(Scanner):
         return self.compared(attribute)
 
     def attribute(self, path: list[str]) -> tuple[Attribute, list[str]]:
-        """The attribute that a path begins with, and the rest of the path."""
+        """Split a dotted path such as `a.head.lemma` into its first attribute and the remaining steps."""
         if len(path) > MAX_DEPTH:
             raise self.error(f"The query needs at most {MAX_DEPTH} steps to a head or dependent")
         if self.region:

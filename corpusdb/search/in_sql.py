@@ -28,7 +28,7 @@ class SearchingSession(AnalystSession):
 
 
 def _finder(root: Path, manifest: Manifest, options: SqlOptions) -> Any:
-    """A function that gives the matches of each target in the corpus beside it."""
+    """Make the function behind SQL's `search_corpus`, which returns the matches for each (target, corpus) pair."""
     # The DuckDB that calls the function is busy with the user's query, so the search has one of its own.
     session = cache(lambda: Session(root, manifest, options))
 

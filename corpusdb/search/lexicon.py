@@ -14,7 +14,7 @@ from corpusdb.search.shards import Coded, read_column, reading
 
 
 class Lexicon:
-    """The table `types`, whose columns are read when first used. In search, a type is known by its row here."""
+    """A corpus's table `types`, held in memory. Search identifies a type by its row number here."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -32,7 +32,7 @@ class Lexicon:
         return self.remembered(name, lambda: read_column(self.path, name))
 
     def remembered(self, name: str, make: Callable[[], pa.Array]) -> pa.Array:
-        """A column, which `make` computes when it is first asked for."""
+        """The lexicon's column `name`, computed by `make` on first use and then cached."""
         if name not in self._columns:
             self._columns[name] = make()
         return self._columns[name]
@@ -42,7 +42,7 @@ class Lexicon:
         return self[name].null_count < len(self)
 
     def types(self, type_ids: np.ndarray) -> np.ndarray:
-        """The row of each type id."""
+        """Convert stored type ids to row numbers in the lexicon."""
         with reading(self.path):
             return self._rows.take(type_ids)
 
@@ -53,13 +53,13 @@ class Lexicon:
         return is_word
 
     def by_id(self, rows: np.ndarray) -> np.ndarray:
-        """For each type id, whether it is one of these rows."""
+        """A mask, indexed by type id, that is true for the types in these rows of the lexicon."""
         is_chosen = np.zeros(len(self._rows), bool)
         is_chosen[self["type_id"].to_numpy()[rows]] = True
         return is_chosen
 
     def units(self, unit: str) -> Coded:
-        """What each type counts as: its `word`, its `lemma`, or its `lemma-pos` such as bank/NOUN."""
+        """Each type's `word`, `lemma`, or `lemma-pos` such as bank/NOUN, according to `unit`."""
         if unit == "word":
             return self._words
         if unit not in self._units:

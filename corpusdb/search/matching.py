@@ -78,7 +78,7 @@ class Matcher:
         )
 
     def _others(self, query: Query, shard: Shard, strategy: str) -> Spans:
-        """The matches of an operator's second part, which need not lie in the subcorpus."""
+        """Match the second operand of `within`, `containing` or `meet`. Its matches may lie outside the subcorpus."""
         return self._find(query, shard, self.conditions.text.documents.reach, strategy)
 
     def _filter(self, query: Filter, shard: Shard, reach: Reach, strategy: str) -> Spans:

@@ -36,13 +36,13 @@ class Occurrences:
     target:        a word, a phrase, a /regular expression/ or a CQL query.
     where:         a condition that chooses the subcorpus. A match lies wholly in it, and in one document.
     sense:         keep the instances that have this saved sense.
-    forms:         the words that the target stands for, in place of its lemma or of its labelled instances' forms.
-    with_labelled: count the instances that `senses` or `label` saved, and not only those that came with the corpus.
+    forms:         the word forms to search for, in place of the target's lemma or its labelled instances' forms.
+    with_labelled: also match the instances that `senses` or `label` saved, not only those from the corpus's files.
     match_case:    tell capitals from small letters in words and lemmas.
 
     Its attributes:
 
-    scope:   a connection of its own, which shows the corpus or subcorpus.
+    scope:   a separate SQL connection whose views show the corpus or subcorpus.
     name:    the target's name in `labels` and `instances`.
     matched: how the target was read, such as "the lemma run".
     count:   the number of matches, or the number found so far if `is_counted` is false.
@@ -98,7 +98,7 @@ class Occurrences:
         self.count, self.is_counted = found, True
 
     def store(self) -> Self:
-        """Give the scope the table `hits` (hit, position, length, document, sentence), numbered from 0 in order."""
+        """Save the matches in the temporary table `hits` (hit, position, length, document, sentence), in text order."""
 
         def numbered() -> Iterator[pa.Table]:
             first = 0
@@ -118,7 +118,7 @@ class Occurrences:
         self.count, self.matched = self.scope.value("SELECT count(*) FROM hits"), f"{self.matched} {described}"
 
     def instances(self, origins: Sequence[str] | None = None) -> pa.Table | None:
-        """`position`, `length` and `sense` of the target's labelled instances, in order. None if it has none."""
+        """The target's labelled instances (`position`, `length`, `sense`) in text order, or None if it has none."""
         for entry in self.scope.manifest.labels.values():
             info = entry.info
             is_ours = info["corpus"] == self.scope.corpus and info.get("target") in (None, self.name)
@@ -128,7 +128,7 @@ class Occurrences:
 
     @property
     def note(self) -> str:
-        """What was looked for, and how often it was found."""
+        """A note for the user on what was searched for and how often it was found."""
         if not self.is_counted:
             return f"At least {self.count:,} hits of {self.matched}. To count them all, give --limit 0."
         sought = f"of {self.matched} in {self.scope.tokens:,} tokens"
@@ -146,7 +146,7 @@ class Occurrences:
                     yield shard, documents
 
     def _read(self, target: str, forms: Sequence[str], with_labelled: bool) -> tuple[Query, str, str]:
-        """The query that a target stands for, its matching strategy, and how it was read."""
+        """Parse a target into a query, its matching strategy, and a description such as "the lemma run"."""
         name, is_query = self.name, _is_regex(self.name) or is_cql(target.strip())
         if forms and is_query:
             raise CorpusdbError("--forms goes with a word. A regular expression or a query lists its own forms.")
@@ -186,7 +186,7 @@ class Occurrences:
 
 
 def target_name(session: Session, target: str) -> str:
-    """The name that a target's senses are saved under: a query as it was typed, and anything else as words."""
+    """The name under which a target's senses are saved: a query as typed, and plain text normalised like a word."""
     target = target.strip()
     if not 0 < len(target) <= MAX_TARGET:
         raise CorpusdbError(f"Give a word, phrase or query to look for, of 1 to {MAX_TARGET:,} characters.")

@@ -35,7 +35,7 @@ class Compare:
 
 @dataclass(frozen=True)
 class Same:
-    """Two attributes have one value."""
+    """The condition that two attributes are equal, as in `a.word = b.word`."""
 
     left: Attribute
     right: Attribute
@@ -184,7 +184,7 @@ def nodes(tree: object, kind: type[Node]) -> Iterator[Node]:
 
 
 def labels_set(query: Query) -> set[str]:
-    """The labels that a query's matches carry."""
+    """The labels that a query puts on its matches, such as `a` in `a:[pos="ADJ"]`."""
     match query:
         case Filter() | Meet(is_negated=True):
             return labels_set(query.query)

@@ -40,7 +40,7 @@ def region_columns(text: Text, name: str) -> list[Column]:
 
 
 def _runs(text: Text, columns: list[Column], shard: Shard) -> Spans:
-    """The runs of text in one document over which the columns keep their values, and are not all missing."""
+    """Find regions as runs of text in one document where the columns stay constant and are not all missing."""
     by_token = any(column.table == "tokens" for column in columns)
     starts = shard.positions(np.arange(shard.size)) if by_token else text.sentences_of(shard).start
     is_first, is_inside = np.zeros(len(starts), bool), np.zeros(len(starts), bool)

@@ -23,7 +23,7 @@ SPARSE = 1 / 8
 
 @dataclass(frozen=True)
 class Coded:
-    """A column of text as `codes` into its `values`, so that a test runs once for each value."""
+    """A dictionary-encoded text column: `codes` index its `values`, so that a test runs once for each value."""
 
     codes: np.ndarray
     values: pa.Array
@@ -37,7 +37,7 @@ class Coded:
 
 
 class Shard:
-    """Some whole documents, which lie between the positions `start` and `stop`, and have `size` tokens.
+    """A stored run of whole documents, with `size` tokens between the positions `start` and `stop`.
 
     files: its file of `tokens`, `sentences`, `postings` and, if it has one, `type_ids`.
 
@@ -78,7 +78,7 @@ class Shard:
         return Spans(starts, self.positions(last_rows) + 1, {"sentence": ids})
 
     def postings(self, word_ids: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
-        """`type_id` and `position` in the parts of the index that hold these words. None if that is most of it."""
+        """Read `type_id` and `position` from the index's row groups that may hold these words. None if too many do."""
         with reading(self.files["postings"]):
             metadata, lowest, highest = self._word_ranges
             groups = np.flatnonzero(np.searchsorted(word_ids, lowest) < np.searchsorted(word_ids, highest, "right"))
@@ -110,7 +110,7 @@ def read_column(path: Path, name: str, as_dictionary: bool = False) -> pa.Array:
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Report a file that cannot be decoded, or that holds impossible ids."""
+    """Turn an error from an unreadable file, or from ids out of range, into advice to run `corpusdb check`."""
     try:
         yield
     except (OSError, pa.ArrowInvalid, IndexError) as error:

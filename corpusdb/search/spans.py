@@ -14,7 +14,7 @@ Labels = Mapping[str, np.ndarray]
 
 @dataclass(frozen=True)
 class Spans:
-    """Each span runs from `start` up to but not including `stop`. `labels` has each label's position in each span.
+    """Ranges of tokens, each from `start` up to but not including `stop`. Each of `labels` has a value for each span.
 
     The methods that look positions up need the spans in order of `start`.
     """
@@ -31,7 +31,7 @@ class Spans:
 
     @classmethod
     def joined(cls, parts: Sequence["Spans"]) -> "Spans":
-        """All the parts' spans, end to end."""
+        """Concatenate several sets of spans."""
         parts = [part for part in parts if len(part)]
         if len(parts) < 2:
             return parts[0] if parts else cls()
@@ -64,7 +64,7 @@ class Spans:
 
     def index_of(self, positions: np.ndarray) -> np.ndarray:
         """The last span that starts at or before each position, or -1."""
-        if len(positions) > 4 * len(self) and is_sorted(positions):  # it is quicker to look the starts up in these
+        if len(positions) > 4 * len(self) and is_sorted(positions):  # quicker: search the positions for each start
             cuts = np.searchsorted(positions, self.start)
             return np.repeat(np.arange(-1, len(self)), np.diff(cuts, prepend=0, append=len(positions)))
         return self.start.searchsorted(positions, "right") - 1

@@ -31,9 +31,9 @@ MULTIWORD = Column("tokens", "multiword")  # for French du, stored as de + le: "
 
 
 class Text:
-    """The files of one state of a corpus, with what has been read from them. Positions may come in any order.
+    """Reads a corpus's tokens, sentences and metadata by position, and caches them. Positions may come in any order.
 
-    documents: those that have text. The label `document` is their id.
+    documents: the spans of the documents that have text. The label `document` is their id.
     columns:   the columns that came with the user's data.
     """
 
@@ -58,7 +58,7 @@ class Text:
 
     @staticmethod
     def of(scope: Scope) -> "Text":
-        """The scope's corpus. It stays in memory for the next search."""
+        """The Text of the scope's corpus, cached for the next search."""
         files = scope.manifest.corpora[scope.corpus].files
         tables = [*files.values(), *(index.files["type_ids"] for index in scope.manifest.indexes.values())]
         return scope.cache.get("text", tuple(file.path for table in tables for file in table), lambda: Text(scope))
@@ -96,7 +96,7 @@ class Text:
         return Spans(start, stop, {"sentence": ids})
 
     def values(self, shard: Shard, column: Column, positions: np.ndarray) -> Coded:
-        """A user's column at some positions of a shard."""
+        """The values of one of the user's columns at some positions in a shard."""
         if column.table == "documents":
             rows = shard.documents.labels["row"][shard.documents.index_of(positions)]
         elif column.table == "sentences":

@@ -29,7 +29,7 @@ Walks = dict[int, np.ndarray]
 class Walker:
     """Finds, from each position, the shortest or longest match of a pattern that meets a global condition.
 
-    tried: the number of starts that it has walked from.
+    tried: the number of start positions tried so far.
     """
 
     def __init__(self, conditions: Conditions, pattern: Pattern, condition: Condition | None = None) -> None:
@@ -150,7 +150,7 @@ class Walker:
     def _step(
         self, state: int, walks: np.ndarray, shard: Shard, starts: np.ndarray, length: int, limits: np.ndarray
     ) -> np.ndarray:
-        """The walks that can take the step into a state, with the labels that it sets."""
+        """Keep the partial matches that can enter `state`, and record the label that it sets."""
         step, at = self.automaton.steps[state], starts[walks[0]] + length
         if isinstance(step, Edge):
             return self._cross(step, walks, shard, at, length)
@@ -189,7 +189,7 @@ class Walker:
 
 
 def _merged(parts: Iterable[np.ndarray]) -> np.ndarray:
-    """Join several arrays of walks, and drop the duplicates."""
+    """Join several arrays of partial matches, and drop the duplicates."""
     first, *rest = parts
     if not rest:
         return first

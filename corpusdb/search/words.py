@@ -34,7 +34,7 @@ _WILDCARDS = {"*": ".*", "?": "."}
 
 
 class SimpleQuery:
-    """Reads plain text as a query of one corpus. Each method also says in words how it read the text."""
+    """Turns plain text into a query for one corpus, with a description for the user such as "the lemma run"."""
 
     def __init__(self, conditions: Conditions) -> None:
         self.conditions, self.scope, self.text = conditions, conditions.scope, conditions.text

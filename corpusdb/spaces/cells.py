@@ -18,7 +18,7 @@ CELLS_PER_BLOCK = 250_000
 
 
 class RowBlock(NamedTuple):
-    """A run of stored cells, and the rows that they lie in. Its first and last row may go on in other blocks."""
+    """Consecutive stored cells of a matrix, with the rows they lie in. A row may be split between blocks."""
 
     rows: slice
     cells: sparse.csr_array
@@ -53,7 +53,7 @@ class StoredCells:
             raise CorpusdbError(f"A file of this space is damaged ({error}). Run `corpusdb check`.") from error
 
     def with_values(self, values_of: Callable[[RowBlock], np.ndarray]) -> "StoredCells":
-        """The same cells with other values."""
+        """A copy of the matrix in which each block's values are replaced by `values_of(block)`."""
 
         def changed(block: RowBlock) -> RowBlock:
             cells = block.cells
@@ -62,7 +62,7 @@ class StoredCells:
         return replace(self, blocks=list(map_ahead(changed, self.blocks, cores())))
 
     def times(self, vector: np.ndarray, *, transposed: bool = False) -> np.ndarray:
-        """M @ vector, or Mᵀ @ vector."""
+        """Multiply the matrix by a vector, or its transpose if `transposed` is set."""
 
         def share(block: RowBlock) -> np.ndarray:
             product = np.zeros(self.shape[transposed])
@@ -98,7 +98,7 @@ class StoredCells:
 
 
 def _block(batch: pa.RecordBatch, shape: tuple[int, int]) -> RowBlock:
-    """A batch of stored cells as a block. They are in the order of row and column, so they need no sorting."""
+    """Turn a batch of stored cells into a sparse block. They are already sorted by row and column."""
     rows, columns, values = map(np.from_dlpack, batch.columns)
     first, last = int(rows[0]), int(rows[-1])
     # scipy would follow a damaged index out of bounds.

@@ -26,7 +26,7 @@ def dense_space(name: str, vectors: np.ndarray, rows: pa.Table) -> Space:
 def save_dense(transaction: Transaction, name: str, space: Space, source: Mapping[str, Any]) -> None:
     """Save a dense space as `name`.
 
-    source: the manifest's facts about the space that it came from, whose corpus it then belongs to. Empty if imported.
+    source: the manifest's `info` for the space it was made from, whose corpus it inherits. Empty if imported.
     """
     check_name(name, "space")
     height, width = space.matrix.shape

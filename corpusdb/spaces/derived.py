@@ -24,11 +24,11 @@ from corpusdb.store.session import Session
 
 @dataclass(frozen=True)
 class DerivedSpace:
-    """A recipe for a space that a command builds for itself, from a Scope or from another space: its source.
+    """A recipe for a space that a command builds and caches. Its source is a corpus, a subcorpus or another space.
 
     suffix:     it is kept under the name SOURCE.suffix.
     window:     count the source's text in this window. Without one, start from the source space's own matrix.
-    words:      the rows and columns of that count.
+    words:      how many rows and columns to count.
     stop_words: None for the list of the corpus's language.
     reduce:     turns those counts into the dense space that is kept in their place.
     """
@@ -55,7 +55,7 @@ class DerivedSpace:
         else:
             name, built_from = source, spaces[source].files["rows"][0].path
         name += f".{self.suffix}"
-        while name in spaces and "built_from" not in spaces[name].info:  # the user's own
+        while name in spaces and "built_from" not in spaces[name].info:  # never replace a space that the user made
             name += "_"
         if name in spaces and spaces[name].info["built_from"] == built_from:
             return loader(session, name)
@@ -89,7 +89,7 @@ class DerivedSpace:
 
 @contextmanager
 def _draft(session: Session) -> Iterator[Transaction]:
-    """A transaction that reads the database's files, and whose own files are thrown away."""
+    """A throwaway transaction: it reads the database, but writes to a temporary folder."""
     manifest = copy.deepcopy(session.manifest)
     for section in manifest.sections.values():
         for entry in section.values():

@@ -43,7 +43,7 @@ def _write_npz(space: Space, path: Path) -> list[Path]:
 
 def _write_mtx(space: Space, path: Path) -> list[Path]:
     sidecars = {path.with_suffix(".words.txt"): space.words, path.with_suffix(".features.txt"): space.features}
-    with ExitStack() as drafts:  # none takes its place until all three are written
+    with ExitStack() as drafts:  # no file is replaced until all three are written
         for sidecar, labels in sidecars.items():
             lines = "".join(" ".join(label.splitlines()) + "\n" for label in labels)
             drafts.enter_context(whole_file(sidecar)).write_text(lines, encoding="utf-8")
@@ -71,7 +71,7 @@ def _write_word2vec(space: Space, path: Path) -> list[Path]:
 
 
 def _without_spaces(labels: list[str]) -> list[str]:
-    """`bad ems` becomes `bad_ems`, with a further `_` at its end if that label is taken."""
+    """Replace spaces in labels: `bad ems` becomes `bad_ems`, with a further `_` if that label already exists."""
     taken, safe_labels = set(labels), []
     for label in labels:
         safe = re.sub(r"\s", "_", label)

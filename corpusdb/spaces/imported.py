@@ -50,7 +50,7 @@ def _shape(path: Path, lines: Iterator[tuple[int, str]]) -> tuple[int | None, in
     first = list(islice(lines, 20))
     if first and (sizes := _HEADER.fullmatch(first[0][1])) and int(sizes[2]):
         return int(sizes[1]), int(sizes[2]), chain(first[1:], lines)
-    # Most lines decide the width, so that a faulty first line gets the blame.
+    # Use the commonest width, so that a faulty first line is the one reported.
     widths = [_trailing_numbers(text) for _, text in first]
     if 0 in widths:
         raise InputError(path, first[widths.index(0)][0], f"this is not a word vector. {_EXAMPLE}")

@@ -57,7 +57,7 @@ def neighbours(
 
 
 def _own_spaces(manifest: Manifest, name: str | None, corpus: str | None, where: str | None) -> list[str]:
-    """The space named, or else those that the user has made from this text, the latest last."""
+    """The spaces to choose from: `name`, or else the user's spaces of this corpus and `where`, the latest last."""
     own = [space for space, entry in manifest.spaces.items() if "built_from" not in entry.info]
 
     def fits(space: str) -> bool:
@@ -104,7 +104,7 @@ def _ppmi(counts: StoredCells, row_totals: np.ndarray, column_totals: np.ndarray
 
 
 def _find_row(space: Space, label: str, word: str) -> int:
-    """The row with this very label, or else the commonest that differs only in letter case or by having a tag.
+    """Find the row with exactly this label, or else the commonest that differs only in letter case or by a tag.
 
     word: the label as the corpus spells its words.
     """

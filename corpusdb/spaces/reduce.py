@@ -15,7 +15,7 @@ MAX_DIMENSIONS = 2000
 
 
 def truncated_svd(matrix: Any, dimensions: int, seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """U, S and Vᵀ, at most `dimensions` wide, by the randomised method of Halko, Martinsson and Tropp (2011)."""
+    """The SVD (U, S, Vᵀ) cut to `dimensions`, by the randomised method of Halko, Martinsson and Tropp (2011)."""
     if not 1 <= dimensions <= MAX_DIMENSIONS:
         raise CorpusdbError(f"An SVD keeps 1 to {MAX_DIMENSIONS:,} dimensions, not {dimensions}.")
     matrix = matrix.astype(np.float32, copy=False)
@@ -23,7 +23,7 @@ def truncated_svd(matrix: Any, dimensions: int, seed: int) -> tuple[np.ndarray, 
 
 
 def reduce_space(space: Space, dimensions: int, weighting: str = "ppmi", seed: int = 0) -> Space:
-    """A dense space of U √S, from the SVD of the weighted matrix, as Levy, Goldberg and Dagan (2015) advise."""
+    """Reduce a space to dense vectors: U √S from the weighted matrix's SVD, after Levy, Goldberg and Dagan (2015)."""
     matrix = space.matrix
     if not sparse.issparse(matrix):
         weighting = "none"

@@ -27,7 +27,7 @@ def cosines(left: Matrix, right: Matrix) -> np.ndarray:
 
 
 def ppmi(counts: sparse.csr_array) -> sparse.csr_array:
-    """max(0, log(P(w, f) / (P(w) P(f)))), in natural logarithms, with the margins of the matrix itself."""
+    """Weight counts by positive PMI, max(0, ln(P(w, f) / (P(w) P(f)))), using the matrix's row and column totals."""
     weights = sparse.csr_array(counts, dtype=float, copy=True)
     weights.eliminate_zeros()
     row_totals, column_totals = weights.sum(axis=1), weights.sum(axis=0)
@@ -44,7 +44,7 @@ def ppmi(counts: sparse.csr_array) -> sparse.csr_array:
 def ppmi_values(
     counts: sparse.csr_array, row_totals: np.ndarray, column_totals: np.ndarray, total: float | np.floating
 ) -> np.ndarray:
-    """The PPMI of each stored cell, with these margins."""
+    """The PPMI of each stored cell of `counts`, given the row, column and grand totals."""
     expected = column_totals.take(counts.indices)
     expected *= np.repeat(row_totals, np.diff(counts.indptr))
     ratios = np.divide(counts.data * total, expected, out=expected)

@@ -24,7 +24,7 @@ LIMITS = {
 
 
 class Cache:
-    """The one place for whatever outlives a call. Threads may share it."""
+    """Holds everything that stays in memory between calls, in an LRU cache for each kind. Threads may share it."""
 
     def __init__(self) -> None:
         self._kept: dict[str, LRUCache[Hashable, Any]] = {kind: LRUCache(limit) for kind, limit in LIMITS.items()}
@@ -36,7 +36,7 @@ class Cache:
     def get(self, kind: str, key: Hashable, make: Callable[[], Value]) -> Value:
         """The value that is kept under `key`, or else the result of `make`, which is then kept.
 
-        The key must name all that the value depends on. A stored file never changes, so its path stands for its rows.
+        The key must cover every input of the value. Stored files never change, so a path identifies a file's contents.
         """
         kept = self._kept[kind]
         with self._lock:
@@ -49,7 +49,7 @@ class Cache:
             return kept.setdefault(key, value)
 
     def clear(self, *kinds: str) -> None:
-        """Free the things of these kinds, or of all."""
+        """Drop the cached values of these kinds, or of every kind if none is named."""
         with self._lock:
             for kind in kinds or LIMITS:
                 self._kept[kind].clear()

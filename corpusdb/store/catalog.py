@@ -16,14 +16,14 @@ class Catalog:
         self._created: set[str] = set()
 
     def define(self, statements: Iterable[str]) -> None:
-        """Take these CREATE OR REPLACE statements in place of any earlier ones. What exists is created again."""
+        """Replace the definitions with these CREATE OR REPLACE statements. Recreate existing objects that changed."""
         earlier, self._statements = self._statements, {_name(each): each for each in statements}
         changed = {name for name in self._created if self._statements[name] != earlier[name]}
         self._created -= changed
         self.create(changed)
 
     def create(self, names: Iterable[str] | None = None) -> None:
-        """Create those of `names` that are views or macros, with all that they use. None stands for all."""
+        """Create the views and macros among `names`, or all of them for None, along with their dependencies."""
         with self._lock:
             for name in self._statements if names is None else self._statements.keys() & names:
                 self._create(name)

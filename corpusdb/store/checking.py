@@ -1,4 +1,4 @@
-"""Verify a database: its bytes, and what search assumes of its tables."""
+"""Verify a database: its files' checksums, and the rules about its tables that search relies on."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,7 +19,7 @@ from corpusdb.table import Table
 
 
 def check_database(store: Store) -> Table:
-    """Each file with its size and state. A fault in a file, or between tables, is an error."""
+    """Verify the database, and list its files with their sizes. Raise an error if a file or a table is faulty."""
     with store.lease() as manifest:
         states = list(_file_states(store, manifest))
     if faults := [f"{store.root / str(row['file'])}: {row['state']}" for row in states if row["state"] != "ok"]:
@@ -33,7 +33,7 @@ def check_database(store: Store) -> Table:
 
 
 def _file_states(store: Store, manifest: Manifest) -> Iterator[dict[str, object]]:
-    """Each file that is kept, with its state: `ok`, `missing` or `changed`."""
+    """Check each file that the database or its history needs, and yield its state: `ok`, `missing` or `changed`."""
     for file in manifest.kept_files().values():
         path = store.root / file.path
         state = "missing" if not path.is_file() else "ok" if sha256_of(path) == file.sha256 else "changed"

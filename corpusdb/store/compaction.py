@@ -21,7 +21,7 @@ Writer = Callable[[Path, str, pa.Table], dict[str, str]]
 
 
 def compact(store: Store, write_table: Writer) -> Table:
-    """Merge small shards and give up the steps that could be undone. `write_table` lays out a shard's table."""
+    """Merge small shards, after which no earlier step can be undone. `write_table` writes one table of a shard."""
     with store.write(is_final=True) as transaction:
         manifest = transaction.manifest
         before = _size(manifest)

@@ -20,7 +20,7 @@ Node = dict[str, Any]  # a part of DuckDB's parse tree
 
 
 def checked_condition(scope: Sql, where: str, corpus: Entry[Any]) -> str:
-    """The condition as one SQL expression, if each of its parts tests a column, against values that the column has."""
+    """Parse `where` as one SQL expression. Refuse it if a part tests no column, or a text value that never occurs."""
     try:
         with scope.running():
             condition = str(duckdb.SQLExpression(where))
@@ -66,7 +66,7 @@ def _columns(node: Node) -> list[str]:
 
 
 def _lacks_column(part: Node) -> str | None:
-    """What is wrong if the part is the same for every sentence. `true` and `1 = 1` pass, as programs use them."""
+    """An error message if this test uses no column, or else None. `true` and `1 = 1` pass, as programs use them."""
     nodes = list(_nodes(part))
     constants = [node["literal"] for node in nodes if "literal" in node]
     is_meant = all(constant["kind"] == "BOOLEAN" for constant in constants) or (
@@ -79,7 +79,7 @@ def _lacks_column(part: Node) -> str | None:
 
 
 def _lacks_test(scope: Sql, part: Node, types: dict[str, str]) -> str | None:
-    """What is wrong if the part is a bare column whose values are not just yes and no."""
+    """An error message if this test is a bare column that holds more than yes and no values, or else None."""
     if part["class"] != "COLUMN_REF" or types.get((name := _columns(part)[0]).lower(), "BOOLEAN") == "BOOLEAN":
         return None
     is_other = f"lower({identifier(name)}::VARCHAR) NOT IN ('0', '1', 'true', 'false', 'yes', 'no')"
@@ -87,7 +87,7 @@ def _lacks_test(scope: Sql, part: Node, types: dict[str, str]) -> str | None:
 
 
 def _unknown_value(scope: Sql, part: Node, types: dict[str, str]) -> str | None:
-    """What is wrong if the part compares a column of text with a value that it never has, or that lacks its quotes."""
+    """An error message if this test compares a text column with an unknown or unquoted value, or else None."""
     sides = part.get("children") or [part.get("left"), part.get("right")] if part["type"] in _EQUALITIES else []
     names = [_columns(side)[0] for side in sides if side["class"] == "COLUMN_REF"]
     column = next((name for name in names if types.get(name.lower()) == "VARCHAR"), None)
@@ -103,7 +103,7 @@ def _unknown_value(scope: Sql, part: Node, types: dict[str, str]) -> str | None:
 
 
 def _view_of(scope: Sql, column: str) -> str:
-    """A view with the column. Documents are few, so they are far quicker to read than sentences."""
+    """The view to read a metadata column from. Documents are few, so they are far quicker to read than sentences."""
     is_of_documents = column.lower() in map(str.lower, scope.columns("document_regions"))
     return "document_regions" if is_of_documents else "regions"
 

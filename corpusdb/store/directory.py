@@ -28,12 +28,12 @@ class Store(Folder):
     options: SqlOptions
 
     def state(self) -> str | None:
-        """A token that changes with every commit, or None if there is no database."""
+        """A hash of the manifest, which changes with every commit, or None if there is no database."""
         return sha256_of(self.root / MANIFEST) if (self.root / MANIFEST).is_file() else None
 
     @contextmanager
     def lease(self) -> Iterator[Manifest]:
-        """The present state, whose files no writer deletes until the block ends."""
+        """Yield the current manifest, and stop writers from deleting its files until the block ends."""
         self._require_database()
         self._repair()
         with shared_lock(self.root / DATA):
@@ -61,7 +61,7 @@ class Store(Folder):
 
     @contextmanager
     def write(self, *, create: bool = False, is_final: bool = False, wait: bool = True) -> Iterator[Transaction]:
-        """Publish all of the block's changes, or none.
+        """Open a transaction. Its changes are all published when the `with` block ends, or none is if it fails.
 
         create:   make the database if there is none.
         is_final: neither this step nor an earlier one can be undone afterwards.
@@ -86,7 +86,7 @@ class Store(Folder):
         return self._travel(lambda now: history.redo(now, self.earlier))
 
     def _travel(self, move: Callable[[Manifest], tuple[Step, Manifest]]) -> Step:
-        """Make another state in the history the present one."""
+        """Undo or redo a step: publish the manifest that `move` returns, and return the step."""
         with self._as_only_writer():
             now = self.manifest()
             step, then = move(now)
@@ -109,7 +109,7 @@ class Store(Folder):
         self.publish(before, after)
 
     def _repair(self) -> None:
-        """Mend the positions that a parse in format 2 got wrong, if there are any."""
+        """Repair any wrong token positions left by parsing a corpus in storage format 2."""
         manifest = self.manifest()
         if not manifest.unverified:
             return

@@ -26,7 +26,7 @@ class File:
 
 @dataclass
 class Entry(Generic[Info]):
-    """One corpus, space, set of labels, set of results or cache: facts about it, and its files by table."""
+    """One corpus, space, set of labels, set of results or cache: its description (`info`), and its files by table."""
 
     info: Info
     files: dict[str, list[File]] = field(default_factory=dict)
@@ -37,7 +37,7 @@ class Entry(Generic[Info]):
 class Step:
     """One command that changed the database.
 
-    run:     tells this run of the command from others. All the commits of one run are one step.
+    run:     an id for this run of the command. All the commits of one run are one step.
     before:  the version of the manifest that `undo` goes back to, or None if that is no longer kept.
     after:   for a step that is undone, the version that `redo` goes forward to.
     dropped: the files that are kept only so that the step can be undone or, once it is, redone.

@@ -100,7 +100,7 @@ class Folder:
         )
 
     def discard(self) -> None:
-        """Leave nothing of a database whose first write has failed."""
+        """Delete what remains of a new database after its first write has failed."""
         for path in (*map(self.copy_of, self._copies()), self.root / DATA / LOCK_FILE):
             path.unlink(missing_ok=True)
         for name in (DATA, HISTORY):

@@ -64,7 +64,7 @@ def record(before: Manifest, after: Manifest, *, is_final: bool = False, is_repa
 
 
 def undo(now: Manifest, expected: int | None, load: Callable[[int], Manifest]) -> tuple[Step, Manifest]:
-    """The last step, and the state without it. `load` gives the manifest of a version."""
+    """Return the last step, and the manifest with that step undone. `load` reads the manifest of a version."""
     if not now.history:
         raise CorpusdbError("There is nothing to undo: the history has no step.")
     *earlier, last = now.history
@@ -81,7 +81,7 @@ def undo(now: Manifest, expected: int | None, load: Callable[[int], Manifest]) -
 
 
 def redo(now: Manifest, load: Callable[[int], Manifest]) -> tuple[Step, Manifest]:
-    """The step that was undone last, and the state with it. `load` gives the manifest of a version."""
+    """Return the step undone last, and the manifest with that step redone. `load` reads the manifest of a version."""
     if not now.undone:
         raise CorpusdbError("There is nothing to redo: no step has been undone since the database was last changed.")
     *later, step = now.undone
@@ -91,7 +91,7 @@ def redo(now: Manifest, load: Callable[[int], Manifest]) -> tuple[Step, Manifest
 
 
 def _restored(then: Manifest, now: Manifest) -> Manifest:
-    """The state `then` as the successor of `now`: with the present caches and next ids, and no deleted files."""
+    """Prepare the manifest `then` to replace `now`: keep the current caches and ids, and drop entries without files."""
     kept, corpus_ids = now.kept_files(), {corpus.info["id"] for corpus in then.corpora.values()}
 
     def intact(section: dict[str, Entry[Any]]) -> dict[str, Entry[Any]]:
@@ -115,6 +115,6 @@ def _only_in(one: Manifest, other: Manifest) -> list[File]:
 
 
 def _own_work(manifest: Manifest) -> dict[str, Any]:
-    """All entries but those that commands build to be quicker next time."""
+    """The manifest's entries without caches, indexes and derived spaces. Only a change to these is an undoable step."""
     spaces = {name: space for name, space in manifest.spaces.items() if "built_from" not in space.info}
     return manifest.sections | {"spaces": spaces, "caches": {}, "indexes": {}}

@@ -47,7 +47,7 @@ def replace_labels(
 def replace_senses(
     transaction: Transaction, corpus: str, target: str, senses: list[dict[str, Any]], facts: dict[str, Any]
 ) -> None:
-    """Save a target's senses, and some facts about them all, in place of any earlier ones."""
+    """Save a target's senses, replacing any earlier ones. `facts` go in their manifest entry: see SensesInfo."""
     if not senses:
         transaction.manifest.senses.pop(senses_key(corpus, target), None)
         return
@@ -63,7 +63,7 @@ def _save(transaction: Transaction, corpus: str, origin: str, labels: pa.Table) 
 
 
 def _as_stored(transaction: Transaction, rows: pa.Table, types: dict[str, str]) -> pa.Table:
-    """The rows with exactly the columns of `types`. A column that they lack is NULL."""
+    """Cast the rows to exactly the columns and SQL types in `types`. A missing column is filled with NULL."""
     transaction.put("given_rows", rows)
     casts = (f"{name if name in rows.column_names else 'NULL'}::{kind} AS {name}" for name, kind in types.items())
     return transaction.query(f"SELECT {', '.join(casts)} FROM given_rows")

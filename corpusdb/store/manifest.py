@@ -56,7 +56,7 @@ class Manifest:
                     yield from files
 
     def kept_files(self) -> dict[str, File]:
-        """The files of this state and of those that `undo` and `redo` can go to, by path."""
+        """Every file that must stay on disk, by path: the current files, and those that `undo` and `redo` need."""
         dropped = (file for step in (*self.history, *self.undone) for file in step.dropped)
         return {file.path: file for file in (*self.files(), *dropped)}
 
@@ -87,7 +87,7 @@ class Manifest:
         return [name for name, info in own.items() if info["kind"] != "dense" and corpus in (None, info["corpus"])]
 
     def corpus_state(self, name: str) -> dict[str, Any]:
-        """What a space records of the corpus that it was counted from."""
+        """A corpus's name, id and size, which a space records so that it can tell when it is stale."""
         corpus = self.corpora[name]
         return {"corpus": name, "corpus_id": corpus.info["id"], "tokens": corpus.info["tokens"]}
 
@@ -101,7 +101,7 @@ class Manifest:
     def replace_files(self, corpus: str, files: Mapping[str, list[File]]) -> None:
         """Give some of a corpus's tables new files, with the same ids and positions. Labels and caches stay.
 
-        Spaces that were counted from the old files become stale, or go if a command built them for its own use.
+        Spaces that were counted from the old files become stale, or are deleted if a command built them as a cache.
         New metadata affects only the spaces of subcorpora. New annotation does not affect window spaces of plain words.
         """
         self.corpora[corpus].files.update(files)
@@ -145,7 +145,7 @@ def check_name(name: str, kind: str) -> None:
 
 
 def _tables_read(settings: dict[str, Any]) -> set[str]:
-    """The tables whose rewriting would change a space with these settings."""
+    """The corpus tables that make a space with these settings stale if they are rewritten."""
     is_annotated = settings.get("unit", "word") != "word"
     return {
         *(["documents", "sentences"] if settings.get("where") is not None else []),

@@ -35,7 +35,7 @@ def _from_format_2(fields: Fields) -> Fields:
 
 
 def _without_shards(facts: Any) -> Any:
-    """A space no longer records how many shards its corpus had, as `compact` changes that."""
+    """Remove the `shards` count from spaces' entries. Format 3 drops it, as `compact` changes the number."""
     if not isinstance(facts, dict):
         return facts
     return {

@@ -23,7 +23,7 @@ _EXPLAIN = re.compile(r"(?i)EXPLAIN\b\s*(?:ANALY[SZ]E\b|\((?:ANALY[SZ]E|FORMAT\s
 
 
 class AnalystSession(Session):
-    """A session with the views and macros that the manual lists, and none of the commands' own."""
+    """A session for users' SQL. It has the documented views and macros, but not the internal ones."""
 
     def refresh(self) -> None:
         """Create every view and macro at once, so that SHOW TABLES lists them."""

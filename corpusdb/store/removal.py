@@ -1,4 +1,4 @@
-"""Take entries out of the manifest. Their files go once no step to undo and no reader needs them."""
+"""Remove entries from the manifest. Their files are deleted once neither `undo` nor a reader needs them."""
 
 from corpusdb.errors import CorpusdbError, check_choice
 from corpusdb.store.manifest import Manifest
@@ -9,7 +9,7 @@ from corpusdb.store.transaction import Transaction
 def remove(
     transaction: Transaction, corpus: str | None, space: str | None, target: str | None, experiment: str | None
 ) -> list[dict[str, str]]:
-    """Remove what is named. Beside anything else, `corpus` only says where that is, and stays."""
+    """Remove a space, a target's senses, an experiment or a corpus. A corpus is removed only if it is named alone."""
     manifest = transaction.manifest
     removed = []
     if space is not None:

@@ -20,13 +20,13 @@ from corpusdb.store.transaction import Transaction
 
 MIN_BYTES = 5_000_000  # a table that comes from smaller files is worked out faster than it is saved
 MAX_TABLES = 16  # the oldest goes first
-_MARK = "table "  # tells these from the other caches
+_MARK = "table "  # a key prefix that distinguishes these tables from other caches
 _TABLE = "cached"
 
 
 @dataclass(frozen=True)
 class SavedTable:
-    """The place where one table is kept. It goes when `corpus` is removed or replaced.
+    """One computed table, cached on disk. It is deleted when `corpus` is removed or replaced.
 
     name:    what the table is, with every option that bears on its rows.
     sources: the files that it is worked out from. A stored file never changes.
@@ -38,7 +38,7 @@ class SavedTable:
     sources: list[File]
 
     def load(self) -> pa.Table | None:
-        """The table, if it was saved from these very files."""
+        """The cached table, or None if there is none or its source files have changed."""
         cache = self.session.manifest.caches.get(self._entry)
         if cache is None or cache.info["key"] != self._key:
             return None

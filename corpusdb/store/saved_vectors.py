@@ -33,9 +33,9 @@ def load_cached(session: Session, corpus: str, key: str, positions: pa.Array | p
 
 
 def save_cached(store: Store, session: Session, corpus: str, key: str, rows: pa.Table) -> None:
-    """Add rows, which have a column `position` and were worked out in `session`. Call it outside any write.
+    """Add rows, computed in `session` and keyed by `position`, to a corpus's cache. Call it outside any write.
 
-    A database that is read-only or busy gets a warning.
+    If the database is read-only or busy, nothing is saved and a warning is logged.
     """
     info = CacheInfo(corpus=corpus, corpus_id=session.manifest.corpora[corpus].info["id"], key=key)
     try:

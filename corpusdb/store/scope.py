@@ -15,7 +15,7 @@ _DOCUMENTS = "document_regions AS regions"
 
 
 class Scope(Session):
-    """A connection of its own, whose views `scope_documents`, `scope_sentences`, `scope_tokens` and `scope_types` show
+    """A separate connection whose views `scope_documents`, `scope_sentences`, `scope_tokens` and `scope_types` show
     one corpus or, with `where` (SQL over the columns of `regions`), a part of it.
 
     No other scope sees its temporary tables, so results pass from one to another as Arrow. It ends with its session.

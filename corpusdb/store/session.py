@@ -45,5 +45,5 @@ class Session(Sql):
         return exact_paths(self.paths(entry, table))
 
     def as_word(self, form: str) -> str:
-        """The word of a form, by the same rule as ingest."""
+        """Normalise a written form to its word (lower case, standard spelling), by the same rule as ingest."""
         return self.value("SELECT as_word($form)", form=form)

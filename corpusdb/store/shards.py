@@ -1,4 +1,4 @@
-"""Keep each shard as search expects it, whichever command or release wrote it."""
+"""Maintain shards for search: copy their type ids for memory mapping, and repair positions from older releases."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -37,7 +37,7 @@ def copy_type_ids(transaction: Transaction) -> None:
 
 
 def misnumbered(root: Path, manifest: Manifest) -> list[tuple[str, int]]:
-    """The corpus and number of each shard whose tokens are numbered otherwise than its sentences say.
+    """The corpus and number of each shard whose token positions disagree with its sentences.
 
     A parse in format 2 numbered a shard's tokens without a break, even where `compact` had left gaps in it.
     """

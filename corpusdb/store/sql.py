@@ -104,33 +104,33 @@ class Sql:
         return dict(zip(relation.columns, map(str, relation.types), strict=True))
 
     def value(self, query: str, **values: object) -> Any:
-        """The one value that a short query gives."""
+        """Run a query, and return the first value of its first row."""
         return self._run(query, values, lambda text, bound: self.connection.execute(text, bound).fetchall()[0][0])
 
     def run(self, step: str, **values: object) -> None:
-        """Run a step. A step may have several statements. The methods that give rows give those of the last."""
+        """Run every statement of an SQL file, named by its path under sql/ as in `counts/rows`."""
         self.execute(self._last_statement(step, values), values)
 
     def make(self, step: str, **values: object) -> None:
-        """Run a query, and keep its rows as the table that its file is named after."""
+        """Run an SQL file, and keep its result as a temporary table named after the file."""
         self.execute(f"CREATE OR REPLACE TEMP TABLE {Path(step).name} AS\n{self._last_statement(step, values)}", values)
 
     def copy(self, step: str, path: Path, **values: object) -> None:
-        """Run a query, and write its rows to a Parquet file."""
+        """Run an SQL file, and write its last statement's rows to a Parquet file."""
         query = self._last_statement(step, values)
         self.execute(f"COPY (\n{query}\n) TO $file (FORMAT parquet)", {**values, "file": str(path)})
 
     def table(self, step: str, **values: object) -> pa.Table:
-        """Run a query, and return its rows as Arrow."""
+        """Run an SQL file, and return its last statement's rows as Arrow."""
         return self.query(self._last_statement(step, values), values)
 
     def rows(self, step: str, **values: object) -> list[tuple[Any, ...]]:
-        """Run a query, and return its few rows as tuples."""
+        """Run an SQL file, and return its last statement's rows as tuples. Use it for small results."""
         query = self._last_statement(step, values)
         return self._run(query, values, lambda text, bound: self.connection.execute(text, bound).fetchall())
 
     def _last_statement(self, step: str, values: Mapping[str, object]) -> str:
-        """Run all of a step's statements but the last, and return that."""
+        """Run all of an SQL file's statements but the last, and return the last one's text."""
         *earlier, last = statements(step)
         for statement in earlier:
             self.execute(statement, values)
@@ -226,7 +226,7 @@ def sql_text(step: str) -> str:
 
 
 def statements(step: str) -> list[str]:
-    """The statements of a step, each of which ends with a semicolon at the end of a line."""
+    """Split an SQL file under sql/ into statements, at each semicolon that ends a line."""
     return [each.strip() for each in sql_text(step).removesuffix(";").split(";\n")]
 
 

@@ -22,7 +22,7 @@ class Transaction(Session):
         return self.root / DATA / name
 
     def register_file(self, path: Path, columns: dict[str, str] | None = None) -> File:
-        """Put a finished file safely on disk, and describe it for the manifest."""
+        """Flush a finished file to disk, and return its record for the manifest."""
         sync(path)
         return File(path.relative_to(self.root).as_posix(), path.stat().st_size, sha256_of(path), columns or {})
 

@@ -26,7 +26,7 @@ SCHEMA: dict[str, tuple[str, dict[str, dict[str, str]]]] = {
 }
 
 
-# The names that the views above a table use for columns of their own. A user's column of such a name gains a `_`.
+# Column names that the views add to each table. A user's column of the same name gains a `_`.
 RESERVED = {"documents": ("sentence", "folder"), "sentences": ("folder",)}
 
 
@@ -43,7 +43,7 @@ def definitions(root: Path, manifest: Manifest) -> list[str]:
 
 
 def own_metadata(root: Path, manifest: Manifest, corpus: str) -> str:
-    """Statements that narrow one connection's documents and sentences to a corpus, with its own columns and types."""
+    """SQL that limits a connection's documents and sentences to one corpus, with only its metadata columns."""
     entries = {corpus: manifest.corpora[corpus]}
     return "\n".join(
         f"CREATE OR REPLACE TEMP VIEW stored_{table} AS\n{_stored_rows(root, entries, 'corpora', table)};"

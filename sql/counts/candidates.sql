@@ -1,4 +1,4 @@
--- The types that may be features, each with the label that it counts as. Reads `scope_types`.
+-- The types that may be features, each with the word or lemma and tag to count it under. Reads `scope_types`.
 WITH stop_words AS (
     SELECT as_word(unnest($stop_words::VARCHAR[])) AS stop_word
 )

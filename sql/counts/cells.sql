@@ -1,4 +1,4 @@
--- The cells of the keys in `sorted_pairs`. set_up.sql defines `counted_pairs`.
+-- Count the word pairs in `sorted_pairs` into matrix cells. set_up.sql defines `counted_pairs`.
 SELECT
     row_id,
     column_id,

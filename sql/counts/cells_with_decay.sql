@@ -1,4 +1,4 @@
--- The cells of the keys in `sorted_pairs`, with weights that fall with distance.
+-- Count the word pairs in `sorted_pairs` into matrix cells, with weights that fall with distance.
 SELECT
     row_id,
     column_id,

@@ -1,4 +1,4 @@
--- The counted tokens of the file $shard, with their bits from the file $coding. `place` is the position, with a gap
+-- The counted tokens of the file $shard, with their key bits from $coding. `place` is the position, with a gap
 -- wider than any window between documents (or sentences), so a pair needs only one test: how far apart its places are.
 WITH tokens AS (
     -- Only these, as a user's own column could be called `place`.

@@ -1,4 +1,4 @@
--- For each type that is counted, its bits in a pair's key. Reads `candidates` and `ranked`.
+-- Each counted type's row and column number, shifted to its place in a word pair's key. Reads `candidates`, `ranked`.
 -- A key is one integer: the row, then the column, then the distance if weights decay. So keys sort as cells do.
 -- `key_type` is INTEGER where every key fits it, which is faster, and otherwise BIGINT.
 SELECT

@@ -1,4 +1,4 @@
--- A lopsided window or a rectangular space: the key of each pair, seen from its first token and from its second.
+-- The keys of each word pair in both directions, for an asymmetric window or a space that is not square.
 -- Reads `side_by_side`: each token of `coded` beside the next, then beside the next but one, and so on.
 SELECT as_row | next_as_column | if($decay = 'none', 0, (next_place - place + $reach)::INTEGER) AS key
 FROM side_by_side

@@ -7,7 +7,7 @@ SET disabled_optimizers = 'join_order,build_side_probe_side,join_filter_pushdown
 SET enable_external_file_cache = false;
 SET parquet_metadata_cache = false;
 
--- How often each key occurs in the table `sorted` (key, next_key), whose keys are in order. So is the result.
+-- How often each key occurs in the table `sorted` (key, next_key), which is sorted by key, as is the result.
 -- A count is the length of a run of equal keys. That gives what GROUP BY and ORDER BY give, in a quarter of the time:
 -- with an empty OVER, a window function streams.
 CREATE OR REPLACE MACRO counted_pairs(sorted, row_shift, column_shift, is_triangle) AS TABLE

@@ -1,4 +1,4 @@
--- A symmetric space: the key of each pair, in the row of its more frequent word. That is the smaller of its two keys.
+-- The key of each word pair in a symmetric space: the smaller of its two, in the row of its more frequent word.
 -- Reads `side_by_side`: each token of `coded` beside the next, then beside the next but one, and so on.
 WITH pairs AS (
     SELECT

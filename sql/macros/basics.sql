@@ -1,4 +1,4 @@
--- A form that runs over the end of a line, with `hyphen` in place of the break.
+-- Rejoin a form that is hyphenated across a line break, with `hyphen` in place of the break.
 CREATE OR REPLACE MACRO unbroken(form, hyphen) AS regexp_replace(form, '[-‐¬\x{ad}] ?\n\s*', hyphen, 'g');
 
 -- A form in NFC, with one kind of apostrophe and no soft hyphen. `folding` is the corpus's: `simple` does no more,
@@ -19,7 +19,7 @@ CREATE OR REPLACE MACRO spelt(form, folding) AS nfc_normalize( -- noqa: PRS
     END
 );
 
--- The same in lower case. Greek has a final sigma, and in Turkish I is the capital of ı.
+-- A form normalised by `spelt` and put in lower case. Greek has a final sigma, and in Turkish I is the capital of ı.
 CREATE OR REPLACE MACRO folded(form, folding) AS CASE
     WHEN folding = 'simple' THEN nfc_normalize(lower(replace(replace(form, '’', ''''), chr(173), '')))
     ELSE regexp_replace(
@@ -28,15 +28,15 @@ CREATE OR REPLACE MACRO folded(form, folding) AS CASE
     )
 END;
 
--- The word of a form, by the rules of the corpus named, or else of the one being searched, or else of the first.
+-- Normalise a form to its word, by the rules of `in_corpus`, or else the corpus being searched, or else the first.
 CREATE OR REPLACE MACRO as_word(form, in_corpus := NULL) AS
 folded(form, corpus_folding(coalesce(in_corpus, getvariable('chosen_corpus'))));
 
--- The same with its letter case kept.
+-- Normalise a form as `as_word` does, but keep its letter case.
 CREATE OR REPLACE MACRO as_spelt(form, in_corpus := NULL) AS
 spelt(form, corpus_folding(coalesce(in_corpus, getvariable('chosen_corpus'))));
 
--- Punctuation and numbers take up places in a window, but are never features.
+-- Whether a word has a letter. Punctuation and numbers take up places in a window, but are never features.
 CREATE OR REPLACE MACRO has_letter(word) AS regexp_matches(word, '\pL');
 
 -- The tokens around each row of a table of hits (hit, position, length), never beyond its document.

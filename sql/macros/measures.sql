@@ -9,7 +9,7 @@ log2(nullif(observed, 0) / expected_count(row_total, column_total, total));
 CREATE OR REPLACE MACRO t_score(observed, row_total, column_total, total) AS
 (observed - expected_count(row_total, column_total, total)) / sqrt(nullif(observed, 0));
 
--- 14 + log2 of the Dice coefficient, so 14 at most.
+-- logDice: 14 + log2 of the Dice coefficient, so 14 at most.
 CREATE OR REPLACE MACRO log_dice(observed, row_total, column_total) AS
 14 + log2(2 * nullif(observed, 0)::DOUBLE / (row_total::DOUBLE + column_total));
 
@@ -33,7 +33,7 @@ log2(
     * nullif(reference_size, 0) / coalesce(nullif(reference_frequency::DOUBLE, 0), 0.5)
 );
 
--- A table with the columns observed, row_total, column_total and total, with the measures in place of the totals.
+-- Add the association measures to a table with observed, row_total, column_total and total, and drop the totals.
 CREATE OR REPLACE MACRO with_measures(counts) AS TABLE
     SELECT
         * EXCLUDE (row_total, column_total, total),

@@ -1,4 +1,4 @@
--- The written words that stand for several tokens, each with its spellings. Reads stored_tokens.
+-- The contractions that are stored as several tokens, such as French du, each with its spellings. Reads stored_tokens.
 WITH spellings AS (
     SELECT DISTINCT multiword FROM stored_tokens
     WHERE corpus = getvariable('chosen_corpus') AND multiword != ''

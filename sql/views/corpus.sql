@@ -3,7 +3,7 @@ CREATE OR REPLACE VIEW documents AS SELECT * FROM stored_documents;
 CREATE OR REPLACE VIEW sentences AS SELECT * FROM stored_sentences;
 
 -- Each sentence with its document's metadata: the columns that --where can test.
--- Where both have a column of one name, the sentence's gains the suffix _1. `folder` holds the source file.
+-- Where both have a column of one name, the sentence's gains the suffix _1. `folder` is the source file's folder.
 CREATE OR REPLACE VIEW regions AS
 SELECT
     documents.* EXCLUDE (start, tokens),

@@ -1,5 +1,5 @@
--- Which of an instance's labels counts: the one that sorts first. Among people, the user, who gives no name, comes
--- before the named annotators, and they go by the alphabet.
+-- The priority of an instance's labels: the one that sorts first wins. Among people, the user, who gives no name, comes
+-- before the named annotators, who are in alphabetical order.
 CREATE OR REPLACE MACRO label_rank(origin, annotator) AS
 list_position(['user', 'file', 'pseudoword', 'model', 'tagger', 'cluster'], origin) || coalesce(annotator, '');
 
@@ -13,7 +13,7 @@ LEFT JOIN stored_senses AS sense
         label.corpus = sense.corpus AND label.target = sense.target
         AND if(label.origin IN ('file', 'pseudoword'), NULL, label.senses[1]) = sense.id;
 
--- Each instance once, with the label that counts. Of several senses, `sense` is the one that weighs most.
+-- Each instance once, with its highest-priority label. Of several senses, `sense` is the one that weighs most.
 CREATE OR REPLACE VIEW instances AS
 SELECT
     corpus,

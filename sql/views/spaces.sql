@@ -12,7 +12,7 @@ SELECT
     info -> 'settings' AS settings
 FROM stored_spaces;
 
--- A symmetric space stores one triangle, and shows both.
+-- The cells of counted spaces, with their words. A symmetric space stores one triangle, and this shows both.
 CREATE OR REPLACE VIEW triples AS
 WITH cells AS (
     SELECT * FROM stored_cells

@@ -1,1 +1,1 @@
-"""What each section of the manifest holds: the facts about an entry, and the fixed columns of its tables."""
+"""What each section of the manifest holds: the fields of an entry's `info`, and the fixed columns of its tables."""

@@ -4,16 +4,16 @@ from typing import Any, TypedDict
 
 
 class CorpusInfo(TypedDict, total=False):
-    id: str  # new whenever stored text changes or goes, so while it lasts the corpus has only gained documents
+    id: str  # changes whenever stored text is changed or removed, but not when documents are appended
     documents: int
     tokens: int
     language: str | None  # an ISO 639 code
-    token_rules: dict[str, Any]  # how its text was cut and spelt, which an append repeats
+    token_rules: dict[str, Any]  # how its text was tokenised and normalised; an append uses the same rules
     parser: str  # the spaCy model that parsed it
     is_cut_by_parser: bool  # the parser found its tokens and sentences too
     folding: str  # how a form becomes a word
     lemmas: str  # where its lemmas came from, if not from its files or its parser
-    metadata_rules: list[dict[str, Any]]  # what `metadata` did, in order, which is done to later documents too
+    metadata_rules: list[dict[str, Any]]  # the `metadata` edits in order, applied to later documents too
 
 
 CORPUS_TABLES = {

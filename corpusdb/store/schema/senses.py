@@ -11,7 +11,7 @@ class LabelsInfo(TypedDict, total=False):
 
 
 class SensesInfo(TypedDict, total=False):
-    """`senses.inventory.Inventory` explains these. Formats 1 and 2 kept them in each set of labels."""
+    """A target's sense inventory: see `senses.inventory.Inventory`. Formats 1 and 2 kept these fields with labels."""
 
     corpus: str
     target: str

@@ -1,4 +1,4 @@
--- Each type's row, or NULL. Words without a row are still needed as prepositions.
+-- Each type's row in the space, or NULL. Words without a row are still needed as prepositions.
 -- Reads `scope_types`, `candidates` and `ranked`.
 CREATE TEMP TABLE type_rows AS
 SELECT

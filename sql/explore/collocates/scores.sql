@@ -1,4 +1,4 @@
--- Score and rank `words`: all that was seen near a hit. Stop words and punctuation count in the totals, so leaving them
+-- Score and rank the collocates in the table `words`. Stop words and punctuation count in the totals, so leaving them
 -- out of the list changes no score. A sense has few hits, so a word seen with it in one document, or once, ranks last.
 WITH counted AS (
     SELECT

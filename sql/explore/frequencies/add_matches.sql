@@ -1,4 +1,4 @@
--- How often each document has each wording of a target. Reads `found` (gram, document): the hits of whole documents.
+-- Count each distinct match in each document. Reads `found` (gram, document): the hits of whole documents.
 INSERT INTO grams
 SELECT
     gram,

@@ -1,4 +1,4 @@
--- add_matches.sql fills this table. A gram here is the wording itself.
+-- Counts of a target's matches, which add_matches.sql fills in. Here `gram` is the matched text itself.
 CREATE OR REPLACE TEMP TABLE grams (gram VARCHAR, document BIGINT, count INTEGER);
 
 CREATE OR REPLACE TEMP MACRO names(listed) AS TABLE

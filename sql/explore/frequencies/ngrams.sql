@@ -3,7 +3,7 @@ CREATE OR REPLACE TEMP TABLE grams (
     gram STRUCT(a INTEGER, b INTEGER, c INTEGER, d INTEGER, e INTEGER), document BIGINT, count INTEGER
 );
 
--- Each listed n-gram in words.
+-- Turn the word ids of each listed n-gram back into text.
 CREATE OR REPLACE TEMP MACRO names(listed) AS TABLE
     WITH labels AS MATERIALIZED (
         SELECT DISTINCT

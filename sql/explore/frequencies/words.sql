@@ -8,7 +8,7 @@ FROM scope_tokens
 INNER JOIN units ON scope_tokens.type_id = units.type_id
 GROUP BY units.id, scope_tokens.document;
 
--- The word that each gram stands for.
+-- Turn each listed word id back into text.
 CREATE OR REPLACE TEMP MACRO names(listed) AS TABLE
     SELECT DISTINCT
         units.id AS gram,

@@ -1,4 +1,4 @@
--- Each word's frequency, without its documents. Reads `candidates`.
+-- Each word's frequency in the reference. Documents are not counted, to save time. Reads `candidates`.
 SELECT
     as_label(word, pos) AS word,
     sum(frequency)::BIGINT AS frequency,

@@ -1,4 +1,4 @@
--- A sample of the candidates that depends only on the seed.
+-- A random sample of the hits in `candidates`. The same seed gives the same sample.
 WITH drawn AS (
     SELECT
         position,

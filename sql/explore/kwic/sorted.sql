@@ -1,4 +1,4 @@
--- The first candidates by their words. Accents are left out of the order, so that é does not come after z.
+-- The first hits in `candidates`, in alphabetical order. Accents are ignored, so that é does not come after z.
 SELECT
     position,
     length

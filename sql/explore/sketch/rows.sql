@@ -1,4 +1,4 @@
--- The commonest relations come first, each with its best words first. Reads `scores`.
+-- A word sketch's rows: the commonest relations first, each with its words by logDice. Reads `scores`.
 SELECT
     relation,
     word,

@@ -1,4 +1,4 @@
--- Narrow the scope to some sentences, by which its documents' tokens are then counted. Reads chosen_sentences.
+-- Narrow the scope to some sentences. A document's size then counts only those. Reads chosen_sentences.
 CREATE TEMP VIEW scope_sentences AS
 SELECT sentences.* FROM sentences
 SEMI JOIN chosen_sentences ON sentences.sentence = chosen_sentences.sentence;

@@ -1,4 +1,4 @@
--- The scope of a command, unless a connection narrows it: the corpus that the connection has chosen.
+-- The default scope_* views, which show the whole of the connection's chosen corpus. --where replaces them.
 CREATE OR REPLACE MACRO chosen_corpus() AS coalesce(getvariable('chosen_corpus'), error('This step needs a Scope.'));
 
 CREATE OR REPLACE VIEW scope_documents AS
