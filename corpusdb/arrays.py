@@ -10,19 +10,19 @@ def starts_of(lengths: np.ndarray) -> np.ndarray:
 
 
 def ranges(starts: np.ndarray, lengths: np.ndarray, step: int = 1) -> np.ndarray:
-    """`start, start + step, ...` for each start and length, end to end."""
+    """Concatenate the ranges `start, start + step, ...`, one for each start and length."""
     rows = np.repeat(starts - step * starts_of(lengths), lengths)
     rows += np.arange(0, step * len(rows), step)
     return rows
 
 
 def beside(first: pa.Table, second: pa.Table) -> pa.Table:
-    """The columns of two tables of one length."""
+    """Put two tables with the same number of rows side by side."""
     return pa.Table.from_arrays([*first.columns, *second.columns], [*first.column_names, *second.column_names])
 
 
 def distinct_rows(table: pa.Table) -> tuple[np.ndarray, pa.Table]:
-    """A small number for each row, the same for equal rows, and the row that each number stands for."""
+    """Number the distinct rows. Returns each row's number, and the distinct rows in the order of their numbers."""
     first, *others = (column.combine_chunks().dictionary_encode() for column in table.columns)
     numbers = first.indices.fill_null(len(first.dictionary)).to_numpy()
     if all(column.indices.equals(first.indices) for column in others) and not first.null_count:

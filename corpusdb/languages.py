@@ -56,7 +56,7 @@ def language_code(name: str) -> str | None:
     name = re.split(r"[-_]", name.strip())[0]
     spellings = (name.lower(), {"Greek": "el"}.get(name.title(), name.title()))
     language = next((iso639.Lang(spelling) for spelling in spellings if iso639.is_language(spelling)), None)
-    # ISO 639 also has codes for "undetermined", "several" and their like.
+    # ISO 639 also has codes that name no language, such as "undetermined".
     return None if language is None or language.type() == "Special" else language.pt1 or language.pt3 or None
 
 
@@ -69,7 +69,7 @@ def checked_language(name: str | None) -> str | None:
 
 
 def load_stop_words(choice: StopWords, language: str | None = None) -> list[str]:
-    """The stop list meant by `choice`: a file, a language, "none", the words themselves, or `language`'s.
+    """Load the stop list that `choice` names: a file, a language, "none", or a list of the words themselves.
 
     None and "auto" mean the list of `language`.
     """

@@ -20,7 +20,7 @@ _FLAG = re.compile(r"(?<![\w-])--([a-z][a-z-]*[a-z])")
 
 # The running command as it would be typed, such as `count --name near`. The history records it.
 running_command: ContextVar[str] = ContextVar("running_command", default="")
-# An id for this run of it. A command that is called by another shares that one's id, so both are one step to undo.
+# An id for the running command. Nested commands share it, so that they are undone as one step.
 running_id: ContextVar[str] = ContextVar("running_id", default="")
 
 
@@ -84,7 +84,7 @@ class Declared:
 
     @cached_property
     def members(self) -> list[Any]:
-        """The types that it allows, apart from None."""
+        """The types that the parameter accepts, apart from None."""
         is_union = get_origin(self.type) is not Literal and get_args(self.type)
         return [member for member in (get_args(self.type) if is_union else [self.type]) if member is not type(None)]
 
@@ -93,7 +93,7 @@ class Declared:
         return get_args(self.members[0]) if get_origin(self.members[0]) is Literal else ()
 
     def checked(self, value: Any) -> Any:
-        """The value, if it is among the choices (in any letter case) and within the bounds."""
+        """Return the value, or raise unless it is among the choices (in any letter case) and within the bounds."""
         low, high = self.option.minimum, self.option.maximum
         if self.choices and isinstance(value, str):
             value = value.lower()
@@ -106,7 +106,7 @@ class Declared:
         return value
 
     def as_words(self, value: Any) -> list[str]:
-        """The words that give it this value on the command line."""
+        """The command-line arguments that set this parameter to `value`."""
         if isinstance(value, bool):
             return [self.flag] if value else []
         texts = _as_texts(value)
@@ -121,7 +121,7 @@ class Command:
 
     task:       its heading in --help.
     example:    a command line, from the command's name on.
-    parameters: those that have an Option. The others are for Python alone.
+    parameters: the parameters that have an Option. The others are for Python alone.
     """
 
     function: Callable[..., Any]
@@ -135,7 +135,7 @@ class Command:
 
     @property
     def description(self) -> str:
-        """Its docstring for the command line: without the paragraphs that begin "In Python"."""
+        """The command's help text: its docstring without the paragraphs that begin "In Python"."""
         paragraphs = (inspect.getdoc(inspect.unwrap(self.function)) or "").split("\n\n")
         return "\n\n".join(each for each in paragraphs if not each.startswith("In Python"))
 
@@ -148,14 +148,14 @@ class Command:
         return self.function.__annotations__["return"] is not None
 
     def call(self, database: Any, values: Mapping[str, Any]) -> Any:
-        """Run it with the values that a front end has parsed. None stands for a value that was not given."""
+        """Run the command with the values that a front end has parsed. None means that a value was not given."""
         given = {name: value for name, value in values.items() if value is not None}
         variadic = [each.name for each in self.parameters.values() if each.is_variadic]
         several = given.pop(variadic[0], ()) if variadic else ()
         return self.function(*[database] * self.takes_database, *several, **given)
 
     def as_typed(self, values: Mapping[str, Any], database: str | None = None) -> str:
-        """The command line that does the same, from the command's name on. Defaults are left out."""
+        """The command line for a call with these values, from the command's name on. Defaults are left out."""
         words = [self.name, *filter(None, [database])]
         for each in sorted(self.parameters.values(), key=lambda each: not each.is_argument):
             value = values.get(each.name)
@@ -166,7 +166,7 @@ class Command:
 
 
 COMMANDS: dict[str, Command] = {}
-# Every command takes a limit. One that can save work by it declares its own, and the others' tables are cut.
+# Every command takes a limit. One that can save work by it declares the parameter. The others' results are truncated.
 LIMIT = Declared(
     inspect.Parameter("limit", inspect.Parameter.KEYWORD_ONLY, default=None),
     int | None,
@@ -220,7 +220,7 @@ def respelt(message: str, spell: Callable[[str], str]) -> str:
 
 
 def _as_texts(value: Any) -> list[str]:
-    """A value as texts for the history. What cannot be typed, such as a data frame, is shown by its type."""
+    """Format a value as command-line arguments for the history. A data frame or the like is shown by its type."""
     if isinstance(value, str | Real | PurePath):
         return [str(value)]
     if isinstance(value, Mapping):

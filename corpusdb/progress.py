@@ -14,7 +14,7 @@ log = logging.getLogger("corpusdb")
 
 @dataclass(eq=False)
 class Bar:
-    """How far one step has come. `total` is None if it is not known."""
+    """The state of one progress bar. `total` is None if it is not known."""
 
     description: str
     total: float | None
@@ -31,7 +31,7 @@ class Watcher:
     is_cancelled: bool = False
 
     def cancel(self) -> None:
-        """Make the work end as it does after Ctrl-C."""
+        """Stop the command, as Ctrl-C would."""
         self.is_cancelled = True
         for interrupt in [*self.interrupts]:
             interrupt()
@@ -43,7 +43,7 @@ class Watcher:
 
     @contextmanager
     def bar(self, description: str, total: float | None) -> Iterator[Callable[[float], None]]:
-        """List a bar while its step runs, and give the function that advances it."""
+        """Add a progress bar for the length of the `with` block, and yield the function that advances it."""
 
         def advance(amount: float) -> None:
             bar.done += amount

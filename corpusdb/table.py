@@ -99,7 +99,7 @@ class Table:
                 return
 
     def batches(self) -> Iterator[pa.Table]:
-        """The rows as Arrow, a part at a time, for a table that is too large for memory. There is at least one."""
+        """Yield the rows as one or more Arrow tables, so that a large result need not fit in memory."""
         yield from (self._held.slice(start, BATCH_ROWS) for start in range(0, len(self._held) or 1, BATCH_ROWS))
         if self._spilled:
             file = pa.ipc.open_file(self._spilled)

@@ -1,4 +1,4 @@
-"""Find where spans of tokens lie in a corpus that has been written again.
+"""Find the new positions of spans of tokens, such as labelled words, after a corpus has been rewritten.
 
 The old and the new text are each taken as one string of bytes without white space, so that a word has the same offset
 however the text is cut into tokens, sentences and documents. A stretch is a part of that string which both texts have.
@@ -20,7 +20,7 @@ from corpusdb.ingest.pairing import NONE, digests, is_part, joined, pair, runs, 
 from corpusdb.ingest.stored import StoredCorpus
 from corpusdb.store.directory import Transaction
 
-# What two units must share to be paired, the surest first. `before` and `after` are the neighbouring units.
+# What an old and a new sentence must share to be paired, the surest first. `before` and `after` are its neighbours.
 _CONTEXTS = ("name before after", "before after", "before", "after", "name", "")
 _SENTENCE_ROUNDS = [f"digest file {context}" for context in _CONTEXTS]
 _STEPS = [
@@ -29,7 +29,7 @@ _STEPS = [
     ("document", ["digest file name", "digest file", "digest"]),
     ("sentence", [*_SENTENCE_ROUNDS, "digest"]),
 ]
-SEARCH_BYTES = 250_000  # how far from its old place in its file a sentence that is now cut differently is sought
+SEARCH_BYTES = 250_000  # how far from its old place to search for a sentence whose boundaries have changed
 CONTEXT_BYTES = 20  # on each side of such a sentence, to tell its copies apart
 
 
@@ -45,11 +45,11 @@ class _Tokens(NamedTuple):
 
 @dataclass(frozen=True)
 class Text:
-    """A corpus from the shard `first_shard` on.
+    """The old or the new state of a corpus that is being rewritten, from the shard `first_shard` on.
 
     files: for each document of the corpus, the number of its file.
-    twins: for each document, a number that it shares with its copy in the other text, if it is known to have one.
-    doubled: the files of which it holds several versions, as a corpus could before format 3.
+    twins: for each document, a number shared with its copy in the other state, if it is known to have one.
+    doubled: the numbers of the files that are stored in several versions, as was possible before format 3.
     """
 
     corpus: StoredCorpus
@@ -73,7 +73,7 @@ class Text:
 
 
 class Stretches(NamedTuple):
-    """Ranges that have moved: where each began (in rising order), its size, and where it now begins."""
+    """Ranges of text that have moved: the old start of each (in rising order), its size, and its new start."""
 
     begins: np.ndarray
     sizes: np.ndarray
@@ -91,7 +91,7 @@ class Stretches(NamedTuple):
         return self.of(self.new_begins, self.sizes, self.begins)
 
     def move(self, places: np.ndarray) -> np.ndarray:
-        """Where these old places now lie, or NONE for those outside all stretches."""
+        """Map old offsets to new ones. An offset that is outside all the ranges gives NONE."""
         if not len(self.begins):
             return np.full(len(places), NONE)
         stretch = np.searchsorted(self.begins, places, "right") - 1
@@ -99,13 +99,13 @@ class Stretches(NamedTuple):
         return np.where((stretch >= 0) & (inside < self.sizes[stretch]), self.new_begins[stretch] + inside, NONE)
 
     def untouched(self, units: pa.Table) -> pa.Table:
-        """The units, each with a `begin` and an `end`, that overlap no stretch."""
+        """Keep the files, documents or sentences (rows with `begin` and `end`) that overlap none of the ranges."""
         begun = np.searchsorted(self.begins, units["end"].to_numpy())
         return units.filter(begun == np.searchsorted(self.begins + self.sizes, units["begin"].to_numpy(), "right"))
 
 
 def moved_spans(transaction: Transaction, old: Text, new: Text, starts: np.ndarray, lengths: np.ndarray) -> pa.Table:
-    """The new `document`, `position` and `length` of spans of old tokens. Null for those whose text has changed."""
+    """Locate old spans of tokens in the new text: `document`, `position` and `length`, or nulls if edited."""
     begins, ends, firsts, lasts = (np.full(len(starts), NONE) for _ in range(4))
     if len(starts):
         for tokens in old.shards():
@@ -126,7 +126,7 @@ def moved_spans(transaction: Transaction, old: Text, new: Text, starts: np.ndarr
 
 
 class _Outline:
-    """A text's string, kept on disk as `letters`, and its `units`: a table each of files, documents and sentences."""
+    """A corpus's text without white space (`letters`), and where its files, documents and sentences lie in it."""
 
     def __init__(self, transaction: Transaction, text: Text) -> None:
         corpus, found = text.corpus, dict[str, list[pa.Table]](document=[], sentence=[])
@@ -159,7 +159,7 @@ class _Outline:
 
 
 def _described(units: pa.Table, documents: pa.Table) -> pa.Table:
-    """The units that hold any text, with their offsets, their neighbours and their documents' columns."""
+    """Give each non-empty document or sentence its offsets, its neighbours' digests and its document's columns."""
     units = units.filter(pc.field("size") > 0)
     digest, edge = units["digest"].combine_chunks(), pa.nulls(1, units["digest"].type)
     around, sizes = pa.concat_arrays([edge, digest, edge]), units["size"].to_numpy()
@@ -172,7 +172,7 @@ def _described(units: pa.Table, documents: pa.Table) -> pa.Table:
 
 
 def _stretches(old: _Outline, new: _Outline, wanted: np.ndarray, doubled: Collection[int]) -> Stretches:
-    """What both texts have. `wanted` are the old offsets that are worth a search."""
+    """Find the ranges of text that both versions share. Sentences at the old offsets `wanted` are sought harder."""
     found, sentences = Stretches(*np.empty((3, 0), np.int64)), old.units["sentence"]
     for level, rounds in _STEPS:
         olds, news = found.untouched(old.units[level]), found.backwards().untouched(new.units[level])
@@ -180,22 +180,22 @@ def _stretches(old: _Outline, new: _Outline, wanted: np.ndarray, doubled: Collec
     rows = np.unique(np.searchsorted(sentences["begin"].to_numpy(), wanted[wanted != NONE], "right") - 1)
     sought, free = sentences.take(rows), found.backwards().untouched(new.units["sentence"])
     found = found.plus(*np.array(list(_recut(old, new, found.untouched(sought), free)), np.int64).reshape(-1, 3).T)
-    # The versions of a doubled file become one, so their sentences may share a partner.
+    # Several stored versions of a file become one, so their sentences may map to the same new one.
     others = found.untouched(sought).filter(pc.field("file").isin(pa.array(doubled, pa.int64())))
     return found.plus(*_paired(others, new.units["sentence"], _SENTENCE_ROUNDS))
 
 
 def _paired(old: pa.Table, new: pa.Table, rounds: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The old begin, the size and the new begin of each unit that finds a partner."""
+    """Pair old and new files, documents or sentences. Returns each pair's old start, size and new start."""
     partner = pair(old, new, rounds)
     old, new = old.take(partner[partner != NONE]), new.filter(partner != NONE)
     return old["begin"].to_numpy(), old["end"].to_numpy() - old["begin"].to_numpy(), new["begin"].to_numpy()
 
 
 def _recut(old: _Outline, new: _Outline, sought: pa.Table, free: pa.Table) -> Iterator[tuple[int, int, int]]:
-    """A stretch for each `sought` old sentence whose text is in its file still, but divided or joined to others.
+    """Find the `sought` old sentences that were split or joined. Yields each one's old start, size and new start.
 
-    free: the new sentences that have no partner.
+    free: the new sentences that are not yet paired with an old one.
     """
     old_files, new_files = ({file["file"]: file for file in each.units["file"].to_pylist()} for each in (old, new))
     free_begins, free_ends, claimed = free["begin"].to_numpy(), free["end"].to_numpy(), set[int]()
@@ -204,7 +204,7 @@ def _recut(old: _Outline, new: _Outline, sought: pa.Table, free: pa.Table) -> It
         return old.letters[max(begin, 0) : end] == new.letters[max(begin + shift, 0) : end + shift]
 
     def fits(begin: int, end: int, shift: int) -> bool:
-        """Whether the new sentences at this place are free, and hold nothing that the old text lacks there."""
+        """Whether the new sentences at this shifted span are unpaired, and match the old text throughout."""
         first, last = np.searchsorted(free_begins, [begin + shift, end + shift - 1], "right") - 1
         is_free = first >= 0 and begin + shift < free_ends[first] and end + shift <= free_ends[last]
         return is_free and is_equal(free_begins[first] - shift, free_ends[last] - shift, shift)
@@ -224,7 +224,7 @@ def _recut(old: _Outline, new: _Outline, sought: pa.Table, free: pa.Table) -> It
 
 
 def _look_up(wanted: np.ndarray, keys: np.ndarray, values: np.ndarray, found: np.ndarray) -> None:
-    """Put in `found` the value of each wanted key that is among the rising `keys`."""
+    """Look up each of `wanted` in the sorted `keys`, and write its value to `found` if it is there."""
     if len(keys):
         rows = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
         np.copyto(found, values[rows], where=keys[rows] == wanted)

@@ -43,7 +43,7 @@ def annotate(
 
 
 def _lemmatise(transaction: Transaction, name: str, *, afresh: bool) -> None:
-    """Give a dictionary lemma to each type that has none. `afresh` first forgets those of an earlier look-up."""
+    """Look up a lemma for each word type that has none. `afresh` first clears earlier dictionary lemmas."""
     info = transaction.manifest.corpora[name].info
     if not has_dictionary(info.get("language")):
         raise CorpusdbError(f"There is no dictionary of lemmas for {info['language']}. Try a spaCy model with --parse.")

@@ -1,4 +1,4 @@
-"""Compare what an ingest has read with what the corpus holds, and plan what it is to hold."""
+"""Compare newly read documents with a corpus's stored ones, and plan which to keep, replace or add."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -22,12 +22,12 @@ from corpusdb.store.directory import Transaction
 
 
 class Comparison:
-    """Reads all the batches, and makes the `plan`. It changes nothing in the corpus.
+    """Compares incoming documents with the stored ones, and makes a `plan` of the result. It changes nothing.
 
-    batches:     the `spool`, in which what was read waits until it is written.
-    old, new:    the stored documents, and those that were read.
-    is_outgoing: for each old document, whether it gives way to what was read.
-    twin:        for each new document, the outgoing one with its text, or NONE.
+    batches:     the incoming batches, kept on disk in `spool` until they are written.
+    old, new:    the stored documents, and the incoming ones.
+    is_outgoing: for each old document, whether the incoming ones replace it.
+    twin:        for each new document, the row of the replaced document that has the same text, or NONE.
     first_shard: the first shard that must be written again. For an append, the number of shards.
     """
 
@@ -58,16 +58,16 @@ class Comparison:
 
     @property
     def is_added(self) -> np.ndarray:
-        """For each document of the plan, whether it counts as added."""
+        """For each document of the planned corpus, whether it is reported to the user as added."""
         return self.plan.is_read if self.replace else self.plan.stored == NONE
 
     def inherited(self, columns: Collection[str]) -> dict[str, pa.ChunkedArray]:
-        """For each document of the plan that was read, the values that its earlier version had in these columns."""
+        """The metadata in these columns that each re-read document had before, in the planned corpus's order."""
         values = planning.inherited(self.old, self.new, self.twin, columns)
         return {name: taken(pa.table({name: column}), self.plan.read)[0] for name, column in values.items()}
 
     def notes(self) -> list[str]:
-        """Tell the user what the plan takes out of the corpus, or changes in it."""
+        """Messages that tell the user which stored documents are removed or updated."""
         old, is_outgoing = self.old, self.is_outgoing
         before, now = Counter(old["file"][is_outgoing].tolist()), Counter(self.plan.files.tolist())
         updated = {name: file.number for name, file in self.sources.given.items() if file.number in before}
@@ -106,7 +106,7 @@ class Comparison:
 
     def _plan(self) -> Plan:
         old, new, twin = self.old, self.new, self.twin
-        # Only plain running text is copied from its twin. In other formats the file's annotation may have changed.
+        # Stored tokens are reused only for plain running text. In other formats the annotation may have changed.
         twins = taken(old.facts, twin)
         is_cut_alike = pc.or_kleene(pc.equal(twins["tokens"], new.facts["tokens"]), self.preparation.parser_cuts)
         is_copied = self.preparation.is_as_stored & new["is_plain"] & new.facts["instance"].is_null().to_numpy()
@@ -124,7 +124,7 @@ class Comparison:
         )
 
     def _stored_documents(self) -> Documents:
-        """Describe the stored documents. Only those that are as long as one that was read need a digest."""
+        """Describe the stored documents for comparison. Only those as long as an incoming one need a digest."""
         documents = self.stored.documents
         sizes = documents["tokens"].to_numpy()
         may_match = np.isin(sizes, self.new["tokens"]) | (self.preparation.parser_cuts and len(self.new.facts) > 0)
@@ -142,7 +142,7 @@ class Comparison:
         return Documents(pa.table(facts), _metadata(documents))
 
     def _instances(self, instances: pa.Table, rows: np.ndarray, count: int) -> pa.Array:
-        """For each of `count` documents, a description of its instance. `rows` are the instances' documents."""
+        """A comparable string for each document's instance, or null. `rows` has each instance's document."""
         parts = [pc.utf8_lower(instances["target"]), pc.binary_join(instances["senses"], " ")]
         if not self.preparation.parser_cuts:
             parts.append(instances["start"].cast(pa.string()))
@@ -151,7 +151,7 @@ class Comparison:
         return taken(pa.table({"instance": pc.binary_join_element_wise(*parts, "\t")}), numbers)[0]
 
     def _outgoing(self, unread: Collection[str]) -> np.ndarray:
-        """Whether each stored document gives way to what was read. Those of the `unread` sources stay."""
+        """Whether each stored document is replaced by this ingest. Documents of the `unread` sources stay."""
         owners, given = self.old["file"], self.sources.given
         is_outgoing = np.isin(owners, [file.number for file in given.values() if not file.only_members]) | self.replace
 
@@ -167,7 +167,7 @@ class Comparison:
         return is_outgoing
 
     def _repeats(self) -> np.ndarray:
-        """Whether each document that was read is skipped, because an earlier input has brought it."""
+        """Whether each incoming document is skipped, because the corpus has it already from an earlier ingest."""
         old, new, sources, is_outgoing = self.old, self.new, self.sources, self.is_outgoing
         had_overlaps = [file.number for file in sources.given.values() if sources.files[file.number].overlaps]
         # A changed file gets all of its documents, unless some have been skipped before.
@@ -175,7 +175,7 @@ class Comparison:
         is_open = (self.twin == NONE) & ~np.isin(new["file"], whole)
         if had_overlaps:  # what was skipped before is skipped again, as long as another file holds it
             is_free = ~is_outgoing | (np.isin(np.arange(len(is_outgoing)), self.twin) & np.isin(old["file"], whole))
-        else:  # the unchanged files of this input account for their own documents, so what repeats within it stays
+        else:  # unchanged files in this input are not matched against, so duplicates within the input stay
             is_free = ~is_outgoing & ~np.isin(old["file"], list(sources.skipped))
         is_repeat = planning.repeats(old, new, is_free, is_open, columns_of(self.rules, "sheet", "from_name", "set"))
         overlapping = set(np.unique(new["file"][is_repeat]))

@@ -20,7 +20,7 @@ _NUMBERS = {"BIGINT", "DOUBLE"}
 
 
 def fit_new_files(transaction: Transaction, corpus: str, table: str, first_new: int) -> None:
-    """Rewrite those of a table's files, from `first_new` on, that would change a value. Warn of what users will see."""
+    """Rewrite a table's new files (from `first_new` on) where their column types would alter a value, and warn."""
     files = transaction.manifest.corpora[corpus].files.get(table, [])
     old_types = column_types(files[:first_new])
     for column, new in column_types(files[first_new:]).items():

@@ -23,7 +23,7 @@ def follow_labels(
 ) -> None:
     """Move the labels of these sets from the old text to the new one, and say how many could not follow.
 
-    stays: the ids of the old documents that were not read again. The others' files have brought their own labels anew.
+    stays: the ids of the old documents that were not read again. The rest get their files' labels afresh.
     """
     first_document = old.corpus.documents["document"][old.corpus.edges[old.first_shard]].as_py()
     tables = {
@@ -65,7 +65,7 @@ def follow_labels(
 
 
 def follow_vectors(transaction: Transaction, corpus: str, old: pa.Table, new: pa.Table) -> None:
-    """Keep the saved vectors of the `old` documents, whose tokens are those of the `new` ones, and drop all others."""
+    """Move cached vectors from the `old` documents to the identical `new` ones, and drop the corpus's others."""
     stretches = Stretches.of(old["start"].to_numpy(), old["tokens"].to_numpy(), new["start"].to_numpy())
     caches = transaction.manifest.caches
     for key, cache in [(key, cache) for key, cache in caches.items() if cache.info["corpus"] == corpus]:
@@ -87,7 +87,7 @@ def follow_vectors(transaction: Transaction, corpus: str, old: pa.Table, new: pa
 
 
 def _relocated(labels: pa.Table, spans: pa.Table) -> pa.Table:
-    """Labels at their new spans. One that has no id of its own is known by its position."""
+    """Move labels to their new spans. An id that was just the label's position becomes the new position."""
     has_no_id = pc.equal(labels["id"], labels["position"].cast(pa.string()))
     new = {name: spans[name] for name in spans.column_names}
     new["id"] = pc.if_else(has_no_id, spans["position"].cast(pa.string()), labels["id"])

@@ -1,4 +1,4 @@
-"""Give the types of staged shards their ids, words and lemmas, and write the tables that rest on those."""
+"""Give the word types of new shards their ids and lemmas, and write the tokens, index and vocabulary."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -26,7 +26,7 @@ def index_shards(
 ) -> dict[str, list[File]]:
     """Write `tokens` and `postings` for these shards and `types` and `vocabulary` for the corpus. Returns the files.
 
-    shards:  each with its file of sentences.
+    shards:  the staged shards, each with its file of sentences.
     dropped: the token files of the corpus's shards that these replace.
     """
     sql, info = transaction.branch(), transaction.manifest.corpora[corpus].info
@@ -73,7 +73,7 @@ def index_shards(
 
 
 def add_dictionary_lemmas(sql: Sql, info: CorpusInfo) -> bool:
-    """Fill in the lemmas that the table `lexicon` lacks. False if it lacks none."""
+    """Fill in the missing lemmas of the SQL table `lexicon` from a dictionary. Returns whether any were missing."""
     folding = info["folding"]
     spellings, lemmas = sql.table("ingest/unlemmatised", folding=folding)["spelling"], []
     with progress("Looking up lemmas", len(spellings)) as advance:

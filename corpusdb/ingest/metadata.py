@@ -38,7 +38,7 @@ _OWN_COLUMNS = ("corpus", "document", "source", "name", "start", "tokens")
 
 @dataclass(frozen=True)
 class MetadataChange:
-    """What to add, in this order. Only `settings` can put a missing value in place of an old one."""
+    """Metadata to add to documents, applied in the order of the fields. Only `settings` can erase a value."""
 
     sheet: Sheet | None = None
     from_name: str | None = None
@@ -47,7 +47,7 @@ class MetadataChange:
 
 
 def parse_settings(given: str | Sequence[str] | Mapping[str, str] | None) -> dict[str, str]:
-    """The SQL for each column, from one or more NAME=SQL."""
+    """Parse the NAME=SQL arguments of --set into a mapping from column name to SQL expression."""
     if isinstance(given, Mapping):
         return dict(given)
     pairs = [each.partition("=") for each in ([given] if isinstance(given, str) else given or [])]
@@ -58,22 +58,22 @@ def parse_settings(given: str | Sequence[str] | Mapping[str, str] | None) -> dic
 
 
 def rules_of(corpus: Entry[CorpusInfo]) -> list[Rule]:
-    """A corpus's rules in order. One that has recorded none may have had any of its columns from `metadata`."""
+    """A corpus's recorded metadata changes, in order. An old corpus with no record gets one "unknown" rule."""
     columns = list(column_types(corpus.files.get("documents", [])))
     return corpus.info.get("metadata_rules", [{"kind": "unknown", "columns": columns}] if columns else [])
 
 
 def columns_of(rules: Sequence[Rule], *kinds: str) -> set[str]:
-    """The columns that the rules of these kinds write, in lower case."""
+    """The lower-case names of the columns that metadata rules of these kinds write."""
     return {name.lower() for rule in rules if rule["kind"] in kinds for name in rule["columns"]}
 
 
 def change_metadata(
     transaction: Transaction, corpus: str | None, change: MetadataChange, is_new: np.ndarray | None = None
 ) -> tuple[Scope, pa.Table]:
-    """Make the change and record it. Returns the corpus and its documents as they then are.
+    """Change the documents' metadata, and record that as a rule. Returns the corpus and its updated documents.
 
-    is_new: the documents that came with the sheet. A row means one of them, if it names an older one as well.
+    is_new: the documents ingested with the sheet. They win when a row names an older document too.
     """
     transaction.refresh()
     scope = Scope(transaction, corpus)
@@ -120,9 +120,9 @@ def apply_rules(
     inherited: Mapping[str, pa.ChunkedArray],
     is_same: np.ndarray,
 ) -> None:
-    """Apply a corpus's rules to the documents that were just read, which are all in the shards from `first_shard` on.
+    """Replay a corpus's metadata rules on newly read documents, which all lie in shards from `first_shard` on.
 
-    inherited: the values of their earlier versions. They fill the gaps that the files and the rules leave.
+    inherited: the metadata of the documents' earlier versions. It fills the gaps that files and rules leave.
     is_same:   the documents of unchanged files. Where their earlier value differs, the user has corrected it.
     """
     entry = transaction.manifest.corpora[corpus]
@@ -159,7 +159,7 @@ def apply_rules(
 
 
 def describe(scope: Scope, documents: pa.Table | None = None) -> pa.Table:
-    """Each column of metadata with its type, how many documents have it, its distinct values and its range."""
+    """Summarise each column of metadata: its type, how many documents have it, distinct values and range."""
     documents = scope.table("ingest/metadata/documents") if documents is None else documents
     names = [name for name in documents.column_names if name not in _OWN_COLUMNS]
     described = []
@@ -170,7 +170,7 @@ def describe(scope: Scope, documents: pa.Table | None = None) -> pa.Table:
 
 
 class _Documents:
-    """A corpus's documents in order, and which of their columns have changed. Only those that are `is_open` change."""
+    """A corpus's table of documents while its metadata is edited. Only the rows marked `is_open` can change."""
 
     def __init__(self, scope: Scope, is_open: np.ndarray | None = None) -> None:
         self.table, self.changed = scope.table("ingest/metadata/documents"), set[str]()
@@ -182,7 +182,7 @@ class _Documents:
         return pc.coalesce(self.table["name"], self.table["source"])
 
     def fill(self, new: pa.Table, date_order: str | None) -> list[str]:
-        """Take the values in these columns of text, and keep the others. Returns the names that the columns get."""
+        """Parse and store columns of strings. An empty cell keeps the old value. Returns the stored names."""
         names = free_names(new.column_names, DOCUMENT_COLUMNS)
         for given, name in zip(new.column_names, names, strict=True):
             old, written = self._column(name), pc.utf8_trim_whitespace(new[given])
@@ -202,13 +202,13 @@ class _Documents:
         return names
 
     def set(self, name: str, values: pa.ChunkedArray, date_order: str | None) -> None:
-        """Take all of these values, missing ones too."""
+        """Overwrite a column with these values, including the missing ones."""
         self._put(name, ColumnTypes(date_order).convert(pa.table({name: values}))[0], self.is_open)
 
     def inherit(
         self, inherited: Mapping[str, pa.ChunkedArray], columns: Collection[str], overrides: np.ndarray | bool = False
     ) -> None:
-        """Take the inherited values of these columns, in the sources that have none, and where it `overrides`."""
+        """Restore earlier values of these columns, for files that now give none and for rows in `overrides`."""
         sources = group_numbers(self.table.select(["source"]))
         for name, values in inherited.items():
             if name.lower() in columns:
@@ -240,7 +240,7 @@ class _Documents:
 
 
 def _common_type(new: pa.DataType, old: pa.DataType) -> pa.DataType:
-    """The type that holds the values of both. Text is the one that loses nothing."""
+    """A column type that holds values of both types. Text is the fallback, as it loses nothing."""
     if new in (old, pa.null()):
         return old
     if all(map(pa.types.is_integer, (new, old))):
@@ -251,7 +251,7 @@ def _common_type(new: pa.DataType, old: pa.DataType) -> pa.DataType:
 
 
 def _keep_sheet(transaction: Transaction, corpus: Entry[CorpusInfo], rows: pa.Table) -> File:
-    """Store a copy of a sheet with the corpus, unless it has one."""
+    """Store a copy of a metadata sheet with the corpus, unless an identical copy is there already."""
     pq.write_table(rows, path := transaction.new_path("sheets"))
     file, files = transaction.register_file(path), corpus.files.setdefault("sheets", [])
     if all(each.sha256 != file.sha256 for each in files):
@@ -262,7 +262,7 @@ def _keep_sheet(transaction: Transaction, corpus: Entry[CorpusInfo], rows: pa.Ta
 def _from_kept_sheet(
     scope: Scope, corpus: Entry[CorpusInfo], documents: "_Documents", rule: Rule
 ) -> tuple[pa.Table, np.ndarray]:
-    """The values in the sheet of a rule, and each document's row there. A row that names several files is left out."""
+    """Load a rule's stored sheet. Returns its metadata and each document's row in it, ignoring ambiguous rows."""
     sheet = pq.read_table(
         scope.root / next(file.path for file in corpus.files["sheets"] if file.sha256 == rule["sha256"])
     )
@@ -272,7 +272,7 @@ def _from_kept_sheet(
 
 
 def _from_name(documents: "_Documents", pattern: str) -> pa.Table:
-    """What the pattern's named groups find in each file's name; or else in its path; or else in the document's name."""
+    """Extract a column per named group of `pattern` from file names, or else paths, or else document names."""
     try:
         regex = re.compile(re.sub(r"\(\?<(?=\w)", "(?P<", pattern))
     except re.error as error:
@@ -314,7 +314,7 @@ def _evaluated(scope: Scope, documents: pa.Table, name: str, expression: str) ->
 
 
 def _saved(transaction: Transaction, corpus: Entry[CorpusInfo], documents: _Documents, first_shard: int) -> list[File]:
-    """The corpus's files of documents, with the changed columns written into those from `first_shard` on."""
+    """Write the changed metadata to the shards from `first_shard` on. Returns all the `documents` files."""
     files, first = list(corpus.files["documents"]), 0
     shown, changed = shown_names(files, "documents"), {name.lower() for name in documents.changed}
     with progress("Saving metadata", len(files)) as advance:

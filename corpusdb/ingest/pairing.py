@@ -1,4 +1,4 @@
-"""Pair what a corpus held with what it holds now: files, documents or sentences, by their text."""
+"""Match the old and new versions of files, documents or sentences by their text."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -15,7 +15,7 @@ NONE = -1  # in an array of row numbers: no row
 
 
 def pair(old: pa.Table, new: pa.Table, rounds: Sequence[str]) -> np.ndarray:
-    """For each row of `new`, its partner's row in `old`, or NONE. No row has two partners.
+    """Match rows one to one. Returns the matching row of `old` for each row of `new`, or NONE.
 
     Each round names columns, with spaces between them, and pairs the remaining rows that agree in all of them.
     Equal rows pair up in their order.
@@ -42,7 +42,7 @@ def runs(values: np.ndarray) -> Iterator[tuple[int, int]]:
 
 
 def is_part(documents: pa.Table) -> np.ndarray:
-    """Whether each document is a paragraph or line of its file. Those are named as `report:12` is in report.txt."""
+    """Whether each document is one paragraph or line of a file, as told by a name like `report:12`."""
     names = pc.extract_regex(documents["name"], r"^(?P<stem>.*):\d+$").combine_chunks().flatten()[0]
     pairs = pa.table({"stem": names, "source": documents["source"]})
     groups = group_numbers(pairs)
@@ -51,12 +51,12 @@ def is_part(documents: pa.Table) -> np.ndarray:
 
 
 def taken(rows: pa.Table, numbers: np.ndarray) -> pa.Table:
-    """The rows with these numbers, and a row of nulls for each NONE."""
+    """Select rows of a table by index, with a row of nulls for each NONE."""
     return rows.take(pa.array(numbers, mask=numbers == NONE))
 
 
 def at(values: np.ndarray, numbers: np.ndarray, otherwise: int = NONE) -> np.ndarray:
-    """The values with these numbers, and `otherwise` for each NONE."""
+    """Select values of an array by index, with `otherwise` for each NONE."""
     return np.append(values, otherwise)[numbers]
 
 
@@ -66,25 +66,25 @@ def document_texts(batch: TokenBatch) -> pa.Array:
 
 
 def with_spaces(tokens: pa.Table) -> pa.Array:
-    """Each token's form and the space after it."""
+    """Each token's form, joined to the space after it."""
     form, space = (tokens[name].cast(pa.large_string()) for name in ("form", "space_after"))
     return pc.binary_join_element_wise(form, space, pa.scalar("", pa.large_string())).combine_chunks()
 
 
 def joined(strings: pa.Array, sizes: np.ndarray) -> pa.Array:
-    """One string for each run of so many strings."""
+    """Concatenate consecutive strings, in groups of the given sizes."""
     runs = pa.LargeListArray.from_arrays(np.append(0, np.cumsum(sizes)), strings)
     return pc.binary_join(runs, pa.scalar("", strings.type))
 
 
 def digests(sql: Sql, texts: pa.Array | pa.ChunkedArray) -> np.ndarray:
-    """A number for each text, which other texts do not share."""
+    """A 64-bit hash of each text."""
     sql.put("texts", pa.table({"text": texts}))
     return sql.table("ingest/digests")[0].to_numpy()
 
 
 def _with_turns(keys: np.ndarray) -> np.ndarray:
-    """Each key, joined with how many times it has come before."""
+    """Make repeated keys unique, by packing each with the number of times that it has occurred before."""
     order = np.argsort(keys, kind="stable")
     turns = np.empty_like(keys)
     turns[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])

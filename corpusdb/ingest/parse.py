@@ -44,9 +44,9 @@ _PARSED = pa.schema(
 
 
 class Tokens(NamedTuple):
-    """A text in tokens, with its white space kept apart, as spaCy would make tokens of that.
+    """A tokenised text for spaCy. White space is kept apart, or spaCy would make tokens of it.
 
-    starts_sentence: for each token, or None to let the parser decide.
+    starts_sentence: whether each token starts a sentence, or None to let the parser decide.
     """
 
     forms: list[str]

@@ -1,4 +1,4 @@
-"""What a token is, as RE2 expressions. A corpus keeps the version that it was made with, so a version never changes."""
+"""The tokeniser's RE2 patterns. A corpus keeps the version that it was made with, so a version never changes."""
 
 import re
 from functools import cache
@@ -43,12 +43,12 @@ _VERSION_2 = [
 ]
 
 
-# Only in text that has one of these do the patterns tell one letter from another.
+# Unless text matches this, the token patterns treat all letters alike.
 LETTERS_MATTER = r"['’&:]|www\."
 
 
 def stand_in(character: str) -> str:
-    """The character that stands for this one in a chunk's shape: one letter of each size in bytes, and 0 for digits."""
+    """Reduce a character to its class: one fixed letter for all letters of its UTF-8 length, and 0 for digits."""
     if character.isalpha():
         return "aéḁ𐐨"[len(character.encode()) - 1]
     return "0" if character in "123456789" else character
@@ -64,7 +64,7 @@ def token_pattern(version: int, language: str | None) -> str:
 
 
 def unicode_aware(pattern: str) -> str:
-    r"""A user's pattern with \w for any letter. RE2's own knows only ASCII, which would cut `Straße` in two."""
+    r"""Make \w in a user's pattern match any letter. In RE2 it is only ASCII, which would cut `Straße` in two."""
     letters = f"{_LETTERS}_"
 
     def widen(part: re.Match[str]) -> str:

@@ -91,7 +91,7 @@ def ingest_inputs(store: Store, name: str, inputs: Sequence[Any], options: Inges
 
 
 class _Run:
-    """One attempt at an ingest. `rejected` are the faults that ended earlier attempts."""
+    """One attempt at an ingest. `rejected` are the errors of earlier attempts, whose files are now skipped."""
 
     def __init__(
         self, transaction: Transaction, name: str, options: IngestOptions, memory: int, rejected: list[InputError]
@@ -135,7 +135,7 @@ class _Run:
         return Table([{"corpus": name, "documents": len(owners), "tokens": info["tokens"], "instances": instances}])
 
     def _update(self, batches: Iterator[Batch], preparation: Preparation) -> Table:
-        """Compare the batches with the corpus, write what has changed, and give that its metadata."""
+        """Ingest into an existing corpus: write the new and changed documents, and give them their metadata."""
         transaction, name, sources = self.transaction, self.name, self.sources
         with Spool[Batch](transaction.scratch) as spool:
             comparison = Comparison(transaction, name, sources, preparation, batches, self.notes, spool)
@@ -154,7 +154,7 @@ class _Run:
         return Table([{"corpus": name, **added}], comparison.notes())
 
     def _add_metadata(self, comparison: Comparison) -> None:
-        """Give the documents that were read the values of the sheet, of the rules, and of their earlier versions."""
+        """Give newly read documents metadata from the sheet, the corpus's rules and their earlier versions."""
         plan = comparison.plan
         self.corpus.info["metadata_rules"] = comparison.rules
         self._add_sheet(plan.is_read)
@@ -194,7 +194,7 @@ def _require_text(documents: int) -> None:
 
 
 def _one_error(failures: Sequence[InputError], outcome: str) -> InputError:
-    """An error that names every file with its cause, and then says what became of the others."""
+    """Merge the errors of all failed files into one, which ends with the message `outcome`."""
     first, *others = failures
     return InputError(first.source, first.line, "\n".join(filter(None, [first.cause, *map(str, others), outcome])))
 
@@ -211,7 +211,7 @@ def _files_and_frames(inputs: Sequence[Any], skipped: Sequence[Path]) -> tuple[l
 
 
 def _as_before(reading: ReadOptions, scope: Scope, staying: pa.Table) -> ReadOptions:
-    """The options for an append, in which columns keep their types and a lexical sample's items their targets.
+    """Adapt the reading options for an append, so that column types and lexical-sample targets stay as stored.
 
     staying: the documents that are not read again. A column that none of them has gets its type anew.
     """
@@ -227,13 +227,13 @@ def _language_of(batch: Batch) -> str | None:
 
 
 def _stated_language(batches: Iterator[Batch]) -> tuple[str | None, Iterator[Batch]]:
-    """The language that the first batch states, and all the batches."""
+    """Peek at the language that the first batch declares. Returns its code, and an iterator of all the batches."""
     first = list(islice(batches, 1))
     return _language_of(first[0]) if first else None, chain(iter(first), batches)
 
 
 def _checking_language(batches: Iterator[Batch], info: CorpusInfo) -> Iterator[Batch]:
-    """The same batches, with a warning for each language that they state and that is not the corpus's."""
+    """Pass the batches through, and warn once of each declared language that differs from the corpus's."""
     seen = {None, info.get("language") or "en"}
     for batch in batches:
         if (stated := _language_of(batch)) not in seen:

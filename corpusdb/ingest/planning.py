@@ -1,4 +1,4 @@
-"""Which of the documents that were read a corpus has already, and where the others go. Nothing here reads a file."""
+"""Work out which incoming documents a corpus has already, and where the others go. Nothing here reads a file."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from corpusdb.readers.batch import stacked
 
 @dataclass(frozen=True)
 class Documents:
-    """Stored documents, or those that were read.
+    """What is needed to compare a set of documents, either the stored ones or the incoming ones.
 
     facts:    `file` (a number in Sources.files), `source`, `name`, `tokens`, `digest` (of the text) and `instance`
               (a description of the one that came with the document, if any). Those that were read also have `is_part`
@@ -30,10 +30,10 @@ class Documents:
 
 @dataclass(frozen=True)
 class Plan:
-    """The corpus's documents in their new order. Each array has an item for each.
+    """The documents that a corpus will hold after an ingest, in order. Each array has one item per document.
 
     stored:            the row of the stored document that has its text, or NONE.
-    read:              the row of the document that was read, or NONE for one that stays as it is stored.
+    read:              the row of the incoming document, or NONE for one that stays as it is stored.
     files:             the number of its file.
     has_stored_tokens: its tokens are copied from storage, so it is not parsed again.
     """
@@ -55,7 +55,7 @@ class Plan:
 
 
 def twins(old: Documents, new: Documents, is_outgoing: np.ndarray, *, replace: bool) -> np.ndarray:
-    """For each document that was read, the outgoing stored one with its text, or NONE.
+    """For each incoming document, the row of its twin (a replaced document with the same text), or NONE.
 
     A twin is from the same file, unless the whole corpus is replaced.
     """
@@ -68,9 +68,9 @@ def twins(old: Documents, new: Documents, is_outgoing: np.ndarray, *, replace: b
 def repeats(
     old: Documents, new: Documents, is_free: np.ndarray, is_open: np.ndarray, ruled: Collection[str]
 ) -> np.ndarray:
-    """Which of the `is_open` documents that were read are in the corpus already, among the `is_free` ones.
+    """Whether each incoming document duplicates a stored one. Only `is_open` and `is_free` rows are compared.
 
-    They have the same text and instance, and differ in no metadata but that which the corpus's rules set.
+    A duplicate has the same text, instance and metadata, apart from the `ruled` columns, which metadata rules set.
     """
     free, opened = np.flatnonzero(is_free), np.flatnonzero(is_open)
     columns = [name for name in _shared_columns(old, new) if name not in ruled]
@@ -88,9 +88,9 @@ def repeats(
 
 
 def is_described_alike(old: Documents, new: Documents, twin: np.ndarray, ruled: Collection[str]) -> np.ndarray:
-    """Whether each document that was read has its twin's source, name and metadata.
+    """Whether each incoming document has the same source, name and metadata as its stored `twin`.
 
-    A column that the corpus's rules set, and that the files do not bring, is not compared.
+    The `ruled` columns, which metadata rules set, are compared only if the incoming files have them.
     """
     brought = {name.lower() for name in new.metadata.column_names}
     columns = brought | ({name.lower() for name in old.metadata.column_names} - set(ruled))
@@ -107,7 +107,7 @@ def is_described_alike(old: Documents, new: Documents, twin: np.ndarray, ruled: 
 def in_order(
     old: Documents, new: Documents, stays: np.ndarray, enters: np.ndarray, *, replace: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The stored rows that stay and the rows read that enter, merged. Each array has NONE where the other has a row.
+    """Order the kept and incoming documents. Returns each one's stored row and incoming row, one of them NONE.
 
     A changed file takes the place of its earlier version, and new files come last.
     """
@@ -120,9 +120,9 @@ def in_order(
 
 
 def inherited(old: Documents, new: Documents, twin: np.ndarray, columns: Collection[str]) -> dict[str, pa.ChunkedArray]:
-    """For each document that was read, the values that its earlier version had in these columns.
+    """For each incoming document, the metadata that its earlier version had in these columns.
 
-    One whose text has changed gets the values shared by all stored documents of its file and name, line numbers aside.
+    If its text has changed, it gets the values shared by all stored documents of its file and name, line numbers aside.
     """
     both = pa.concat_tables(each.facts.select(["file", "name"]) for each in (old, new))
     titles = pa.table({"file": both["file"], "title": pc.replace_substring_regex(both["name"], r":\d+$", "")})
@@ -148,7 +148,7 @@ def _shared_columns(old: Documents, new: Documents) -> list[str]:
 def _as_text(
     old: pa.Table, old_rows: np.ndarray, new: pa.Table, new_rows: np.ndarray, columns: Collection[str]
 ) -> list[tuple[pa.ChunkedArray, pa.ChunkedArray]]:
-    """Each of these columns in some rows of both tables, as text. A column that a table lacks is null there."""
+    """For each column, its old and its new values in the given rows, as strings. A missing column gives nulls."""
     parts, columns = [], set(columns)
     for table, rows in ((old, old_rows), (new, new_rows)):
         own = {name.lower(): table[name] for name in table.column_names if name.lower() in columns}
@@ -159,7 +159,7 @@ def _as_text(
 
 
 def _with_metadata(old: Documents, new: Documents, columns: Collection[str]) -> tuple[pa.Table, pa.Table]:
-    """Both tables of facts with a column `metadata`: a number that is equal where these columns are."""
+    """Both `facts` tables with an added column `metadata`: a number shared by rows that agree in `columns`."""
     counts = len(old.facts), len(new.facts)
     pairs = _as_text(old.metadata, np.arange(counts[0]), new.metadata, np.arange(counts[1]), columns)
     texts = {str(number): pa.chunked_array([*a.chunks, *b.chunks], pa.string()) for number, (a, b) in enumerate(pairs)}

@@ -1,4 +1,4 @@
-"""Tell by its text whether a file is a new version of a stored one, where its place and its bytes cannot tell."""
+"""Tell by its text whether a file is a new version of a stored one, when its path and checksum do not settle it."""
 
 import re
 from collections import defaultdict
@@ -11,11 +11,11 @@ from corpusdb.ingest.sources import GivenFile, Sources
 
 MIN_RESEMBLANCE = 2 / 3  # the share of a stored file's pairs of neighbouring words that a new version of it has
 SAMPLE_CHARACTERS = 200_000  # of the stored text, from which that share is estimated
-MAX_LOOKALIKES = 20  # so many new files are compared with a stored one that they may be a copy of, for a warning
+MAX_LOOKALIKES = 20  # the most new files that are checked for being a copy of a stored one, to warn the user
 
 
 class Resemblance:
-    """Give `sample` the texts as they are read, and then call `decide`."""
+    """Matches incoming files to stored ones by shared bigrams. Call `sample` on the texts, and then `decide`."""
 
     def __init__(self, sources: Sources) -> None:
         self.sources, self.samples = sources, defaultdict[int, str](str)
@@ -31,9 +31,9 @@ class Resemblance:
                 self.samples[files[row]] += texts[row].as_py()[: 2 * SAMPLE_CHARACTERS] + "\n"
 
     def decide(self) -> dict[GivenFile, str]:
-        """Give each file the stored documents of its earlier version.
+        """Link each incoming file to the stored documents of its earlier version, if it has one.
 
-        Returns the new files that only resemble a stored one, each with that one's path.
+        Returns the unlinked files that still resemble a stored file, each with the stored file's path.
         """
         sources, claimed = self.sources, set[range]()
         for file, candidates in self.candidates.items():
@@ -55,9 +55,9 @@ class Resemblance:
         }
 
     def _originals(self, taken: set[int]) -> dict[GivenFile, range]:
-        """For a few new files, the documents of the file that each may be a copy of.
+        """Guess which stored file each new file may be a copy of. Returns the rows of the original's documents.
 
-        That has a name such as `report` beside `report (1)`, or else has gone from the same folder.
+        The original has a similar name, such as `report` for `report (1)`, or else has vanished from the same folder.
         """
         sources, lookalikes = self.sources, {}
         new = [file for file in sources.given.values() if not file.is_known]
@@ -73,7 +73,7 @@ class Resemblance:
         return dict(islice(lookalikes.items(), MAX_LOOKALIKES))
 
     def _share(self, run: range, file: GivenFile) -> float:
-        """The share of these stored documents' pairs of words that the file has."""
+        """The share of the word bigrams in the stored documents `run` that the incoming file also has."""
         stored = self.sources.stored
         sizes = stored.documents["tokens"].to_numpy()[run.start : run.stop]
         rows = np.arange(run.start, run.stop)[np.cumsum(sizes) - sizes < SAMPLE_CHARACTERS]

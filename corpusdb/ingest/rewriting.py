@@ -27,7 +27,7 @@ BYTES_PER_TOKEN = 5
 
 
 def rewrite(transaction: Transaction, name: str, comparison: Comparison, workers: Workers, batch_bytes: int) -> None:
-    """Write the planned documents. Labels and saved vectors move with their words."""
+    """Write the new and changed documents into an existing corpus. Labels and cached vectors follow their words."""
     manifest, plan = transaction.manifest, comparison.plan
     stored, first_shard = comparison.stored, comparison.first_shard
     corpus, preparation = manifest.corpora[name], comparison.preparation
@@ -50,7 +50,7 @@ def rewrite(transaction: Transaction, name: str, comparison: Comparison, workers
 
 
 def _cut_back(manifest: Manifest, name: str, stored: StoredCorpus, first_shard: int) -> None:
-    """Take the shards from `first_shard` on out of the corpus. The spaces counted from it become stale."""
+    """Remove the corpus's shards from `first_shard` on. Its vector spaces are marked outdated, or dropped."""
     corpus, sizes = manifest.corpora[name], stored.documents["tokens"].to_numpy()[: stored.edges[first_shard]]
     for table in ("documents", "sentences", "tokens", "postings"):
         corpus.files[table] = corpus.files[table][:first_shard]
@@ -63,7 +63,7 @@ def _cut_back(manifest: Manifest, name: str, stored: StoredCorpus, first_shard: 
 
 
 def _shards(comparison: Comparison, batch_bytes: int) -> Iterator[TokenBatch]:
-    """The planned documents from the first change on, a shard at a time."""
+    """Yield the documents to write, from the first changed shard on, as one batch per shard."""
     plan, old, new = comparison.plan, comparison.old, comparison.new
     rows = np.arange(comparison.stored.edges[comparison.first_shard], len(plan.read))
     stored, read = plan.stored[rows], plan.read[rows]
@@ -76,7 +76,7 @@ def _shards(comparison: Comparison, batch_bytes: int) -> Iterator[TokenBatch]:
 
 
 def _gathered(comparison: Comparison, rows: np.ndarray) -> TokenBatch:
-    """These documents of the plan, gathered from the stored shards and the batches that hold them."""
+    """Assemble these rows of the plan into one batch, from stored shards and incoming batches."""
     plan, corpus = comparison.plan, comparison.stored
     stored, read = plan.stored[rows], plan.read[rows]
     shards = np.where(plan.has_stored_tokens[rows], corpus.shard_of(stored), NONE)

@@ -20,7 +20,7 @@ class Preparation:
     """How one ingest turns text into tokens.
 
     parser_cuts:  the parser, not the tokeniser, finds the tokens and sentences of running text.
-    is_as_stored: these are the rules by which the corpus's stored text was prepared.
+    is_as_stored: the corpus's stored text was tokenised and parsed in the same way.
     """
 
     tokeniser: Tokeniser
@@ -34,7 +34,7 @@ class Preparation:
         return self.tokeniser(batch) if isinstance(batch, TextBatch) else batch
 
     def annotated(self, batch: Batch) -> TokenBatch:
-        """The batch in tokens, and parsed if the corpus is."""
+        """Tokenise the batch, and parse it too if the corpus has a parser."""
         if self.parser is None:
             return self.tokenised(batch)
         if self.parser_cuts and isinstance(batch, TextBatch):
@@ -66,7 +66,7 @@ def settle_rules(
     *,
     is_afresh: bool,
 ) -> Preparation:
-    """Work out the rules of this ingest from the options and the corpus's own, and record them in `info`.
+    """Choose the language, tokeniser and parser from the options and the corpus's settings. Record them in `info`.
 
     model:     the spaCy model that was asked for.
     stated:    the language that the files state. It never changes a corpus that is appended to.

@@ -44,7 +44,7 @@ def sentence_ends(types: pa.Table, type_ids: np.ndarray, language: str | None) -
 
 
 def sentence_table(ends: np.ndarray, first_token: np.ndarray) -> pa.Table:
-    """Each sentence's `document` and number of `tokens`, from the rows of the tokens that end one.
+    """Build the table of sentences (`document`, number of `tokens`) from the rows of sentence-final tokens.
 
     first_token: the row of each document's first token, and then the number of tokens.
     """

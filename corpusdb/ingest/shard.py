@@ -37,7 +37,7 @@ _RISING = {
 
 @dataclass(frozen=True)
 class StagedShard:
-    """Where a shard's types and tokens wait for their ids. `number` counts the shards of one command from 0."""
+    """The scratch files of a shard whose word types have no corpus ids yet. `number` counts from 0 per command."""
 
     folder: Path
     number: int
@@ -52,7 +52,7 @@ class StagedShard:
 
 
 def stage(shard: StagedShard, batch: TextBatch | TokenBatch, tokeniser: Tokeniser | None = None) -> TokenBatch:
-    """Save the batch's distinct types, and its tokens as rows of them. Returns the batch without its tokens."""
+    """Write a batch's word types and tokens to scratch files, tokenising if needed. Returns it without tokens."""
     if isinstance(batch, TextBatch):
         batch = (tokeniser or Tokeniser())(batch)
     known = [name for name in TYPE_COLUMNS if name in batch.tokens.column_names]
@@ -96,7 +96,7 @@ def write_tokens(shard: StagedShard, ids: pa.Table, paths: dict[str, Path]) -> t
 
 
 def write_table(path: Path, table: str, rows: pa.Table) -> dict[str, str]:
-    """Write one shard's file of a table. Returns the SQL type of each column that not every such file has."""
+    """Write one shard's Parquet file of a table. Returns the SQL types of its optional columns."""
     rising = _RISING[table]
     integers = {*rising, "type_id"} & {*CORPUS_TABLES[table]}
     schema = pa.schema(field.with_nullable(field.name not in integers) for field in rows.schema)
@@ -114,7 +114,7 @@ def write_table(path: Path, table: str, rows: pa.Table) -> dict[str, str]:
 
 
 def beside(ids: dict[str, np.ndarray | pa.ChunkedArray], given: pa.Table) -> pa.Table:
-    """The columns `ids`, and then the others of `given`."""
+    """A table of the columns in `ids`, followed by the columns of `given` that have other names."""
     return pa.table(ids | {name: given[name] for name in given.column_names if name not in ids})
 
 
@@ -147,7 +147,7 @@ def _document_frequencies(local_ids: np.ndarray, word_ids: np.ndarray, first_tok
 
 
 def _incidence(columns: np.ndarray, width: int, row_starts: np.ndarray | None = None) -> sparse.csr_array:
-    """A boolean matrix with a true cell for each of `columns`: one a row, or in rows that begin at `row_starts`."""
+    """A boolean matrix that is true at `columns`: one cell per row, or split into rows at `row_starts`."""
     count = len(columns)
     edges = np.arange(count + 1, dtype=np.int32) if row_starts is None else np.append(row_starts, count)
     indices = columns.astype(np.int32, copy=False), edges.astype(np.int32, copy=False)

@@ -19,19 +19,19 @@ KEY_NAMES = dict.fromkeys(("file", "filename", "file_name", "file name", "path")
     ("source", "name", "document", "doc_id", "id"), 2
 )
 FILE_KEY_NAMES = KEY_NAMES.keys() - {"doc_id", "id"}  # these only repeat `source` or `name`, so they are not kept
-RIVAL_SHARE = 0.8  # of the best column's evidence: a column with so much matches about as well
+RIVAL_SHARE = 0.8  # a column with this share of the best column's evidence matches about as well
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """A table of strings with a row for each document. `path` is None for a data frame."""
+    """A user's table of metadata, as strings, with a row for each document. `path` is None for a data frame."""
 
     path: Path | None
     rows: pa.Table
 
     @classmethod
     def read(cls, given: Any, encoding: str) -> "Sheet":
-        """From a CSV file, a workbook or a data frame."""
+        """Read a sheet from a CSV file, a workbook or a data frame."""
         return cls(
             Path(given) if isinstance(given, str | os.PathLike) else None, read_sheet(given, KEY_NAMES, encoding)
         )
@@ -45,9 +45,9 @@ class Sheet:
 
 
 def pair_rows(sql: Sql, documents: pa.Table, cells: pa.Table, is_preferred: np.ndarray) -> pa.Table:
-    """For each column of `cells`, the documents that its rows name. sql/ingest/metadata/pairs.sql has the columns.
+    """Match each cell of a sheet to the documents that it names. See sql/ingest/metadata/pairs.sql.
 
-    is_preferred: the documents that a row means, if it names others equally well.
+    is_preferred: the documents that win when a cell names several equally well.
     """
     ids = next((documents[name] for name in documents.column_names if name.lower() == "id"), documents["name"])
     named = {"source": documents["source"], "name": documents["name"], "id": ids.cast(pa.string())}
@@ -59,7 +59,7 @@ def pair_rows(sql: Sql, documents: pa.Table, cells: pa.Table, is_preferred: np.n
 
 
 def join(sql: Sql, documents: pa.Table, sheet: Sheet, is_preferred: np.ndarray) -> tuple[str, np.ndarray]:
-    """The sheet's column that names the documents, and each document's row in the sheet, or NONE."""
+    """Find the sheet's column that names the documents. Returns its name, and each document's row or NONE."""
     names, every_pair = sheet.rows.column_names, pair_rows(sql, documents, sheet.rows, is_preferred)
     if not len(every_pair):
         example = Path(documents["source"][0].as_py()).name
@@ -87,7 +87,7 @@ def join(sql: Sql, documents: pa.Table, sheet: Sheet, is_preferred: np.ndarray) 
         raise sheet.error(
             f"{keys[row]} in the column {key} is ambiguous: it names both {first} and {second}. Add its folder."
         )
-    # Each row with the one whose values its document gets. Rows with equal keys have only the first among the pairs.
+    # For each row, the row that its document takes values from. Of rows with equal keys, only the first is in `pairs`.
     chosen = np.full(len(keys), NONE)
     chosen[pairs["sheet_row"].to_numpy()] = rows[pairs["document_row"].to_numpy()]
     chosen = chosen[pc.index_in(keys, keys).to_numpy()]
@@ -100,7 +100,7 @@ def join(sql: Sql, documents: pa.Table, sheet: Sheet, is_preferred: np.ndarray) 
 
 
 def rows_of(pairs: pa.Table, documents: int) -> np.ndarray:
-    """Each document's row in the sheet by the pairs of one column, or NONE."""
+    """Each document's row in the sheet, or NONE, given the (document, row) matches of one column."""
     rows = np.full(documents, NONE)
     rows[pairs["document_row"].to_numpy()] = pairs["sheet_row"].to_numpy()
     return rows

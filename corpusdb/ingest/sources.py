@@ -1,4 +1,4 @@
-"""The files that a corpus was read from, and which of them a given file is: the same, a copy, or a new version."""
+"""Track the files that a corpus was read from, and recognise an input file as unchanged, a copy or a new version."""
 
 import hashlib
 import os
@@ -26,9 +26,9 @@ _ARCHIVE_MEMBER = re.compile(r"(?i)(?<=\.)(zip|tar|tgz|tbz2|txz|gz|bz2|xz)[/\\].
 
 @dataclass(eq=False)
 class SourceFile:
-    """A row of the table `sources`. Before format 3 it had only the two digests.
+    """The record of one ingested file, in the table `sources`. Before format 3 it had only the two digests.
 
-    key_sha256:  of the --key that it was read with.
+    key_sha256:  the digest of the --key file that it was read with.
     overlaps:    some of its documents were skipped, as other files had brought them.
     bad_members: for an archive, the files in it that could not be read, such as /letters/a.txt.
     """
@@ -43,7 +43,7 @@ class SourceFile:
 
 @dataclass(eq=False)
 class GivenFile:
-    """A file that the user gave. `number` is its place in `Sources.files`, which its earlier version also had."""
+    """An input file of this ingest. `number` is its index in `Sources.files`, shared with its earlier version."""
 
     path: Path
     version: SourceFile
@@ -63,12 +63,12 @@ class GivenFile:
 
 
 class Sources:
-    """Matches the given files with the stored ones.
+    """Matches the input files of an ingest with the files that the corpus has already.
 
     files:   the stored files, and then the new ones.
     owners:  for each stored document, its file's number, or NONE if that is not known.
     given:   the files to read, by the `source` that their documents get.
-    doubled: the numbers of the files of which a release before format 3 added several versions.
+    doubled: the numbers of the files that are stored in several versions, as was possible before format 3.
     moves:   the old and the new folder of each unchanged file that has moved.
     skipped: the numbers of the stored files that were given again, unchanged.
     """
@@ -93,18 +93,18 @@ class Sources:
         return [file.number for file in self.given.values()]
 
     def file_of(self, source: str) -> GivenFile | None:
-        """The given file that a document's source is, or is packed in."""
+        """The input file for a document's `source`: the file itself, or the archive that holds it."""
         name = next((name for name in _with_parents(source) if name in self.given), None)
         return self.given[name] if name else None
 
     def numbers(self, sources: pa.ChunkedArray) -> np.ndarray:
-        """The number of the given file behind each source, or NONE for a pipe or a data frame."""
+        """The number of the input file for each document's `source`, or NONE for a pipe or a data frame."""
         distinct = sources.combine_chunks().dictionary_encode()
         files = map(self.file_of, distinct.dictionary.to_pylist())
         return np.array([file.number if file else NONE for file in files], int)[distinct.indices.to_numpy()]
 
     def is_wanted(self, source: str) -> bool:
-        """False for the files in an archive that an earlier ingest of the same archive has read."""
+        """Whether to read a file. False only for archive members that an earlier ingest has read already."""
         file = self.file_of(source)
         if not (file and file.only_members):
             return True
@@ -116,7 +116,7 @@ class Sources:
         return self.stored.documents.filter(~np.isin(self.owners, self.given_numbers))
 
     def save(self, transaction: Transaction, corpus: str, owners: np.ndarray, notes: Notes) -> None:
-        """Write the table `sources`. `owners` has the number of the file of each document that the corpus now holds.
+        """Write the table of ingested files, `sources`. `owners` has each document's file number.
 
         A file that could not be read is left out, so that a later ingest tries it again.
         """
@@ -144,14 +144,14 @@ class Sources:
             files["sources"] = [transaction.save("sources", pa.Table.from_pylist(rows, _SCHEMA))]
 
     def path_of(self, run: range) -> Path:
-        """Where the file of a run of stored documents was last seen."""
+        """The last known path of the file that these rows of stored documents came from."""
         path = self.files[self.owners[run.start]].path if self.owners[run.start] != NONE else None
         return Path(path or _ARCHIVE_MEMBER.sub(r"\1", self.stored.documents["source"][run.start].as_py()))
 
     def candidates(self, file: GivenFile, taken: set[int]) -> list[range]:
-        """The runs of documents that may be an earlier version of a file which has none on record.
+        """Ranges of stored documents that may be an earlier version of `file`, as their file had the same name.
 
-        taken: the numbers of the stored files that are accounted for.
+        taken: the numbers of the stored files to rule out, as they are matched already.
         """
         found = [run for run in self.by_file_name.get(file.path.name, []) if self.owners[run.start] not in taken]
         if not file.is_known:  # a file of the same name that is still in its place is another file
@@ -165,7 +165,7 @@ class Sources:
         return [run for run in found if list(parts[-len(typed[run]) :]) == typed[run]] or found
 
     def adopt(self, run: range, number: int) -> None:
-        """Make a run of stored documents, and any others of its file, those of the file `number`."""
+        """Assign a range of stored documents, and all others from the same file, to the file `number`."""
         earlier = self.owners[run.start]
         if earlier == NONE:
             self.owners[run.start : run.stop] = number
@@ -182,7 +182,7 @@ class Sources:
             self.files.append(SourceFile(**{name: value for name, value in row.items() if value is not None}))
 
     def _runs_by_file_name(self) -> dict[str, list[range]]:
-        """The runs of stored documents that come from one file, by that file's name without its folder."""
+        """Map each file name, without its folder, to the ranges of stored documents that came from such a file."""
         found: dict[str, list[range]] = defaultdict(list)
         for start, stop in runs(self.owners):
             if self.owners[start] != NONE:
@@ -199,7 +199,7 @@ class Sources:
         return found
 
     def _match(self, given: list[GivenFile]) -> None:
-        """Give each file the number of the stored one at its path, or else of a copy that no other file has claimed."""
+        """Match each input file to the stored file with its path, or else to an unclaimed one with its content."""
         by_path, by_content = defaultdict(list), defaultdict(list)
         for number, file in enumerate(self.files):
             by_path[file.path_sha256].append(number)
@@ -226,7 +226,7 @@ class Sources:
             if not in_place and earlier.path and not (before := Path(earlier.path)).exists():
                 earlier.path_sha256, earlier.path = version.path_sha256, version.path
                 self.moves.add((before.parent, each.folder))
-                # Its name and its folder may be metadata. Where the whole folder has gone, they mean what they did.
+                # Metadata may come from its name or folder, so read it again, unless the whole folder just moved.
                 each.is_renamed = before.name != each.path.name or (before.parent.exists() and before.is_absolute())
 
     def _choose(self, given: list[GivenFile]) -> None:
@@ -234,7 +234,7 @@ class Sources:
         skipped, is_any_edited = [], any(each.is_known and not each.has_same_content for each in given)
         for each in given:
             earlier, key = self.files[each.number], each.version.key_sha256
-            # What was skipped of an overlapping file may be just what an edited one has lost.
+            # Documents skipped as duplicates may now be missing, if an edited file has lost them.
             is_outdated = (
                 each.is_renamed or key not in (None, earlier.key_sha256) or (earlier.overlaps and is_any_edited)
             )
@@ -266,7 +266,7 @@ def _version(path: Path, key_sha256: str | None) -> SourceFile:
 
 
 def _digest(path: Path) -> str:
-    """Of a file's content, or of that of a folder's files."""
+    """The SHA-256 of a file's content, or of all the files in a folder. "unreadable" if it cannot be read."""
     try:
         if path.is_dir():
             return hashlib.sha256("".join(map(sha256_of, find_files([path]))).encode()).hexdigest()
@@ -276,6 +276,6 @@ def _digest(path: Path) -> str:
 
 
 def _with_parents(source: str) -> Iterator[str]:
-    """a.zip/b/c.txt, then a.zip/b, then a.zip."""
+    """Yield a path and each of its parents: a.zip/b/c.txt, then a.zip/b, then a.zip."""
     yield source
     yield from (source[: slash.start()] for slash in reversed(list(re.finditer(r"[/\\]", source))))

@@ -23,7 +23,7 @@ _NO_DOCUMENTS = pa.schema(
 
 @dataclass(frozen=True)
 class StoredCorpus:
-    """One state of a corpus's files. A document's row is its number in the corpus, from 0."""
+    """A read-only snapshot of a corpus's files. A document's row is its index in the corpus, from 0."""
 
     root: Path
     files: Mapping[str, Sequence[File]]
@@ -35,7 +35,7 @@ class StoredCorpus:
         return cls(transaction.root, {table: list(each) for table, each in files.items()})
 
     def read(self, table: str, number: int) -> pa.Table:
-        """One of a table's files."""
+        """Read a table's Parquet file with this index. For a sharded table, the index is the shard's."""
         return pq.ParquetFile(self.root / self.files[table][number].path).read()
 
     @cached_property
@@ -60,7 +60,7 @@ class StoredCorpus:
         return np.searchsorted(self.edges, rows, side="right") - 1
 
     def batch(self, shard: int, rows: np.ndarray | None = None) -> TokenBatch:
-        """A shard as if it had just been read and annotated, or only its documents with these rows in the corpus."""
+        """Read a shard back as a batch of tokens. `rows` selects documents by their index in the whole corpus."""
         documents, sentences = self.shard_documents[shard], self.read("sentences", shard)
         owners = np.searchsorted(documents["document"].to_numpy(), sentences["document"].to_numpy())
         batch = TokenBatch(
@@ -74,6 +74,6 @@ class StoredCorpus:
         return TokenBatch(batch.documents, batch.sentences, tokens)
 
     def texts(self, rows: np.ndarray) -> Iterator[pa.Array]:
-        """The texts of the documents with these rising rows, a shard at a time."""
+        """Yield the texts of the documents at these sorted rows, a shard at a time."""
         shards = self.shard_of(rows)
         return (document_texts(self.batch(shard, rows[shards == shard])) for shard in np.unique(shards))

@@ -1,4 +1,4 @@
-"""Cut a word that a user typed as its corpus would have cut it."""
+"""Tokenise a word that a user typed in the same way as the corpus was tokenised."""
 
 import re
 
@@ -9,9 +9,9 @@ from corpusdb.store.scope import Scope
 
 
 def cut_target(scope: Scope, chunk: str) -> list[str]:
-    """The tokens in `chunk`, which has no space, in the letters that were typed: l' and eau for l'eau.
+    """Split a typed word (with no spaces) into the corpus's tokens, keeping its spelling: l' and eau for l'eau.
 
-    Files that came in tokens have cuts of their own, so the first cut into words that the corpus has is taken.
+    Pre-tokenised files may split words differently, so this picks the first split whose parts are all in the corpus.
     """
     if chunk.isascii() and chunk.isalnum():
         return [chunk]

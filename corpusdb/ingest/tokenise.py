@@ -1,7 +1,7 @@
 """Split running text into tokens and sentences, keeping the space between tokens.
 
 Text repeats itself, so it is first cut at white space, and the pattern runs once for each distinct shape of
-chunk: `aaa-00` stands for `mid-10` and `top-25` alike.
+chunk: `mid-10` and `top-25` both have the shape `aaa-00`.
 """
 
 import re
@@ -53,7 +53,7 @@ class Tokeniser:
     pattern:   an RE2 expression that matches one token, in place of the built-in one.
     tokenised: the text has spaces between its tokens already, and a sentence on each line.
     language:  whose elisions, abbreviations and word boundaries to follow.
-    version:   of the built-in pattern.
+    version:   the version of the built-in pattern.
     """
 
     pattern: str | None = None
@@ -119,7 +119,7 @@ class Tokeniser:
 
 
 def locate_instances(batch: TextBatch, tokens: pa.Table, first_token: np.ndarray, indent: np.ndarray) -> pa.Table:
-    """Turn the batch's spans of characters into spans of the tokens they touch.
+    """Convert the spans of the batch's instances from character offsets to the tokens that they overlap.
 
     first_token: each document's first row of `tokens`, then the number of rows.
     indent:      the characters before each document's first token.
@@ -138,7 +138,7 @@ def locate_instances(batch: TextBatch, tokens: pa.Table, first_token: np.ndarray
 
 
 def _mark_word_edges(chunks: pa.Array, language: str) -> pa.Array:
-    """Separate the words of Chinese, Japanese, Thai and their like, by ICU's dictionaries."""
+    """Mark word boundaries in scripts without spaces, such as Chinese and Thai, by ICU's dictionaries."""
     breaker = import_extra("icu4py.breakers", "segment").WordBreaker
 
     def separated(run: re.Match[str]) -> str:
@@ -165,7 +165,7 @@ def _cut_at_spaces(texts: pa.LargeStringArray) -> tuple[pa.Array, np.ndarray]:
 
 
 def _after_broken_words(characters: np.ndarray) -> np.ndarray:
-    """Where the text goes on after each line that seems to end in a hyphen. The pattern must see both lines at once."""
+    """The offsets where text resumes after a hyphen at a line's end. A broken word must not be cut there."""
 
     def at(places: np.ndarray) -> np.ndarray:
         return characters.take(places, mode="clip")
@@ -179,7 +179,7 @@ def _after_broken_words(characters: np.ndarray) -> np.ndarray:
 
 
 def shapes_of(chunks: pa.LargeStringArray) -> pa.LargeStringArray:
-    """The shape of each chunk, such as `aaa-00` for `mid-10`. The built-in patterns cut both at the same bytes."""
+    """Reduce each chunk to a shape that is tokenised at the same bytes, such as `aaa-00` for `mid-10`."""
     edges, characters = _contents(chunks)
     codes = np.frombuffer(characters.tobytes().decode().encode("utf-32-le"), "<u4")
     present = np.flatnonzero(np.bincount(codes))
@@ -190,7 +190,7 @@ def shapes_of(chunks: pa.LargeStringArray) -> pa.LargeStringArray:
 
 
 def _contents(strings: pa.LargeStringArray) -> tuple[np.ndarray, np.ndarray]:
-    """Where each string begins and the last ends, from 0, and their bytes. The bytes are not copied."""
+    """The byte offsets (from 0, including the end) and the bytes of an Arrow string array, without a copy."""
     _, offsets, data = strings.buffers()
     edges = np.frombuffer(offsets, np.int64)[strings.offset : strings.offset + len(strings) + 1]
     return edges - edges[0], np.frombuffer(data or b"", np.uint8)[edges[0] : edges[-1]]

@@ -44,7 +44,7 @@ class TextBatch:
     language: str | None = None
 
     def with_tokens(self, sentences: pa.Table, tokens: pa.Table, instances: pa.Table) -> "TokenBatch":
-        """This batch once it is tokenised. The column `document` of `sentences` is a row of `texts`."""
+        """Make a TokenBatch from this batch and its tokens. In `sentences`, `document` is a row of `texts`."""
         if self.passages is not None:
             sentences = self.passages.take(sentences["document"]).add_column(1, "tokens", sentences["tokens"])
         return TokenBatch(self.documents, sentences, tokens, instances, self.language)
@@ -93,7 +93,7 @@ class TokenBatch:
 
     @classmethod
     def concatenated(cls, batches: Sequence["TokenBatch"]) -> "TokenBatch":
-        """The documents of several batches, one after another."""
+        """Join several batches into one, in order."""
         firsts = starts_of(np.array([len(batch.documents) for batch in batches]))
 
         def renumbered(tables: list[pa.Table]) -> pa.Table:
@@ -112,7 +112,7 @@ Batch = TextBatch | TokenBatch
 
 
 def stacked(tables: Sequence[pa.Table]) -> pa.Table:
-    """One table under another. They may have different columns, or spell a name in another letter case.
+    """Concatenate tables that may have different columns, or spell a column's name in another letter case.
 
     A column whose types differ becomes decimal if it holds only numbers, and otherwise text, as in the SQL views.
     """
@@ -140,7 +140,7 @@ def _decoded(table: pa.Table) -> pa.Table:
 
 
 def _of_documents(parts: pa.Table, rows: np.ndarray) -> tuple[pa.Table, np.ndarray]:
-    """The sentences, passages or instances of some documents, numbered for them alone, and the rows that they had."""
+    """Select the sentences, passages or instances of some documents. Returns them renumbered, and their old rows."""
     owners = parts["document"].to_numpy()
     firsts = np.searchsorted(owners, rows)
     counts = np.searchsorted(owners, rows, side="right") - firsts

@@ -42,7 +42,7 @@ class Passage(NamedTuple):
 
 
 class Document(NamedTuple):
-    """One document. Its `text` is empty where it has passages, or where its tokens are given apart."""
+    """One document from a reader. `text` is empty if it has passages, or if a TokenPiece holds its tokens."""
 
     source: str
     name: str | None
@@ -54,7 +54,7 @@ class Document(NamedTuple):
 
 
 class TokenPiece(NamedTuple):
-    """Whole sentences, as in a TokenBatch but with attributes still as strings.
+    """A run of whole sentences from a tokenised file: like a TokenBatch, but with attributes still as strings.
 
     `documents` are those that begin here. Sentences of document -1 go on with the last document of the piece before.
     """
@@ -73,7 +73,7 @@ Piece = Document | TokenPiece | TextBatch
 
 
 def gather_batches(pieces: Iterable[Piece], options: ReadOptions) -> Iterator[TextBatch | TokenBatch]:
-    """Join pieces into batches, in order. Lexical samples come last, as their targets depend on all the files."""
+    """Join the readers' output into batches. Lexical samples come last, as their targets depend on all the files."""
     joiner = _Joiner(options)
     samples = []
     for group in _groups(pieces, options.batch_bytes):
@@ -103,7 +103,7 @@ def _with_distinct_targets(
 
 
 def _groups(pieces: Iterable[Piece], batch_bytes: int) -> Iterator[list]:
-    """Neighbouring pieces that can share a batch, until they hold about `batch_bytes` of source text."""
+    """Group consecutive pieces that can share a batch, up to about `batch_bytes` of source text per group."""
     held: list = []
     size = tokens = 0
     kind = None
@@ -195,7 +195,7 @@ class _Joiner:
         return self.sentence_types.convert(self._announced(sentences, SENTENCE_COLUMNS))
 
     def _announced(self, table: pa.Table, reserved: frozenset[str]) -> pa.Table:
-        """Say once which of the user's columns were renamed."""
+        """Return the table, after warning once of each user's column that was renamed for having a reserved name."""
         for name in table.column_names:
             if name.endswith("_") and name[:-1].lower() in reserved and name not in self.renamed:
                 self.renamed.add(name)

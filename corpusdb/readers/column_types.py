@@ -55,7 +55,7 @@ class ColumnTypes:
         self._kinds = {name: kind for name, column in (stored or {}).items() if (kind := _kind(column))}
 
     def convert(self, table: pa.Table, except_for: Collection[str] = ()) -> pa.Table:
-        """Type each column of strings whose values are all of one type. Any other stays as it is written."""
+        """Convert each string column to numbers, truth values or dates, if all its values parse as one of these."""
         columns = (
             self._typed(name, column) if column.type == pa.string() and name not in except_for else column
             for name, column in zip(table.column_names, table.columns, strict=True)
@@ -122,7 +122,7 @@ class ColumnTypes:
         return pa.array([moment.date() for moment in moments], pa.date32())
 
     def _readings(self, values: list[str]) -> dict[str, list[datetime]]:
-        """The values as times, under each order of day and month that they allow."""
+        """Parse the values as dates, day first and month first. Returns the result for each order that works."""
         readings = {}
         for order in [self._date_order] if self._date_order else ["day-first", "month-first"]:
             with suppress(ValueError, OverflowError):
@@ -172,7 +172,7 @@ def _truth_values(values: list[str]) -> pa.Array:
 
 
 def _moment(value: str, day_first: bool) -> datetime:
-    """A date, perhaps with a time of day. One with a time zone is refused: the zone would be lost, and its day."""
+    """Parse a date, perhaps with a time of day. One with a time zone is refused, as the zone would be lost."""
     if not (clock := _CLOCK.fullmatch(value)):
         return datetime.combine(_date(value, day_first), time())
     day, hour, minute, second, fraction, half = clock.groups("")

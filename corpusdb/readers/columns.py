@@ -26,7 +26,7 @@ def free_names(names: Iterable[str], reserved: Iterable[str]) -> list[str]:
 
 
 def text_columns(rows: Sequence[Mapping[str, str | None]], reserved: Iterable[str]) -> dict[str, pa.Array]:
-    """Rows to columns of strings. A row may lack a column, or spell its name in another case."""
+    """Turn rows (dicts) into columns of strings. A row may lack a column, or spell its name in another case."""
     spellings: dict[str, str] = {}
     names_of_keys: dict[tuple[str, ...], list[str]] = {}
     columns: dict[str, list[str | None]] = {}

@@ -22,7 +22,7 @@ _QUOTED = re.compile(r'"(?!\s)(?:[^"]|"")*+"')
 
 
 def read_table(source: Source, expected: Collection[str], is_quoted: bool = True) -> tuple[Row, Iterator[Row]]:
-    """The header and the rows under it, all of one width. An empty file has an empty header.
+    """Read a CSV or TSV file. Returns its header (empty for an empty file) and its rows, all of one width.
 
     Without `is_quoted`, the cells of a tab-separated file keep their quotation marks and spaces.
     """
@@ -127,7 +127,7 @@ def _are_rows(lines: list[tuple[int, str]], width: int) -> bool:
 
 
 def body_rows(source: Source, rows: Iterator[Row], header: list[str]) -> Iterator[Row]:
-    """The rows that hold anything, each as wide as the header."""
+    """Yield the non-empty rows under a header, padded to its width. A row with extra cells is an error."""
     width = len(header)
     for line, cells in rows:
         if len(cells) > width and _filled(cells[width:]):

@@ -43,17 +43,17 @@ def _walk(folder: Path, ancestors: frozenset[Path]) -> Iterator[Path]:
 
 
 def is_on_disk(path: Path) -> bool:
-    """False for standard input and pipes, which can be read only once."""
+    """Whether the path is a regular file. Standard input and pipes are not, and can be read only once."""
     return path != STDIN and path.is_file()
 
 
 def is_clutter(name: str) -> bool:
-    """Whether a file or folder of this name is passed over in a folder or an archive."""
+    """Whether to skip a file or folder of this name inside a folder or archive: hidden, system and key files."""
     # Editors leave ~$locks and backups~ beside the files they open.
     is_hidden = name.startswith((".", "~$")) or name.endswith("~")
     return is_hidden or name.lower() in _CLUTTER or name.lower().endswith(".key")
 
 
 def uncompressed(path: Path) -> Path:
-    """`Reviews.csv` for `Reviews.csv.gz`."""
+    """The path without its compression suffix: `Reviews.csv` for `Reviews.csv.gz`."""
     return path.with_suffix("") if path.suffix.lower() in _COMPRESSION_SUFFIXES else path

@@ -14,12 +14,12 @@ _CLUSTERS_HEADER, _NO_CLUSTER = ["identifier", "cluster"], "-1"
 
 
 def target_of(item: str) -> str:
-    """`hard` for `hard-a` or `hard.a`."""
+    """Strip the part of speech from a lexical-sample item: `hard` for `hard-a` or `hard.a`."""
     return _PART_OF_SPEECH.sub("", item.strip())
 
 
 def normal_item(item: str) -> str:
-    """`hard.a` for `Hard-a`."""
+    """Normalise a lexical-sample item to lower case with a dot before its tag: `hard.a` for `Hard-a`."""
     return _PART_OF_SPEECH.sub(r".\1", item.strip()).lower()
 
 

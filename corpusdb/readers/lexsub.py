@@ -22,7 +22,7 @@ _CONTEXT_END = re.compile(r"</context\s*>", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Instance:
-    """A sentence whose characters from `start` to `end` are the target. `item` is its key among the candidates."""
+    """A sentence with a target word at characters `start` to `end`. `item` is the target's lemma and tag."""
 
     id: str
     item: tuple[str, str]
@@ -37,7 +37,7 @@ class Instance:
 
 
 def read_instances(path: Path, encoding: str = "utf-8") -> list[Instance]:
-    """From the task's XML, or from lines of `lemma.pos`, id, token index and sentence, with tabs between."""
+    """Read substitution instances from the task's XML, or tab-separated `lemma.pos`, id, token index, sentence."""
     lines = list(_lines(path, encoding))
     is_xml = bool(lines) and lines[0][1].startswith("<")
     instances: dict[tuple[tuple[str, str], str], Instance] = {}
@@ -50,12 +50,12 @@ def read_instances(path: Path, encoding: str = "utf-8") -> list[Instance]:
 
 
 def holds_instances(first_line: str) -> bool:
-    """Whether a file that begins so is one for `read_instances`."""
+    """Whether a file with this first line holds lexical substitution instances, as XML or as columns."""
     return bool(re.match(r"<(\?xml|!DOCTYPE|corpus|lexelt)\b", first_line) or _INSTANCE_LINE.fullmatch(first_line))
 
 
 def read_gold(path: Path, encoding: str = "utf-8") -> dict[tuple[tuple[str, str], str], dict[str, int]]:
-    """For each item and id, how many people gave each substitute."""
+    """Read the gold substitutes: for each (item, instance id), how many annotators gave each substitute."""
     example = "write each line as `bright.a 1 :: clever 3;smart 1;`."
     gold: dict[tuple[tuple[str, str], str], dict[str, int]] = {}
     for line, text in _lines(path, encoding):
@@ -76,7 +76,7 @@ def read_gold(path: Path, encoding: str = "utf-8") -> dict[tuple[tuple[str, str]
 
 
 def read_candidates(path: Path, encoding: str = "utf-8") -> dict[tuple[str, str], set[str]]:
-    """Each item's candidates."""
+    """Read the candidate substitutes of each (lemma, tag), from lines such as `scrap.n::piece;shred`."""
     candidates: dict[tuple[str, str], set[str]] = {}
     for line, text in _lines(path, encoding):
         key, separator, words = text.partition("::")
@@ -99,7 +99,7 @@ def _lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
 
 
 def _split_list(text: str) -> Iterator[str]:
-    """A spreadsheet that has split the list at its semicolons saves it with tabs."""
+    """Split a list at semicolons, or at the tabs that a spreadsheet may have saved in their place."""
     return filter(None, map(str.strip, re.split(r"[;\t]", text)))
 
 
@@ -122,7 +122,7 @@ def _from_columns(path: Path, lines: list[tuple[int, str]]) -> Iterator[tuple[in
 
 
 def _from_xml(path: Path, lines: list[tuple[int, str]]) -> Iterator[tuple[int, Instance]]:
-    """The original has two root elements and broken references, so no XML parser reads it."""
+    """Read instances from the task's XML by regular expressions, as the published file is not well-formed."""
     text = "\n".join(text for _, text in lines)
     elements = list(_ELEMENT.finditer(text))
     key = name = None

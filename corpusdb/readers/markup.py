@@ -26,7 +26,7 @@ def _character(reference: re.Match[str]) -> str:
 
 
 def parse_attributes(text: str) -> dict[str, str]:
-    """Values by their names in lower case."""
+    """Parse a tag's attributes into a dict, with the names in lower case."""
     return {
         name.lower(): unescape(value[1:-1] if value[0] in "\"'" else value) for name, value in _ATTRIBUTE.findall(text)
     }

@@ -1,4 +1,4 @@
-"""What the user should know about the files, said once for all the files that it concerns."""
+"""Messages about the input files, each reported once for all the files that it concerns."""
 
 import logging
 from collections import Counter, defaultdict
@@ -14,10 +14,10 @@ class UnreadFileError(InputError):
 
 
 class Notes:
-    """Gathers notes while files are read.
+    """Collects messages and errors about the input files while they are read.
 
     failures: the files that should have text, but could not be read.
-    unread:   the files of kinds that have none.
+    unread:   the files that were skipped, as their format has no text that can be read.
     has_read: some file has had text, now or when it was ingested before.
     """
 
@@ -29,11 +29,11 @@ class Notes:
 
     @property
     def left_out(self) -> set[str]:
-        """The files that gave no text, for either reason."""
+        """The names of the files that failed or were skipped."""
         return {error.source for error in (*self.failures, *self.unread)}
 
     def add(self, source: str, message: str, count: int = 1, level: int = logging.INFO, example: str = "") -> None:
-        """In the message, `{count}` stands for the sum over all files, and `{example}` for that of the first."""
+        """Note a message about a file. `{count}` in it becomes the total of all files, `{example}` the first's."""
         if count:
             self._examples.setdefault(message, example)
             self._counts[level, message][source] += count

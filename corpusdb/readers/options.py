@@ -35,7 +35,7 @@ class ReadOptions:
     """How to read a set of files.
 
     input_format: one of FORMATS, or None to tell it from each file.
-    encoding:     that of the files with no byte order mark.
+    encoding:     the encoding of the files that have no byte order mark.
     key:          a Senseval key, or DWUG's clusters.
     text_column:  the column of a table that holds the text.
     columns:      the names of the token columns of vertical or tagged text.

@@ -20,7 +20,7 @@ from corpusdb.readers.registry import FORMAT_OPTIONS, REGISTRY, load
 from corpusdb.readers.source import BLOCK_BYTES, BinaryFileError, DecodingError, Source, open_source, source_name
 from corpusdb.readers.spool import Spool
 
-HELD_BATCHES = 2  # so much of a file waits in memory for its end, and the rest on disk
+HELD_BATCHES = 2  # batches of a file held in memory until it has been read to its end; the rest wait on disk
 
 
 def read(
@@ -69,7 +69,7 @@ class _Reading:
             yield from self._pieces(source)
 
     def _whole(self, name: str, pieces: Iterator[Piece]) -> Iterator[Piece]:
-        """All of a file's pieces, once it has been read to its end, or none if it has a fault."""
+        """Hold back a file's content until all of it has been read, so that a faulty file yields nothing."""
         with ExitStack() as stack:
             spool, held, size = None, [], 0
             try:

@@ -1,4 +1,4 @@
-"""What tables share: one column is the text, and the others are metadata."""
+"""Helpers for all tabular formats, in which one column is the text and the others are metadata."""
 
 import json
 import math
@@ -27,7 +27,7 @@ def find_column(names: Sequence[str], wanted: str) -> str | None:
 def choose_text_column(
     source: str, line: int | None, names: Sequence[str], textual: Sequence[str], options: ReadOptions
 ) -> str:
-    """`textual` are the columns that hold strings, rather than numbers or dates."""
+    """Pick the column that holds the documents' text. `textual` are the columns of strings, not numbers or dates."""
     if found := find_column(names, options.text_column or "text"):
         return found
     listed = ", ".join(name[:40] for name in names[:30])

@@ -72,6 +72,6 @@ else:
 
 @cache
 def load(function: str) -> Callable[..., Any]:
-    """A function that an entry names. Its module is imported only now, so that --help stays quick."""
+    """Import a reader or a test by its `module.function` name. Importing late keeps --help quick."""
     module, name = function.split(".")
     return getattr(importlib.import_module(f"corpusdb.readers.formats.{module}"), name)

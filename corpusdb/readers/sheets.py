@@ -20,7 +20,7 @@ from corpusdb.readers.zips import OLD_OFFICE, ZIP, open_zip
 
 
 class SheetRows(NamedTuple):
-    """The header's line and names, and the rows under it. Only a workbook's sheets have a title."""
+    """One sheet: its header's line number, its column names and its rows. Only a workbook's have a title."""
 
     line: int
     names: list[str]
@@ -57,7 +57,7 @@ def read_csv_rows(
 
 
 def sheets_of(source: Source, expected: Collection[str], is_quoted: bool = True) -> list[SheetRows]:
-    """The sheets that hold anything. A CSV file has one at most."""
+    """The non-empty sheets of a workbook or CSV file. `expected` column names help to find each header."""
     if source.head.startswith((ZIP, OLD_OFFICE)):
         return list(_workbook_sheets(source, expected))
     (line, names), rows = read_table(source, expected, is_quoted)
@@ -66,7 +66,7 @@ def sheets_of(source: Source, expected: Collection[str], is_quoted: bool = True)
 
 @contextmanager
 def _opened(given: Any, expected: Collection[str], encoding: str) -> Iterator[tuple[str, SheetRows]]:
-    """A sheet's name for messages, and its rows. A data frame's are numbered as if it were saved with a header."""
+    """Open a file or data frame. Yields its name for messages, and its rows. A frame's rows count from line 2."""
     if isinstance(given, str | os.PathLike):
         with open_source(Path(given), encoding) as source:
             yield source.name, _best_sheet(source, expected)
@@ -78,7 +78,7 @@ def _opened(given: Any, expected: Collection[str], encoding: str) -> Iterator[tu
 
 
 def _best_sheet(source: Source, expected: Collection[str]) -> SheetRows:
-    """The first of those that have most of the expected columns."""
+    """The sheet of a file that has the most of the `expected` columns. The first wins a tie."""
     sheets = sheets_of(source, expected)
     best = max(sheets, key=lambda sheet: sum(name.lower() in expected for name in sheet.names), default=None)
     if best and len(sheets) > 1:
@@ -105,7 +105,7 @@ def _workbook_sheets(source: Source, expected: Collection[str]) -> Iterator[Shee
 
 
 def _cell_text(value: Any) -> str:
-    """A workbook holds the year 2020 as 2020.0, and a day as its midnight."""
+    """Format a cell's value as text, undoing a workbook's 2020.0 for 2020 and its midnight for a plain date."""
     if isinstance(value, float) and not math.isnan(value):
         return f"{value:.15g}"
     if isinstance(value, datetime) and value.time() == time():

@@ -65,7 +65,7 @@ class Block(NamedTuple):
 
 @dataclass
 class _Shared:
-    """What a file on disk shares with the files packed in it. `room` is how many more bytes it may unpack to."""
+    """Settings shared by a file and the files packed in it. `room` is how many more bytes may be unpacked."""
 
     encoding: str
     block_bytes: int
@@ -115,13 +115,13 @@ class Source:
             raise self.error(None, f"the file is cut short or damaged ({error}). Copy or save it again.") from error
 
     def member(self, name: str, file: Any) -> "Source":
-        """A file that is packed in this one."""
+        """Open a member of this archive as a Source."""
         if self._depth >= MAX_ARCHIVE_DEPTH:
             raise self.error(None, f"archives are nested more than {MAX_ARCHIVE_DEPTH} deep, the limit. Unpack them.")
         return Source(Path(f"{self.name}/{name}"), file, self._shared, self._depth + 1)
 
     def check_expansion(self, size: int) -> None:
-        """Refuse to unpack `size` more bytes, if the file on disk is too small to account for them."""
+        """Guard against zip bombs: raise if `size` more bytes would pass the archive's limit on expansion."""
         if size > self._shared.room:
             cause = f"the archive unpacks to more than {MAX_EXPANSION} times its size, which is the limit."
             raise self.error(None, f"{cause} If you trust it, unpack it first.")
@@ -143,7 +143,7 @@ class Source:
             self.encoding = known.codec_info.name
 
     def byte_blocks(self) -> Iterator[bytes]:
-        """The bytes, and then b"" to mark their end."""
+        """Yield the file's bytes in blocks, and then b"" to mark the end."""
         size = self.block_bytes
         yield from (self.head[start : start + size] for start in range(0, len(self.head), size))
         while len(self.head) == _HEAD_BYTES and (data := self._read(size)):
@@ -165,7 +165,7 @@ class Source:
             yield copy
 
     def blocks(self, errors: str = "strict") -> Iterator[Block]:
-        """The text, with every line ending as a line feed. U+2028 and U+0085 do not end a line."""
+        """Yield the text in blocks of whole lines, each ended by a line feed. U+2028 and U+0085 end no line."""
         # Fixed-width exports leave a stray zero byte here and there.
         head = self.head_text
         if ("\0" in head and head.count("\0") > 1 + len(head) // 100) or head.startswith("%PDF-"):
@@ -215,7 +215,7 @@ class Source:
             yield from enumerate(block.text.removesuffix("\n").split("\n"), block.line)
 
     def text(self, advice: str = "Divide the file.", limit: int | None = None) -> str:
-        """All the text. One that is longer than a document may be, or than `limit`, is refused with this advice."""
+        """Read the whole text. If it is longer than `limit` or the document limit, raise with `advice`."""
         parts, size, most = [], 0, limit or self.max_document
         refusal = self.error(None, advice) if limit else self.too_long(None, advice)
         if self.is_plain_file and self.path.stat().st_size > most:
@@ -227,7 +227,7 @@ class Source:
         return "".join(parts)
 
     def _decoder(self, errors: str) -> io.IncrementalNewlineDecoder:
-        """A byte order mark decides the encoding. Without one, it is `self.encoding`."""
+        """Make a decoder for the encoding that the byte order mark gives, or else for `self.encoding`."""
         codec = codecs.lookup(self.encoding)
         decoder = webencodings.IncrementalDecoder(webencodings.Encoding(codec.name, codec), errors)
         # The mark of UTF-32, which the library does not know, begins like that of UTF-16.
@@ -250,12 +250,12 @@ def source_name(path: Path) -> str:
 
 
 def _printable(name: str) -> str:
-    """A file's name may hold bytes that are not UTF-8, which Arrow cannot store."""
+    """Escape any bytes of a file's name that are not UTF-8, which Arrow cannot store."""
     return os.fsencode(name).decode("utf-8", "backslashreplace")
 
 
 class _MeteredFile(io.FileIO):
-    """Reports the bytes taken from a file, before they are decompressed. They add up to its size."""
+    """A file that reports the bytes read from disk to `on_progress`. The reports add up to its size."""
 
     def __init__(self, path: Path, on_progress: Callable[[int], None]) -> None:
         super().__init__(path)

@@ -81,13 +81,13 @@ def recode(column: pa.DictionaryArray, values: pa.Array) -> pa.DictionaryArray:
 
 
 def cleaned(column: pa.DictionaryArray, missing: Iterable[str] = ()) -> pa.DictionaryArray:
-    """Without space around the values, and with null for those that mean "missing"."""
+    """Trim the space around a column's values, and turn the values listed in `missing` into nulls."""
     values = pc.ascii_trim_whitespace(column.dictionary)
     return recode(column, pc.if_else(pc.is_in(values, pa.array(missing, pa.string())), None, values))
 
 
 def clean_lemmas(column: pa.DictionaryArray) -> pa.DictionaryArray:
-    """Null for a tagger's stand-ins such as <unknown>, and the first of alternatives such as `fall|fell`."""
+    """Turn placeholder lemmas such as <unknown> into nulls, and keep the first of alternatives like `fall|fell`."""
     firsts = pc.replace_substring_regex(column.dictionary, r"^\|?([^|]+)\|.*", r"\1")
     return cleaned(recode(column, firsts), missing=_NO_LEMMA)
 
@@ -99,7 +99,7 @@ def matches(column: pa.DictionaryArray, pattern: str) -> np.ndarray:
 
 
 def numbers(column: pa.DictionaryArray, number_of: Callable[[str], int]) -> np.ndarray:
-    """A number for each token of a column that has no nulls."""
+    """Map a column with no nulls to integers, calling `number_of` once for each distinct value."""
     return np.array([number_of(value) for value in column.dictionary.to_pylist()], np.int64)[column.indices.to_numpy()]
 
 

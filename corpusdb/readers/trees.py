@@ -120,7 +120,7 @@ def running_text(root: Element, mark_of: Callable[[Element], str | None]) -> str
 
 
 def tidied(text: str) -> str:
-    """With single spaces, a line feed for LINE and a blank line for PARAGRAPH or for two LINEs."""
+    """Collapse white space. A LINE mark becomes a line feed, and PARAGRAPH or two LINEs a blank line."""
     text = _SPACES.sub(" ", text) if "\n" in text or "  " in text or "\t" in text or "\r" in text else text
     if LINE in text or PARAGRAPH in text:
         text = _BREAKS.sub(lambda run: "\n" if run[0].rstrip(" ") == LINE else "\n\n", text).replace(" \n", "\n")

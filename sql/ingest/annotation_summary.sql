@@ -1,4 +1,4 @@
--- Reads stored_types.
+-- A corpus's number of tokens, and of distinct words, lemmas and tags. Reads stored_types.
 SELECT
     corpus,
     $language::VARCHAR AS language,

@@ -1,4 +1,4 @@
--- Those of some typed pieces that are words of a corpus. Reads stored_vocabulary.
+-- The strings in $pieces that are words in a corpus's vocabulary. Reads stored_vocabulary.
 SELECT piece FROM unnest($pieces::VARCHAR[]) AS typed (piece)
 WHERE
     as_word(piece, $corpus) IN (

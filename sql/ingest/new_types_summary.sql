@@ -1,4 +1,4 @@
--- How many types are new, and whether many tokens are too long to be words of a script that has no spaces.
+-- How many types are new, and whether Chinese, Thai or similar text seems unsegmented, as its tokens are too long.
 -- Reads new_types and met_types.
 WITH scripts AS (
     SELECT

@@ -1,4 +1,4 @@
--- The ids in the corpus of each shard's types. Reads staged_types, met_types, new_types and lexicon.
+-- Map each new shard's local type ids to the corpus's ids. Reads staged_types, met_types, new_types and lexicon.
 WITH ids AS (
     SELECT * FROM met_types
     WHERE type_id IS NOT NULL

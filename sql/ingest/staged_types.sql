@@ -1,4 +1,4 @@
--- What the ids of new shards' types are worked out from: the tables staged_types, old_types and word_counts.
+-- Create the tables from which new shards' types get their ids: staged_types, old_types and word_counts.
 -- Reads stored_types and stored_vocabulary.
 
 -- The types of each new shard. `place` orders them by first appearance.

@@ -1,3 +1,3 @@
--- Sorted by word, so that looking one up reads one row group. Reads lexicon.
+-- A corpus's table of types, sorted by word so that a look-up reads one row group. Reads lexicon.
 SELECT * FROM lexicon
 ORDER BY word, type_id

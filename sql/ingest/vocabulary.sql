@@ -1,4 +1,4 @@
--- Reads lexicon and word_counts.
+-- A corpus's vocabulary: each word's frequency and document frequency. Reads lexicon and word_counts.
 WITH words AS (
     SELECT
         word_id,

@@ -1,4 +1,4 @@
-"""Zip and tar archives. Their files are read as those of a folder are, and nothing is unpacked to a path they name."""
+"""Zip and tar archives, read like folders. No member is ever extracted to the path that it names."""
 
 import tarfile
 from collections.abc import Iterator

@@ -10,7 +10,7 @@ from corpusdb.readers.source import Source
 
 _UTTERANCE = re.compile(r"^\*([^\s:]+):(.*(?:\n[\t ].*)*)", re.MULTILINE)
 _LANGUAGE = re.compile(r"^@Languages:\s*(\w+)", re.MULTILINE)
-# Each is a code, and what stands for it.
+# CHAT's transcription codes, and what to replace each with.
 _CODES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [

@@ -71,7 +71,7 @@ def _space_after(misc: str) -> str:
 
 
 class _Chunk:
-    """Whole sentences. An entry is any line with columns, and a word is an entry whose id is a whole number."""
+    """Parses a block of CoNLL-U sentences. An entry is any line with columns; a word is one with an integer id."""
 
     def __init__(self, source: Source, block: Block, names: list[str]) -> None:
         self.source, self.block, self.names = source, block, names
@@ -136,7 +136,7 @@ class _Chunk:
         return dict(zip(self.names, columns, strict=False))
 
     def _as_written(self, entries: dict[str, pa.DictionaryArray], ids: np.ndarray) -> dict[str, pa.Array]:
-        """The column `space_after`, and `multiword` if there is a multiword token that its words do not spell."""
+        """Build `space_after`, and `multiword` for contractions whose words do not spell them, as with `zum`."""
         spaces, columns = {" ": 0, "": 1}, {}
         codes = np.zeros(len(ids), np.int64)
         if "misc" in entries:

@@ -25,7 +25,7 @@ class CommentReader:
         self.paragraph: str | None = None
 
     def read(self, comments: pa.Array, owners: np.ndarray, lengths: np.ndarray) -> tuple[list[Document], pa.Table]:
-        """The documents that begin here, and the sentences. `owners` has the sentence that follows each comment."""
+        """Returns a chunk's new documents and its table of sentences. `owners` has each comment's sentence."""
         is_structure = pc.match_substring_regex(comments, _STRUCTURE).to_numpy(zero_copy_only=False)
         documents, columns = self._structure(comments.filter(is_structure), owners[is_structure], len(lengths))
         columns["tokens"] = pa.array(lengths, pa.int64())
@@ -80,7 +80,7 @@ class CommentReader:
 
 
 def _attributes(comments: pa.Array, owners: np.ndarray, size: int) -> dict[str, pa.Array]:
-    """A column for each `# name = value`, and `comment` for the rest. A sentence's repeats are joined by line feeds."""
+    """Turn `# name = value` comments into sentence columns, and the rest into `comment`. Repeats are joined."""
     parts = pc.extract_regex(comments.cast(pa.string()), _ATTRIBUTE)
     names = pc.if_else(pc.equal(parts.field("name"), ""), "comment", parts.field("name")).dictionary_encode()
     columns = {}

@@ -28,7 +28,7 @@ def read_epub(source: Source, options: ReadOptions) -> Iterator[Document]:
         }
         spine = (pages.get(item.get("idref")) for item in package.iterfind("{*}spine/{*}itemref"))
         names = list(dict.fromkeys(filter(None, spine)))
-        if _ENCRYPTION in archive.namelist():  # as it is where only the fonts are obscured
+        if _ENCRYPTION in archive.namelist():  # a book may encrypt only its fonts
             locked = parse_xml(zip_member(source, archive, _ENCRYPTION)).iterfind(".//{*}CipherReference")
             if {unquote(reference.get("URI", "")) for reference in locked}.intersection(names):
                 raise source.unread("this book is locked with DRM.")

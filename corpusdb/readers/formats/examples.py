@@ -88,7 +88,7 @@ def _locate(sentence: str, word: str, position: str, occurrence: str) -> Span:
 
 
 def _occurrences(sentence: str, word: str) -> list[Span]:
-    """Where the word stands whole, in any letter case. Failing that, where it has a short ending: banks for bank."""
+    """Find the spans of a word in a sentence, in any case. Failing that, allow a short ending: banks for bank."""
     spellings = dict.fromkeys([word, unicodedata.normalize("NFC", word), unicodedata.normalize("NFD", word)])
     pattern = "|".join(r"\s+".join(map(re.escape, spelling.split())) for spelling in spellings)
     whole: list[Span] = []

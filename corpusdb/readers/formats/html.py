@@ -1,4 +1,4 @@
-"""HTML, without scripts and page furniture."""
+"""HTML pages, without their scripts, menus, footers and other boilerplate."""
 
 import re
 from collections.abc import Iterator
@@ -106,7 +106,7 @@ def _is_furniture(element: Element, labels: list[str]) -> bool:
 
 
 def _holds_page(element: Element, page_size: int) -> bool:
-    """Whether an element that is named like furniture has nearly all the text."""
+    """Whether an element that looks like boilerplate holds nearly all of the page's text, and so must stay."""
     return element.tag == "body" or _size(element) > 0.9 * page_size
 
 

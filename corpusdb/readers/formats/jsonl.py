@@ -58,7 +58,7 @@ def read_jsonl(source: Source, options: ReadOptions) -> Iterator[Document]:
 
 
 def _objects(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each object with the line it starts on."""
+    """Yield each JSON object in the file, with the number of the line that it starts on."""
     held, retry_size = Block(1, ""), 0
     for block in chain(source.blocks(), [None]):
         held = Block(held.line, held.text + (block.text if block else ""))
@@ -80,7 +80,7 @@ def _objects(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 def _decode(source: Source, text: str, start: int, line: int, is_last: bool) -> tuple[dict[str, Any], int] | None:
-    """The object at `start` and its end, or None if it runs on past the text."""
+    """Parse the JSON object at `start`. Returns it and its end offset, or None if more text is needed."""
     try:
         record, end = _DECODER.raw_decode(text, start)
     except json.JSONDecodeError as error:

@@ -81,7 +81,7 @@ def _is_text(kind: pa.DataType) -> bool:
 
 
 def _plain(column: pa.Array) -> pa.Array:
-    """One layout for each kind of value, whichever library made the column."""
+    """Convert a column to a standard Arrow type that DuckDB and Python can read, whichever library made it."""
     if pa.types.is_dictionary(column.type):
         return _plain(column.dictionary).take(column.indices)
     if pa.types.is_nested(column.type):

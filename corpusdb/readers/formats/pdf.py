@@ -69,12 +69,12 @@ def _lines(layer: Any) -> list[_Line]:
     text, last = layer.get_text_range(errors="replace"), layer.count_chars() - 1
 
     def box(index: int) -> tuple[float, float]:
-        """How high the character stands, and how tall it is."""
+        """The character's vertical position on the page, and its height."""
         _, bottom, _, top = layer.get_charbox(min(index, last), loose=True)
         return bottom, top - bottom
 
     def spelt(line: re.Match[str]) -> str:
-        """With a space before the small number of a footnote, so that it is no part of its word."""
+        """The line's text, with a space before each footnote number, so that it is not part of a word."""
         places = (digits.start() for digits in _DIGITS_AFTER_LETTER.finditer(text, *line.span()))
         cuts = [line.start(), *(place for place in places if box(place)[1] < 0.8 * box(place - 1)[1]), line.end()]
         return " ".join(text[start:end] for start, end in pairwise(cuts)).strip()
@@ -84,7 +84,7 @@ def _lines(layer: Any) -> list[_Line]:
 
 
 def _with_hyphens(text: str, producer: str) -> str:
-    """Keep the breaks after hyphens, for the tokeniser to mend, only if this document divides words."""
+    """Keep line breaks after hyphens, for the tokeniser to mend, only if the PDF seems to hyphenate words."""
     text = _HYPHEN_AND_BREAK.sub("-\n", text)
     broken, words = _BROKEN_WORD.findall(text.lower()), set(re.findall(r"\w+", text.lower()))
     divides_words = 5 * sum(left + right in words for left, right in broken) > len(broken)
@@ -93,7 +93,7 @@ def _with_hyphens(text: str, producer: str) -> str:
 
 
 def _without_running_heads(source: Source, pages: list[list[_Line]]) -> list[list[_Line]]:
-    """Drop a page's highest and lowest lines where, numbers apart, many pages have the same there."""
+    """Drop running heads and page numbers: top and bottom lines that, digits aside, recur on many pages."""
 
     def edges(page: list[_Line]) -> dict[tuple[str, int], _Line]:
         outer = [min(page, key=lambda line: line.top), max(page, key=lambda line: line.top)] if len(page) > 1 else []

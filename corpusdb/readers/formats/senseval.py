@@ -38,7 +38,7 @@ _BOUNDARIES = {"s", "p", "br"}
 
 @dataclass
 class _Context:
-    """An instance as it is read. A part is a tagged word with its attributes, or a stretch of text with None."""
+    """A Senseval instance being parsed. `parts` has (word, attributes) if tagged, and otherwise (text, None)."""
 
     id: str
     line: int
@@ -51,7 +51,7 @@ class _Context:
     boundaries: set[int] = field(default_factory=set)
 
     def tag_last_word(self, pos: str) -> None:
-        """Ted Pedersen's files put the tag after the word: `hard <p="JJ"/>`."""
+        """Give the preceding word this part of speech. Ted Pedersen's files put the tag after: `hard <p="JJ"/>`."""
         for index in reversed(range(len(self.parts))):
             text, attributes = self.parts[index]
             if words := text.split():
@@ -64,7 +64,7 @@ class _Context:
 
 
 class _Scanner:
-    """Follows the tags of one file, chunk after chunk."""
+    """Collects the instances of one Senseval file from its tags, chunk after chunk."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -190,7 +190,7 @@ def _is_tagged(context: _Context) -> bool:
 
 
 def _instance(source: Source, context: _Context, key: Key | None) -> InstanceRow:
-    """The instance with its senses. Its start and end still count the context's parts, not characters or tokens."""
+    """Build an instance's row, with its senses. Its start and end are still indices into `context.parts`."""
     if len(context.head) < 2 or not any(text.strip() for text, _ in context.parts[slice(*context.head)]):
         raise source.error(context.line, f"instance {context.id} has no <head>...</head> around its target word.")
     if not (item := context.metadata["item"]):

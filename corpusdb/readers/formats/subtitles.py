@@ -56,7 +56,7 @@ def read_vtt(source: Source, options: ReadOptions) -> Iterator[Document]:
 
 
 def _check_count(source: Source, text: str, cues: int) -> None:
-    """The libraries pass over a cue whose times they cannot read."""
+    """Raise if the text has more cues than were parsed, as the libraries silently skip cues with bad times."""
     if len(_TIMING.findall(text)) > cues or (not cues and source.head_text.strip() not in ("", "WEBVTT")):
         raise source.error(
             None, "some cues cannot be read. Put a blank line before each, then its times, then its text."

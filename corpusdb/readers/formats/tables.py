@@ -18,7 +18,7 @@ _NOT_TEXT = {*MISSING, "", "true", "false"}
 
 
 def is_table(source: Source) -> bool:
-    """Whether there is a header that names the text. Excel saves tab-separated tables as .txt."""
+    """Whether the file has a header row that names a text column. Excel saves tab-separated tables as .txt."""
     for number, line in enumerate(source.head_text[:3000].split("\n", 10)[:-1]):
         if ("text" in line.lower() or "sense" in line.lower()) and (header := _HEADER.fullmatch(line)) and header[1]:
             names = {name.strip('" ').lower() for name in line.split(header[1])}

@@ -25,7 +25,7 @@ def is_tagged(source: Source) -> bool:
 
 
 def _layout(source: Source) -> tuple[str, int] | None:
-    """The separator and how many values follow a word, if nine in ten of the first tokens have a tag among them."""
+    """Detect word_TAG text. Returns the separator and the number of values after a word, or None if untagged."""
     start = source.head_text[:300]
     if 4 * max(map(start.count, _SEPARATORS)) < len(start.split()) or start.startswith("http"):
         return None  # prose, told quickly

@@ -118,7 +118,7 @@ class _Walk:
         self.passages[-1][0].append(element)
 
     def _is_block(self, element: Element, tag: str) -> bool:
-        """A tagged text's sentences, and the paragraphs of a speech in parliament."""
+        """Whether an element is its own passage: an <s> in tokenised text, or a <seg> paragraph of a speech."""
         parent = element.getparent()
         is_paragraph = (
             tag == "seg" and tag_of(parent) == "u" and not (parent.text or "").strip() + (element.tail or "").strip()
@@ -151,7 +151,7 @@ class _Walk:
         self.joins_next = True
 
     def _attributes(self, element: Element, tag: str, around: Attributes) -> Attributes:
-        """The sentence columns of what a block holds."""
+        """The attributes of the sentences in a block, such as paragraph, speaker and chapter."""
         inside = dict(around)
         if tag in _ELEMENTS:
             inside["element"] = tag

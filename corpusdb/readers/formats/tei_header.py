@@ -1,4 +1,4 @@
-"""A TEI header as metadata."""
+"""Read a document's metadata, such as its title, author and date, from a TEI header."""
 
 import re
 
@@ -56,7 +56,7 @@ def language_of(*elements: Element) -> str | None:
 
 
 def people_of(root: Element) -> dict[str, dict[str, str]]:
-    """The sentence columns of each speaker whom this header, or that of its corpus, lists."""
+    """The name and sex of each speaker listed in this TEI header or its corpus's header, by xml:id."""
     people = {}
     for holder in [*root.iterancestors(), root]:
         for person in _find(holder, "teiHeader//particDesc//*"):
@@ -80,7 +80,7 @@ def _name(person: Element) -> str:
 
 
 def _date(root: Element) -> dict[str, str]:
-    """`year`, `date` where the day is known too, and `year_of`, which says what they are the date of."""
+    """Date a text by its header: `year`, `date` if the day is known, and `year_of`, such as "first edition"."""
     for place, path in _DATES if _find(root, "teiHeader//sourceDesc//title") else [*_DATES, _FILE_DATE]:
         values = [
             next(filter(None, map(element.get, _DATE_ATTRIBUTES)), " ".join(element.xpath(_OWN_TEXT)))

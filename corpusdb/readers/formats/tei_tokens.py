@@ -50,7 +50,7 @@ def token_piece(document: Document, passages: Sequence[tuple[list[Fragment], Att
 
 
 def _add(tokens: list[Token], first: int, part: Fragment, marks_joins: bool) -> None:
-    """Add a part's tokens to the passage that begins at row `first`, and settle the space before them."""
+    """Append the tokens of an element or of bare text, and set their spacing. The passage begins at `first`."""
     last = tokens[-1] if len(tokens) > first else {}
     text = part if isinstance(part, str) else "".join(part.itertext()) if len(part) else part.text or ""
     if text[:1].isspace() and not marks_joins:
@@ -72,7 +72,7 @@ def _add(tokens: list[Token], first: int, part: Fragment, marks_joins: bool) -> 
 
 
 def _words(element: Element) -> list[Token]:
-    """The token, or the words of a contraction: <w>du<w norm="de"/><w norm="le"/></w>."""
+    """The tokens of a <w> or <pc>: one, or several for a contraction like <w>du<w norm="de"/><w norm="le"/></w>."""
     inner = element.findall("{*}w") if len(element) else []
     written = plain(element) if not inner or (element.text or "").strip() else " ".join(map(plain, inner))
     words = [_annotations(word) | {"form": plain(word) or word.get("norm"), "space_after": " "} for word in inner]
@@ -93,7 +93,7 @@ def _annotations(word: Element) -> Token:
 
 
 def _head_offsets(tokens: list[Token], root: Element) -> list[int | None]:
-    """From links such as <link ana="ud-syn:det" target="#head #dependent"/>. Each token also gets its `relation`."""
+    """Find each token's head, and set its `relation`, from <link ana="ud-syn:det" target="#head #dependent"/>."""
     rows = {token.get(XML_ID): row for row, token in enumerate(tokens)}
     offsets: list[int | None] = [None] * len(tokens)
     for link in root.iterfind(".//{*}linkGrp/{*}link"):

@@ -37,7 +37,7 @@ def read_gutenberg(source: Source, options: ReadOptions) -> Iterator[Document]:
 def prose_documents(
     source: Source, text: str, options: ReadOptions, metadata: Attributes, language: str | None = None
 ) -> Iterator[Document]:
-    """The documents of a file whose text is at hand, without the header and licence of Project Gutenberg."""
+    """Divide a file's extracted text into documents, leaving out any Project Gutenberg header and licence."""
     for block, fields in list(_books(source, text)) or [(Block(1, text), {})]:
         stated = fields.pop("language", language)
         known = {name: value for name, value in metadata.items() if value} | fields
@@ -48,7 +48,7 @@ def prose_documents(
 def spoken_document(
     source: Source, turns: Iterable[tuple[str | None, str]], separator: str, language: str | None
 ) -> Document:
-    """A document of lines with their speakers. One speaker's neighbouring lines are joined by `separator`."""
+    """Build a transcript from (speaker, line) pairs. One speaker's consecutive lines are joined by `separator`."""
     passages = [
         Passage(separator.join(words for _, words in own) + "\n\n", {"speaker": speaker} if speaker else {})
         for speaker, own in groupby((turn for turn in turns if turn[1]), lambda turn: turn[0])
@@ -57,7 +57,7 @@ def spoken_document(
 
 
 def _books(source: Source, text: str) -> Iterator[tuple[Block, dict[str, str]]]:
-    """What lies between each START line and its END line, and what the header above it says."""
+    """Yield the body of each Project Gutenberg book in the text, with its title, author and language."""
     position = 0
     while start := _START.search(text, position):
         end = _END.search(text, start.end())

@@ -1,4 +1,4 @@
-"""Data sets that mark a word by its characters: DWUG's uses.csv and SemCor-WSI. Each row is a document."""
+"""Data sets that mark a word by character offsets: DWUG's uses.csv and SemCor-WSI. Each row is a document."""
 
 import re
 from collections.abc import Iterator
@@ -54,7 +54,7 @@ def _records(source: Source, needed: tuple[str, ...], is_quoted: bool = True) ->
 
 
 def _marked(source: Source, line: int, cell: str, span: str) -> tuple[str, int, int]:
-    """The text, and the characters of its word. Quotation marks around the cell are text only if the span says so."""
+    """A cell's text, and its target word's start and end. The cell is unquoted if the span then fits better."""
     if not (numbers := _SPAN.fullmatch(unquoted(span).strip())):
         raise source.error(line, f"{span[:40]!r} is not a span of characters, such as 4:8 or (4, 8).")
     start, end = map(int, numbers.groups())

@@ -81,7 +81,7 @@ def read_vrt(source: Source, options: ReadOptions) -> Iterator[TokenPiece]:
 
 
 def _chunks(source: Source, has_header: bool) -> Iterator[Block]:
-    """Whole sentences, with tabs between the columns and with tags for documents."""
+    """Yield blocks of whole sentences as standard VRT: tabs between the columns, and <text> tags for documents."""
     head = source.head_text
     cuts = _CUTS if _SENTENCE_TAG.search(head) else _CUTS + _CUTS_WITHOUT_TAGS
     has_spaces, has_text_marks = _has_spaces(_first_lines(head)[1][has_header:]), _TEXT_MARK.search(head)
@@ -98,7 +98,7 @@ def _chunks(source: Source, has_header: bool) -> Iterator[Block]:
 def read_vertical(
     source: Source, chunks: Iterable[Block], names: Sequence[str], marks_sentences: bool
 ) -> Iterator[TokenPiece]:
-    """The tokens of chunks of vertical text. Unless it `marks_sentences`, they end at final punctuation too."""
+    """Parse chunks of vertical text into tokens. Without `marks_sentences`, final punctuation ends sentences too."""
     regions, columns = RegionReader(source), ColumnReader(source, names)
     for chunk in chunks:
         yield _read_chunk(source, chunk, columns, regions, marks_sentences)
@@ -145,7 +145,7 @@ def _read_chunk(
 
 
 def _sentence_ends(tokens: Columns, has_blank_lines: bool) -> list[int]:
-    """After a tagger's tag for the end of a sentence or, failing that and blank lines, after final punctuation."""
+    """Guess where sentences end: at tags such as SENT or, with no such tags or blank lines, at . ! and ?."""
     is_final = matches(tokens.get("pos", tokens["form"]), _FINAL_TAGS) & ("pos" in tokens)
     if not (is_final.any() or has_blank_lines):
         is_final = matches(tokens["form"], _FINAL_FORMS)

@@ -35,7 +35,7 @@ _LEMPOS = r"^(.+)-[a-z]$"
 
 
 def names_in_header(line: str) -> list[str]:
-    """The names in a first line such as `word  tag  lemma`, if it is one."""
+    """The column names in a header line such as `word  tag  lemma`, or [] if the line is not a header."""
     names = re.split(r"[\t ]+", line.strip().lower())
     return names if sum(bool({*usual} & {*names}) for usual in _USUAL_NAMES.values()) > 1 else []
 
@@ -61,7 +61,7 @@ class ColumnReader:
         return {name: column for name, column in named.items() if name == "form" or column.null_count < len(column)}
 
     def head_offsets(self, columns: list[pa.DictionaryArray], lengths: np.ndarray, marked_starts: list[int]) -> dict:
-        """From a column of heads that count from 1 in each <s>. A head outside its sentence is left out."""
+        """Turn heads that count from 1 in each <s> into `head_offset`. A head outside its sentence is dropped."""
         by_name = dict(zip(map(str.lower, self.names), columns, strict=False))
         column = by_name.get("head", by_name.get("dephead"))
         if column is None or not ((heads := numbers(column, whole_number)) >= 0).any():

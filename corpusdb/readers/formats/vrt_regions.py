@@ -26,7 +26,7 @@ _TAG = re.compile(r"<(/?)([^\s/>]+)(.*?)(/?)>", re.DOTALL)
 
 
 class Structure(NamedTuple):
-    """What the tags of a chunk say. `documents` are those that begin in it."""
+    """The documents, sentences and token attributes marked in a chunk of VRT. `documents` begin in the chunk."""
 
     documents: list[Document]
     sentences: pa.Table
@@ -43,14 +43,14 @@ class _Region(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _parse(tag: str) -> tuple[str, bool, bool, dict[str, str]]:
-    """The name, whether the tag opens and closes a region, and the attributes. A blank line acts as <s/>."""
+    """Parse a tag into its name, whether it opens, whether it closes, and its attributes. A blank line is <s/>."""
     parts = _TAG.fullmatch(tag or "<s/>")
     assert parts
     return parts[2].lower(), not parts[1], bool(parts[1] or parts[4]), parse_attributes(parts[3])
 
 
 class RegionReader:
-    """Follows the tags of one file, chunk after chunk.
+    """Builds documents and sentences from the structural tags of one VRT file, chunk after chunk.
 
     A region gives columns to the sentences in it. A kind of region that begins or ends inside an <s> is inline: it
     gives columns to its tokens, and leaves the sentence whole.
@@ -68,7 +68,7 @@ class RegionReader:
         self.documents: list[Document] = []
 
     def read(self, tags: Sequence[PlacedTag], size: int) -> Structure:
-        """Take the tags of a chunk of `size` tokens."""
+        """Work out the documents, sentences and regions of a chunk of `size` tokens from its tags."""
         self.documents, self.inline_spans = [], []
         self.open = [region._replace(start=0) for region in self.open]
         owners, lengths, attributes, marked_starts, start = [], [], [], [0], 0

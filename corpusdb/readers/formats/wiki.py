@@ -23,7 +23,7 @@ def is_wiki(source: Source) -> bool:
 
 
 def wiki_language(url: str | None) -> str | None:
-    """`de` for an article of de.wikipedia.org."""
+    """The language code in a Wikipedia URL, such as `de` for de.wikipedia.org, or None."""
     match = _LANGUAGE.match(url or "")
     return match[1] if match else None
 

@@ -1,4 +1,4 @@
--- Reads one_column (value).
+-- Summarise one column of metadata: its type, counts and range. Reads one_column (value).
 SELECT
     $name AS "column",
     typeof(min(value)) AS type,

@@ -1,3 +1,3 @@
--- Reads scope_documents.
+-- A corpus's documents in order, with their metadata. Reads scope_documents.
 SELECT * FROM scope_documents
 ORDER BY document

@@ -1,9 +1,9 @@
 -- The documents that each cell of a sheet names. Reads sheet_cells and named_documents.
--- Of equal cells in a column, the first stands for all.
+-- Where a column repeats a cell, only the first row is listed.
 -- `is_ambiguous`: the cell names documents of several files.
 -- `evidence`: how much the pair shows that its column is the one that names the documents.
 
--- A name with no regard to letter case, spaces around it, or the zeros that a spreadsheet drops from 007.
+-- Normalise a name: ignore letter case, spaces around it, and the zeros that a spreadsheet drops from 007.
 CREATE OR REPLACE TEMP MACRO loosely(name) AS regexp_replace(nfc_normalize(lower(trim(name))), '^0+(\d+)$', '\1');
 
 -- A path and each shorter one that ends it, with and without its extensions: b/a.txt, b/a, a.txt and a.
@@ -34,7 +34,7 @@ SELECT
     unnest([name, id]) AS key
 FROM named_documents;
 
--- A pair counts if neither has a better partner: one with a longer key in common, or else with the same letter case.
+-- Keep a (cell, document) pair unless either has a better match: a longer key in common, or the same letter case.
 WITH cells AS (
     SELECT
         sheet_column,
