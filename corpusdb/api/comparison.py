@@ -80,8 +80,8 @@ class Comparison(Base):
     ) -> Table:
         """Show how often words and senses occur in each period or group.
 
-        Without a target, list the words that rose and fell most, from those that --unit, --pos, --min-count and
-        --stop-words leave.
+        Without a target, list the words that rose and fell most. --unit, --pos, --min-count and --stop-words choose
+        which words are considered.
 
         Columns: those of --by, `target`, `sense` if it has any, `hits`, `tokens`, `per_million`, and the interval from
         `low` to `high`. A list of words has `trend`, `growth`, `slope`, `p_value` and `q_value` in place of the group.

@@ -37,7 +37,7 @@ def names_in(values: Names | None) -> list[str]:
 
 
 def vectors_in(values: Any, encoder: str | None) -> tuple[list[str], "contexts.VectorTable | None"]:
-    """The recipes to score, and the table of vectors among `values`, if there is one. Its recipe is `own`."""
+    """Split --vectors into recipe names and the user's own table of vectors, if any, whose recipe is named `own`."""
     several = values if isinstance(values, list | tuple) else [values]
     tables = [value for value in several if not isinstance(value, str)]
     if len(tables) > 1:

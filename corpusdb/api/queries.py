@@ -35,7 +35,7 @@ class Queries(Base):
 
     @contextmanager
     def sql_session(self) -> Iterator[Callable[..., Table]]:
-        """A function like `sql`, whose calls see one state of the database and each other's tables and macros."""
+        """Yield a function like `sql`, whose calls share one snapshot of the database and any tables or macros made."""
         with self._store.read_as(search.SearchingSession, private=True) as session:
             yield session.answer
 

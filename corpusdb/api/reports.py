@@ -1,4 +1,4 @@
-"""The page about a target, and what such pages need."""
+"""The HTML report on a target, and the look-ups that it and the workbench use."""
 
 from collections.abc import Sequence
 from typing import Annotated

@@ -24,7 +24,7 @@ class Storage(Base):
 
     @command(p.MAINTAIN, "check db")
     def check(self) -> Table:
-        """Verify every file against its checksum, and that the tables agree as search assumes.
+        """Verify every file against its checksum, and check that the tables are consistent with each other.
 
         Any fault is an error.
 

@@ -103,7 +103,7 @@ class Substitution(Base):
         corpus: str | None = None,
         models: Sequence[str] = ("best",),
     ) -> "substitution.Ranker":
-        """The space and model that `models` need. The last ones stay in memory, so only the first call waits."""
+        """Load a ranker with the space and encoder that `models` need. It is cached, so only the first call waits."""
         with self._store.lease() as manifest:
             space, corpus = substitution.choose_source(
                 manifest, space, corpus, needs_space=set(models) != {substitution.ENCODER}

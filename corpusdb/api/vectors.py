@@ -36,7 +36,7 @@ class Vectors(Base):
     ) -> "contexts.VectorTable":
         """Give the context vector of each occurrence of a target, counted or from an encoder.
 
-        A target whose labelled instances came with the corpus stands for those, unless --forms is given.
+        If the corpus came with labelled instances of the target, only those are used, unless --forms is given.
 
         In Python, the table's `matrix` has a row for each occurrence: a scipy CSR array for sparse vectors such as c1,
         and otherwise a numpy array. For c1, c2 and c2n, its `features` name the matrix's columns.

@@ -27,7 +27,7 @@ class Serving(Base):
         web.serve(database, port, open_browser=not no_browser)
 
     def names(self) -> dict[str, list[str]]:
-        """The names of the `corpora`, the `spaces`, and the spaces that you have `counted`."""
+        """List the database's contents by name: its `corpora`, its `spaces`, and the spaces that you have `counted`."""
         if self.state is None:
             return {"corpora": [], "spaces": [], "counted": []}
         with self._store.lease() as manifest:

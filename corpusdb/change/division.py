@@ -13,10 +13,10 @@ FOCUS = 1
 
 @dataclass(frozen=True)
 class Division:
-    """Both sides in one scope.
+    """The two subcorpora that `change` compares, the reference and the focus, as groups of one scope.
 
     groups:    the reference, and then the focus as group FOCUS.
-    documents: how many the smaller side has.
+    documents: the number of documents on the smaller side.
     """
 
     groups: Groups
@@ -25,7 +25,7 @@ class Division:
 
 
 def divide(session: Session, corpus: str | None, where: str | None, reference_where: str | None) -> Division:
-    """The two sides, which must not overlap. Text for which a condition is unknown, as with no date, is in neither."""
+    """Divide a corpus into focus and reference, which must not overlap. Text with missing metadata is in neither."""
     if where is None:
         raise CorpusdbError(
             'Say what to compare: --where "year >= 1950", and --reference-where "year < 1900" if not all the rest. '

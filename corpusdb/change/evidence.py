@@ -20,11 +20,11 @@ NAMING_WORDS = 4
 
 
 def sense_changes(labelling: Labelling, sample: pa.Table, settings: Settings, is_stable: bool) -> dict[str, str]:
-    """`gained`, `lost`, `gained_example` and `lost_example`. Nothing is saved.
+    """Describe the senses that a target gained and lost, with an example of each, by column name. Nothing is saved.
 
     The senses are the target's saved ones, or else clusters of both sides together.
 
-    sample:    the occurrences to go by: `position` and `is_focus`.
+    sample:    the occurrences to compare, with `position` and `is_focus`.
     is_stable: a test found no change, so any difference between clusters would be chance.
     """
     hits, is_saved = labelling.hits, bool(labelling.senses())

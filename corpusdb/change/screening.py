@@ -60,7 +60,7 @@ def screen(division: Division, vocabulary: Vocabulary, space: Space, seed: int) 
 
 
 def _count_contexts(scope: Scope, vocabulary: Vocabulary, space: Space, seed: int) -> pa.Table:
-    """Make the scope's `contexts`, and return the words that are common enough."""
+    """Count each word's contexts into the SQL table `contexts`, and return the words common enough to rank."""
     scope.put("space_rows", pa.table({"row_id": np.arange(len(space.rows)), "word": space.rows["word"]}))
     choose_words(scope, space.settings.get("unit", "word"), vocabulary.stop_words)
     scope.make("change/screen/context_types", height=len(space.rows), frames=presets.FRAME_WORDS)
@@ -95,14 +95,14 @@ def _read_batch(scope: Scope, batch: int, batches: int) -> tuple[pa.Table, pa.Ta
 
 
 def _context_word_vectors(space: Space) -> np.ndarray:
-    """The space's vectors, centred and at length 1, and then a dimension for each frame word on each side."""
+    """The space's centred unit vectors, plus a one-hot vector for each common function word before or after a word."""
     vectors = unit_rows(space.matrix)
     frames = presets.FRAME_WEIGHT * np.eye(2 * presets.FRAME_WORDS)
     return linalg.block_diag(unit_rows(vectors - vectors.mean(axis=0)), frames).astype(np.float32)
 
 
 def _score_batch(contexts: pa.Table, vectors: np.ndarray, shuffler: Shuffler) -> Iterator[dict[str, float]]:
-    """Each word's distance and p-value. Its vector in a document is the mean of those of the words near it there."""
+    """Each word's distance between the sides, and its p-value, from its mean context vector in each document."""
     word_ids, starts, sizes = np.unique(contexts["word_id"], return_index=True, return_counts=True)
     if not len(word_ids):
         return

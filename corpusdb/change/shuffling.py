@@ -1,4 +1,4 @@
-"""How much more alike a word's documents are within two sides than between them, and whether chance could do that.
+"""A permutation test of whether a word's contexts are more alike within two subcorpora than between them.
 
 Documents are shuffled, and never occurrences, because the uses of a word in one document are not independent.
 """
@@ -15,10 +15,10 @@ MIN_EXCEEDING = 10
 
 
 class Similarities:
-    """The dot products of a word's documents.
+    """The weighted dot products between a word's context vectors in every pair of documents.
 
     vectors: (documents, dimensions), each the mean context vector of the word in one document.
-    weights: (documents,)
+    weights: a weight for each document.
     """
 
     def __init__(self, vectors: np.ndarray, weights: np.ndarray) -> None:
@@ -52,7 +52,7 @@ class Outcome(NamedTuple):
 
 
 class Shuffler:
-    """Tests contrasts. Words with as many documents share their shuffles, which are slow to draw."""
+    """Runs permutation tests. Shuffles are slow to draw, so words with equally many documents share them."""
 
     def __init__(self, seed: int) -> None:
         self.seed = seed
@@ -79,7 +79,7 @@ class Shuffler:
 
 
 def _tail(observed: float, chance: np.ndarray) -> float:
-    """The tail of the gamma distribution with the shuffles' mean, variance and skew (Mielke and Berry 2007).
+    """Estimate a p-value from a gamma distribution with the shuffles' mean, variance and skew (Mielke and Berry 2007).
 
     Counting shuffles cannot give the tiny p-values that a correction for thousands of words needs.
     """

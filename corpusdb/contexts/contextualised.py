@@ -38,13 +38,13 @@ class TargetVector:
         self._vectors: dict[str, np.ndarray] = {}
 
     def beside(self, model: str) -> np.ndarray:
-        """(hits, columns): the target's vector under this model, summed over each hit's context words."""
+        """The target's contextualised vector for each hit, under ep08, tfp10 or tfp11, summed over context words."""
         if model not in self._vectors:
             self._vectors[model] = self.first_order @ self._word_matrix(model, self.feature_rows)
         return self._vectors[model]
 
     def _word_matrix(self, model: str, contexts: np.ndarray) -> np.ndarray:
-        """(contexts, columns): the target's vector beside each of these rows of the space."""
+        """The target's vector as contextualised by each single word in `contexts`, which are rows of the space."""
         V = self.V
         if model == "tfp10":
             columns = _strongest(self.similarities, STRONGEST)
@@ -56,7 +56,7 @@ class TargetVector:
         return fillers @ V[:, columns].toarray() / np.diff(fillers.indptr).clip(1)[:, None] * self.w[columns]
 
     def substitutes(self, fit: np.ndarray) -> sparse.csr_array:
-        """(hits, the target's 200 nearest words): 1 for the 20 that suit a context most, compared with their mean."""
+        """Mark, for each hit, the 20 of the target's 200 nearest words that most exceed their mean fit to a context."""
         candidates = np.setdiff1d(_strongest(self.similarities, CANDIDATES), self.own_rows)
         scores = normalize(self.beside("tfp11")) @ self.V[candidates][:, _strongest(self.w, STRONGEST)].T.toarray()
         scores = (scores - scores[fit].mean(axis=0)) / scores[fit].std(axis=0).clip(1e-9)

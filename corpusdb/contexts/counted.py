@@ -1,4 +1,4 @@
-"""The paper's first-order vectors and word matrix: counted in SQL, and handed to scipy."""
+"""Maldonado-Guerra and Emms's first-order vectors (C¹) and word matrix (WM), counted in SQL."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -25,7 +25,7 @@ ARRAY_CELLS = (1_000_000, 150_000_000)
 
 
 class WindowCounts:
-    """C¹ and the word matrix WM of some hits of `target`.
+    """The first-order context vectors (C¹) and the word co-occurrence matrix (WM) for some hits of `target`.
 
     With no space, WM is local: counted from all of the hits' own contexts. With one it is global: the space's vectors
     of the words in those contexts. Hits in the corpus `train_on` get vectors, but add no features.
@@ -49,7 +49,7 @@ class WindowCounts:
         self._pair_matrices: dict[str, tuple[sparse.csr_array, sparse.csr_array]] = {}
 
     def vectors(self, part: Part, fit: np.ndarray) -> Any:
-        """(hits, dimensions) of `c1`, `c2` or `c2n`, under the part's modifiers."""
+        """Each hit's `c1`, `c2` or `c2n` vector, under the part's modifiers. `fit` lists the training rows."""
         if part == Part(part.name, x=part.x):
             return self._unmodified(part.name)
         counts = self._pairs(part.pairs)[0] if part.name == "c1" and part.pairs else self.first_order(part.decay)
@@ -64,7 +64,7 @@ class WindowCounts:
         return transforms.compose(counts, words[kept], part.composition)
 
     def first_order(self, decay: str | None = None) -> sparse.csr_array:
-        """C¹, (hits, features). A `decay` replaces the window's own."""
+        """Count each feature in each hit's window (C¹). `decay` overrides the window's weighting by distance."""
         if decay not in self._first_orders:
             values = replace(self.window, decay=decay or self.window.decay).values
             cells = pa.concat_tables(scope.table("contexts/first_order", **values) for scope in self.scopes)
@@ -73,7 +73,7 @@ class WindowCounts:
 
     @cached_property
     def word_matrix(self) -> Any:
-        """WM, (features, columns). A square space gives a square matrix, and any other keeps all of its columns."""
+        """Each feature's word vector (WM). A square space is cut to the features' columns, and others keep all."""
         if self.space is None:
             cells = self.scopes[0].table("contexts/local_matrix", **self.window.values)
             return as_matrix(cells, len(self.features), len(self.features))
@@ -86,7 +86,7 @@ class WindowCounts:
 
     @property
     def as_columns(self) -> sparse.csr_array | None:
-        """(features, columns of WM), 1 where the two are the same word. None if the columns are not words."""
+        """A 0/1 matrix that maps each feature to the same word's column of the word matrix. None if there is none."""
         if self.space is None or self.is_square:
             return sparse.eye_array(len(self.features), format="csr")
         same_word = sparse.eye_array(*self.space.matrix.shape, format="csr")  # rows and columns share one ranking
@@ -121,14 +121,14 @@ class WindowCounts:
         return matrix.toarray() if is_worth_it else None
 
     def _weighted(self, part: Part) -> Any:
-        """WM under the part's modifiers."""
+        """The word matrix, weighted and reduced as the part's modifiers ask."""
         if part not in self._word_matrices:
             counts = self._pairs(part.pairs)[1] if part.pairs else self.word_matrix
             self._word_matrices[part] = transforms.word_matrix(part, counts, self.seed)
         return self._word_matrices[part]
 
     def _pairs(self, kind: str) -> tuple[sparse.csr_array, sparse.csr_array]:
-        """(hits, pairs) and (features, features), for `pairs` or `bigrams`."""
+        """Count significant word pairs, as hit-by-pair and word-by-word matrices. `kind` is `pairs` or `bigrams`."""
         if kind not in self._pair_matrices:
             scope, is_ordered = self.scopes[0], kind == "bigrams"
             scope.put("context_tokens", self.around.tokens())

@@ -12,7 +12,7 @@ PAPER_VECTORS = ("c1", "c2", "c2n")
 
 
 class SecondOrder(LinearOperator):
-    """C² = C¹ × WM (equation 3), kept as its two factors, as the product is dense and as wide as the vocabulary."""
+    """Second-order context vectors, C² = C¹ × WM (equation 3), kept as two factors, since the product is huge."""
 
     def __init__(self, first_order: sparse.csr_array, word_matrix: Any) -> None:
         super().__init__(word_matrix.dtype, (first_order.shape[0], word_matrix.shape[1]))
@@ -29,13 +29,13 @@ class SecondOrder(LinearOperator):
 
 
 def sense_vectors(vectors: Any, senses: np.ndarray) -> np.ndarray:
-    """(senses, dimensions): the mean context vector of each sense, in sorted order (definition 3)."""
+    """The mean context vector of each sense, with the senses in sorted order (definition 3)."""
     membership = senses[:, None] == np.unique(senses)
     return (vectors.T @ (membership / membership.sum(axis=0))).T
 
 
 def parallelism(first_order_senses: np.ndarray, second_order_senses: np.ndarray) -> float:
-    """The mean cosine between a sense's S¹ and its S²."""
+    """The mean cosine between each sense's first-order and second-order vector."""
     return float(cosines(first_order_senses, second_order_senses).diagonal().mean())
 
 

@@ -13,7 +13,7 @@ from corpusdb.search.windows import tokens_around
 
 
 def places(hits: pa.Table) -> pa.Table:
-    """Just `position`, `length` and `origin`, which is `file` for an instance that came with a context of its own."""
+    """Keep only the hits' `position`, `length` and `origin`, which is `file` for instances from a labelled file."""
     origins = (
         hits["origin"].cast(pa.string()).fill_null("") if "origin" in hits.column_names else pa.repeat("", len(hits))
     )
@@ -21,7 +21,7 @@ def places(hits: pa.Table) -> pa.Table:
 
 
 def distinct_hits(*tables: pa.Table) -> pa.Table:
-    """The places of these hits, each once, in the order of the text, and numbered as `hit`."""
+    """Merge tables of hits into one without duplicates, in text order, numbered in the column `hit`."""
     hits = pa.concat_tables(map(places, tables))
     hits = hits.take(np.unique(hits["position"], return_index=True)[1])
     return hits.append_column("hit", pa.array(np.arange(len(hits))))
@@ -34,13 +34,13 @@ def lie_in(text: Text, hits: pa.Table) -> np.ndarray:
 
 
 def nearby_tokens(texts: Sequence[Text], hits: pa.Table, window: Window, columns: Sequence[str]) -> pa.Table:
-    """`hit`, `position`, `distance` and `columns` of the tokens in and around hits that lie in any of these corpora."""
+    """The tokens in and around each hit, from any of `texts`: `hit`, `position`, `distance` and `columns`."""
     size = window.left, window.right, window.within_sentence
     return pa.concat_tables(tokens_around(text, hits.filter(lie_in(text, hits)), *size, columns) for text in texts)
 
 
 def written_words(texts: Sequence[Text], hits: pa.Table) -> list[str]:
-    """The words that the hits of one token are written as."""
+    """The distinct word forms of the single-token hits, sorted."""
     single = distinct_hits(hits).filter(pc.field("length") == 1)
     tokens = nearby_tokens(texts, single, Window(0, 1), ["word"])
     return sorted(tokens.filter(pc.field("distance") == 0)["word"].unique().to_pylist())

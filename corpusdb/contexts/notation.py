@@ -27,8 +27,8 @@ _MODIFIERS = ", ".join([*(word for words in _WORDS.values() for word in words), 
 class Part:
     """One kind of vectors, with its modifiers.
 
-    top, key: keep that many features: the commonest, or those most tied to the target.
-    x:        the part's length beside the others.
+    top, key: keep this many features: the commonest, or those most associated with the target.
+    x:        the part's weight (its vector length) relative to the other parts.
     """
 
     name: str

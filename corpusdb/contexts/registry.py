@@ -23,8 +23,8 @@ from corpusdb.store.session import Session
 class Kind(NamedTuple):
     """One kind of vectors.
 
-    make:           gives (hits, dimensions) from the contexts, the part, and the numbers of the rows to learn from.
-    follows_window: it is made from the paper's counts, whose rows are scaled to length 1 when parts are joined.
+    make:           computes a row for each hit, from the contexts, the recipe's part and the training rows' numbers.
+    follows_window: it is made from the counts in --window. Its rows are scaled to length 1 when parts are joined.
     """
 
     make: Callable[["Contexts", Part, np.ndarray], Any]
@@ -80,7 +80,7 @@ class Contexts:
         return np.searchsorted(self.hits["position"].to_numpy(), hits["position"].to_numpy())
 
     def vectors(self, recipe: str, fit: np.ndarray) -> Any:
-        """(hits, dimensions): the parts end to end, each at its length. They stay dense if all of them are."""
+        """Each hit's vector under a recipe: its parts, weighted and concatenated. Sparse if any part is sparse."""
         parts = parse(recipe, KINDS)
         blocks = [self.part(part, fit) for part in parts]
         if not any(block.shape[1] for block in blocks):
@@ -95,7 +95,7 @@ class Contexts:
         return np.hstack(scaled)
 
     def part(self, part: Part, fit: np.ndarray) -> Any:
-        """(hits, dimensions) of one part, whatever its length."""
+        """Each hit's vector for one part of a recipe, before the part's weight `x` is applied."""
         vectors = KINDS[part.name].make(self, part, fit)
         return self.around.formless(vectors, fit) if part.formless else vectors
 

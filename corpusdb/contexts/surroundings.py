@@ -1,6 +1,6 @@
 """The kinds of vectors that are made from the tokens around each hit, alone or with dense word vectors.
 
-Each takes `fit`, the numbers of the rows that it may learn from, and gives (hits, dimensions).
+Each method returns a matrix with a row for each hit. `fit` lists the training rows, from which weights are learnt.
 """
 
 from collections.abc import Hashable
@@ -54,7 +54,7 @@ AFTER = BEFORE._replace(first=1, last=2)
 class Surroundings:
     """The tokens around some hits, which are fetched once, and the kinds of vectors that are made from them.
 
-    parts: the words behind a pseudoword, which no vector may show.
+    parts: the real words that make up a pseudoword. They are hidden, or they would give away the sense.
     """
 
     def __init__(self, sources: VectorSources, hits: pa.Table, window: Window, parts: tuple[str, ...]) -> None:
@@ -62,7 +62,7 @@ class Surroundings:
         self.sql, self.reach = sources.scope, max(REACH, window.reach)
 
     def tokens(self) -> pa.Table:
-        """The rows of sql/contexts/context_tokens.sql."""
+        """The tokens around every hit, with their lemmas, tags and heads, from sql/contexts/context_tokens.sql."""
         if "tokens" not in self._counted:
             columns, window = ("form", "word", "lemma_word", "pos", "sentence"), Window.of(self.reach)
             self.sql.put("window_tokens", nearby_tokens(self.sources.texts, self.hits, window, columns))
@@ -72,12 +72,12 @@ class Surroundings:
         return self._counted["tokens"]
 
     def features(self, kind: str, fit: np.ndarray) -> sparse.csr_array:
-        """The features of sql/contexts/KIND_features.sql, without those that no row of `fit` has."""
+        """Each hit's `position`, `bag` or `syntax` features at unit length, less those that no training row has."""
         counts = self._features(kind)
         return (normalize(counts) if counts.shape[1] else counts)[:, np.unique(counts[fit].indices)]
 
     def traits(self, kind: str, fit: np.ndarray) -> np.ndarray:
-        """The 30 commonest of a kind's features, each less its mean, so that one which all hits have counts as 0."""
+        """Each hit's `name`, `class` or `frame` features: the 30 commonest, centred so that a constant one is 0."""
         counts = self._features(kind)
         hits_with = np.bincount(counts[fit].indices, minlength=counts.shape[1])
         commonest = counts[:, np.argsort(-hits_with, kind="stable")[: min(MAX_TRAITS, np.sum(hits_with > 1))]].toarray()
@@ -120,7 +120,7 @@ class Surroundings:
         return np.hstack(sides) / 2**0.5
 
     def _summed(self, reading: Reading, weights: np.ndarray, mean: np.ndarray) -> np.ndarray:
-        """The weighted sum of the words' topic vectors, each less `mean`."""
+        """For each hit, the weighted sum of its context words' topic vectors, each centred on `mean`."""
         words = self._words(self.sources.word_vectors.topic, reading) @ sparse.diags_array(weights)
         return words @ self.sources.topic_rows - np.outer(words.sum(axis=1), mean)
 
@@ -142,7 +142,7 @@ class Surroundings:
         return mean
 
     def _features(self, kind: str) -> sparse.csr_array:
-        """(hits, features), with the features in the order of the alphabet."""
+        """The hit-by-feature matrix from sql/contexts/KIND_features.sql, with features in alphabetical order."""
         if kind not in self._counted:
             found = self._table(f"{kind}_features", reach=REACH)
             names = pc.unique(found["feature"]).sort()
@@ -151,7 +151,7 @@ class Surroundings:
         return self._counted[kind]
 
     def _words(self, space: Space, reading: Reading) -> sparse.csr_array:
-        """(hits, rows of the space): the weight of each word near each hit."""
+        """A hit-by-word matrix of the weights of the space's words near each hit, as `reading` selects them."""
         if (space, reading) not in self._counted:
             self.sql.put("space_words", self.sources.words_of(space, reading.drops_stop_words))
             cells = self._table("context_words", unit=space.settings.get("unit", "word"), **reading._asdict())
@@ -172,7 +172,7 @@ class Surroundings:
 
     @cached_property
     def _counted(self) -> dict[Hashable, Any]:
-        """What has been counted around these hits. The store's cache holds it, so that tagging them again is quick."""
+        """A cache of the tokens and counts around these hits. The store keeps it, to make retagging quick."""
         corpora = [scope.manifest.corpora[scope.corpus] for scope in self.sources.scopes]
         files = tuple(file.path for corpus in corpora for files in corpus.files.values() for file in files)
         spans = (self.hits[column].to_numpy().tobytes() for column in ("position", "length"))
@@ -181,7 +181,7 @@ class Surroundings:
 
 
 def as_matrix(cells: pa.Table, height: int, width: int) -> sparse.csr_array:
-    """A matrix from rows of `row_id`, `column_id` and `weight`."""
+    """Build a sparse matrix from a table of cells with `row_id`, `column_id` and `weight`."""
     row, column = (cells[name].to_numpy().astype(np.int32) for name in ("row_id", "column_id"))
     return sparse.csr_array((cells["weight"].to_numpy(), (row, column)), shape=(height, width))
 

@@ -1,4 +1,4 @@
-"""The modifiers of C¹ and C²: pairs of words, weighting, selection, SVD and ways to compose."""
+"""Modifiers of first- and second-order context vectors: word pairs, weighting, selection, SVD and composition."""
 
 from typing import Any
 
@@ -28,7 +28,7 @@ def g_squared(observed: Any, row_total: Any, column_total: Any, total: float) ->
 
 
 def log_likelihood(counts: sparse.csr_array) -> sparse.csr_array:
-    """Each cell's G², with the margins of the matrix itself."""
+    """Replace each count by its log-likelihood (G²), computed from the matrix's own row and column totals."""
     cells = counts.tocoo()
     scores = g_squared(cells.data, counts.sum(axis=1)[cells.row], counts.sum(axis=0)[cells.col], counts.sum())
     weights = sparse.csr_array((scores, cells.coords), counts.shape)
@@ -39,7 +39,7 @@ def log_likelihood(counts: sparse.csr_array) -> sparse.csr_array:
 def pair_matrices(
     pairs: pa.Table, hits: int, words: int, is_ordered: bool
 ) -> tuple[sparse.csr_array, sparse.csr_array]:
-    """(hits, pairs) and (words, words), of the pairs that occur twice or more, and significantly often.
+    """Count the significant word pairs that occur twice or more, as hit-by-pair and word-by-word matrices.
 
     pairs: `hit`, `first_word`, `second_word` and `weight`.
     """
@@ -57,9 +57,9 @@ def pair_matrices(
 
 
 def feature_weights(part: Part, counts: sparse.csr_array, frequencies: tuple[np.ndarray, float] | None) -> np.ndarray:
-    """A factor for each column of the training rows' counts: its idf or 1, and 0 if it is not selected.
+    """Each feature's weight, from the training rows' counts: its idf or 1, and 0 if it is not selected.
 
-    frequencies: of each feature, and of all, in the whole corpus.
+    frequencies: each feature's frequency in the whole corpus, and the total frequency.
     """
     totals, weights = counts.sum(axis=0), np.ones(counts.shape[1])
     if part.tfidf:
@@ -74,7 +74,7 @@ def feature_weights(part: Part, counts: sparse.csr_array, frequencies: tuple[np.
 
 
 def first_order(part: Part, counts: sparse.csr_array, fit: np.ndarray, seed: int) -> Any:
-    """C¹ under the part's weighting and, with `svd`, projected as C¹ × V_k (the paper's equation 5)."""
+    """Weight the first-order vectors as the part asks and, with `svd`, project them as C¹ × V_k (equation 5)."""
     counts = associated(counts, part.association)
     return counts if part.svd is None else counts @ truncated_svd(counts[fit], part.svd, seed)[2].T
 

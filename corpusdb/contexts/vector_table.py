@@ -21,7 +21,7 @@ class VectorTable(Table):
 
     matrix:    (rows, dimensions): a scipy CSR array if the vectors are sparse, and otherwise a numpy array.
     positions: the column `position`, as a numpy array.
-    features:  the word that each dimension stands for, in plain `c1`, `c2` and `c2n`. Otherwise None.
+    features:  the word of each dimension, for plain `c1`, `c2` and `c2n`. Otherwise None.
     """
 
     def __init__(
@@ -32,7 +32,7 @@ class VectorTable(Table):
 
     @staticmethod
     def of(rows: Any) -> "VectorTable":
-        """From a table, data frame or dict with `position` and `vector`. In a dict, `vector` may be a whole matrix."""
+        """Convert a table, data frame or dict that has `position` and `vector`. In a dict, `vector` may be a matrix."""
         if isinstance(rows, VectorTable):
             return rows
         try:

@@ -1,4 +1,4 @@
-"""From occurrences to one vector each."""
+"""Turn each occurrence of a target into a context vector."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -21,9 +21,9 @@ HITS_AT_ONCE = 30_000
 class ContextVectorizer:
     """Makes the context vectors of one target's `hits`, which are tables with `position` and `length`.
 
-    target: the word that the hits stand for.
-    parts:  the words behind a pseudoword, which no vector may show.
-    window: what the paper's vectors count.
+    target: the word that the hits are occurrences of.
+    parts:  the real words that make up a pseudoword. They are hidden, or they would give away the sense.
+    window: the context window for the count-based vectors c1, c2 and c2n.
     """
 
     sources: VectorSources
@@ -34,7 +34,7 @@ class ContextVectorizer:
     _last: Contexts | None = field(default=None, init=False, repr=False)
 
     def transform(self, recipe: str, hits: pa.Table) -> Any:
-        """(hits, dimensions): the vectors that a recipe such as c1:tfidf+topic describes."""
+        """A matrix with each hit's context vector, made by a recipe such as c1:tfidf+topic."""
         return next(self.blocks(recipe, hits, hits[:0]))
 
     def blocks(self, recipe: str, training: pa.Table, others: pa.Table) -> Iterator[Any]:
@@ -42,7 +42,7 @@ class ContextVectorizer:
 
         Weights, selections and projections are learnt from `training` alone.
         """
-        # The columns of the paper's vectors are the words around all of the hits, so those need a single block.
+        # The columns of c1 and c2 are the words around all of the hits, so these vectors need a single block.
         size = max(1, len(others)) if follows_window(recipe) else HITS_AT_ONCE
         with progress("Reading contexts", len(others)) as advance:
             for start in range(0, max(1, len(others)), size):
@@ -56,7 +56,7 @@ class ContextVectorizer:
                 advance(len(block))
 
     def contexts(self, *tables: pa.Table) -> Contexts:
-        """The contexts of all these hits. The last are kept, so that the splits of an experiment count only once."""
+        """The contexts of all these hits. The latest result is cached, so an experiment's splits share their counts."""
         hits = distinct_hits(*tables)
         if self._last is None or not self._last.hits.equals(hits):
             self._last = Contexts(Surroundings(self.sources, hits, self.window, self.parts), self.target, self.seed)

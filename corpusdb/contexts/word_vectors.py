@@ -68,7 +68,7 @@ def shares(space: Space) -> np.ndarray:
 
 
 def centred(vectors: np.ndarray, mean: np.ndarray) -> np.ndarray:
-    """The rows less `mean`, at length 1. A row that equals the mean but for rounding becomes zero."""
+    """Subtract `mean` from each row and scale it to length 1. A row that equals the mean up to rounding becomes 0."""
     offsets = vectors - mean
     return normalize(np.where(abs(offsets) > 1e-5, offsets, 0))
 

@@ -27,7 +27,7 @@ def check_estimator_kind(estimator: Any, is_clustering: bool) -> None:
 
 
 def with_clusters(estimator: Any, clusters: int) -> Any:
-    """A copy that finds this many clusters. In a pipeline, its last step does."""
+    """Copy an estimator and set its number of clusters. In a pipeline, this is set on the last step."""
     last = getattr(estimator, "steps", [(None, estimator)])[-1]
     names = [name for name in ("n_clusters", "n_components") if name in last[1].get_params()]
     if not names:
@@ -36,9 +36,9 @@ def with_clusters(estimator: Any, clusters: int) -> Any:
 
 
 def answers(estimator: Any, seed: int, blocks: Iterator[Any], senses: np.ndarray | None = None) -> np.ndarray:
-    """Fit a copy of the estimator to the first block of vectors, and answer for the other blocks.
+    """Fit a copy of the estimator to the first block of vectors, and return its predictions for the other blocks.
 
-    A clusterer that has no `predict` cannot answer for new vectors, so it clusters all blocks together.
+    A clusterer that has no `predict` cannot assign new vectors, so it clusters all blocks together.
     """
     if senses is not None and len(set(senses)) == 1:  # most classifiers refuse this
         return senses[:1].repeat(sum(block.shape[0] for block in [*blocks][1:]))
@@ -55,7 +55,7 @@ def answers(estimator: Any, seed: int, blocks: Iterator[Any], senses: np.ndarray
 
 
 def _as_input(estimator: Any, vectors: Any) -> Any:
-    """The vectors, which stay sparse only if the estimator's tags say that it takes them so."""
+    """Prepare vectors for an estimator: make them dense, unless its tags say that it accepts sparse input."""
     if not sparse.issparse(vectors) or get_tags(estimator).input_tags.sparse:
         return narrow_indices(vectors)
     check_size(

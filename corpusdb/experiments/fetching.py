@@ -128,7 +128,7 @@ def fetch(name: str, folder: str | Path | None = None, *, mirror: str | None = N
 
 
 def _cut_out(gold: Download, whole: Download, mirror: str | None, contents: dict[str, bytes]) -> bytes:
-    """The lines of `whole` for the instances in the .preprocessed file of the same name, unless a mirror has them."""
+    """Get a gold file from the mirror, or else filter `whole` to the instances in the matching .preprocessed file."""
     if mirror:
         with suppress(CorpusdbError):
             return _get(gold, mirror)

@@ -1,4 +1,4 @@
-"""Every combination of several settings, with the scores kept for SQL."""
+"""Run an experiment for every combination of settings, and save the scores for SQL queries."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -32,7 +32,7 @@ class Grid:
     def rows(self, target: Target, vectorizer: ContextVectorizer, window: int) -> Iterator[Row]:
         """The scores of one target in one window: a row for each setting, and for each baseline of clustering."""
         for size in self.sizes or (None,):
-            # Each seed draws a sample of its own. Without samples, the seeds share one count.
+            # Each seed draws its own sample. Without sampling, all seeds reuse the same counted contexts.
             draws = [(protocols.sample(target, size, seed), [seed]) for seed in self.seeds if size]
             by_draw = []
             for drawn, seeds in draws or [(target, list(self.seeds))]:

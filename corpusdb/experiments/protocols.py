@@ -1,4 +1,4 @@
-"""The paper's three experiments, on one target, with any vectors and learner."""
+"""Maldonado-Guerra and Emms's three experiments (geometry, classification, clustering), each on one target."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -33,7 +33,7 @@ def splits(count: int, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
 
 
 def geometry(target: Target, vectorizer: ContextVectorizer, names: Sequence[str]) -> list[Row]:
-    """The spread of the sense vectors, and their parallelism where C¹ and C² have the same dimensions."""
+    """For each kind of vectors: the mean cosine between senses (spread), and between C¹ and C² senses (parallelism)."""
     rows, hits = [], target.instances
     for name in names:
         vectors = vectorizer.transform(vectorizer.sources.preset.recipe(name), hits)
@@ -47,7 +47,7 @@ def geometry(target: Target, vectorizer: ContextVectorizer, names: Sequence[str]
 def classification(
     target: Target, vectorizer: ContextVectorizer, name: str, learner: Any, seeds: Sequence[int]
 ) -> Trial:
-    """Learn from the labels of each training set, and answer for its test set.
+    """Train a classifier on each split's training set, and predict the senses of its test set.
 
     learner: a name, a scikit-learn estimator, or None for the usual one with these vectors.
     """
@@ -140,7 +140,7 @@ def predictions(session: Session, target: Target) -> Iterator[Row]:
 
 
 def sample(target: Target, size: int, seed: int) -> Target:
-    """The target with only `size` of its instances."""
+    """A copy of the target with a random sample of `size` instances."""
     if size > len(target.instances):
         raise CorpusdbError(f"--instances is {size:,}, and {target.name!r} has only {len(target.instances):,}.")
     chosen = np.random.default_rng(seed).permutation(len(target.instances))[:size]
@@ -148,6 +148,6 @@ def sample(target: Target, size: int, seed: int) -> Target:
 
 
 def _every_start(job: tuple[Any, ...]) -> np.ndarray:
-    """Fit K-Means, and give (starts, test instances) of clusters. The paper averages the scores of all starts."""
+    """Fit K-Means and cluster the test instances, with a row for each random start. The paper averages over starts."""
     model, training, *test = job
     return np.hstack(list(map(model.fit(training).predict_starts, test)))

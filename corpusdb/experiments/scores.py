@@ -19,7 +19,7 @@ def majority(training_senses: np.ndarray, senses: np.ndarray) -> float:
 def mapping(senses: np.ndarray, clusters: np.ndarray) -> np.ndarray:
     """Each instance's sense under the best one-to-one mapping of clusters to senses (Purandare and Pedersen 2004).
 
-    A cluster that is left over keeps a name of its own.
+    A cluster that maps to no sense is named "(cluster N)".
     """
     cluster_names, places = np.unique(clusters, return_inverse=True)
     rows, columns = linear_sum_assignment(contingency_matrix(senses, clusters), maximize=True)

@@ -23,7 +23,7 @@ class Target:
     """A word whose senses are labelled.
 
     instances: `position`, `length`, `document`, `id`, `sense` and `origin` at least, in text order.
-    parts:     the words that a pseudoword stands for.
+    parts:     the real words that make up a pseudoword.
     """
 
     name: str
@@ -42,7 +42,7 @@ class Target:
 
     @property
     def item(self) -> str:
-        """The target as its files name it, such as hard-a, which is what a key file must repeat."""
+        """The target's name in its source files, such as hard-a. A Senseval key file must use this name."""
         items = self.instances["item"].drop_null().to_pylist() if "item" in self.instances.column_names else []
         return next((item for item in items if target_of(item).lower() == target_of(self.name)), self.name)
 
@@ -50,7 +50,7 @@ class Target:
 def labelled_targets(
     session: Session, names: Sequence[str], corpus: str | None, where: str | None = None
 ) -> list[Target]:
-    """The targets named, or else all, with the labels from people and files. A model's are never taken as true."""
+    """Load the named targets, or all, with their gold labels: those from people and files, never from a model."""
     corpus = corpus and session.manifest.corpus_name(corpus)
     known = [row for row in session.rows("experiments/labelled_targets") if corpus in (None, row[0])]
     if not known:
@@ -96,7 +96,7 @@ def pseudoword(session: Session, corpus: str | None, words: Sequence[str], where
 
 
 def parts_of(session: Session, corpus: str, name: str) -> tuple[str, ...]:
-    """The words behind a saved pseudoword. Any other target has none."""
+    """The real words that make up a saved pseudoword, or () for any other target."""
     saved = session.manifest.labels.get(label_key(corpus, "pseudoword", name))
     return tuple(saved.info["parts"]) if saved else ()
 

@@ -1,4 +1,4 @@
-"""A learner's answers on held-out instances, and the ways to look at them."""
+"""A learner's predictions on held-out instances, with their scores, confusion table and key files."""
 
 import re
 from collections import Counter
@@ -30,7 +30,7 @@ class HeldOut(NamedTuple):
 
 @dataclass(frozen=True)
 class Trial:
-    """One setting on one target. The answers are senses, or else clusters. `learner` is a name or an estimator."""
+    """One learner's predicted senses or clusters for one target, on every split. `learner` is a name or estimator."""
 
     target: Target
     vectors: str | None
@@ -47,7 +47,7 @@ class Trial:
 
     @cached_property
     def row(self) -> Row:
-        """Means over the starts and then the splits. `sd` is the accuracy's standard deviation over the splits."""
+        """The scores, averaged over K-Means starts and then splits. `sd` is the accuracy's deviation over splits."""
         by_split = [_means([self._score(split.senses, start) for start in split.answers]) for split in self.splits]
         means = _means(by_split)
         return self.setting | {
@@ -105,7 +105,7 @@ def write_keys(trials: Sequence[Trial], path: Path) -> str:
 
 
 def averages(rows: Sequence[Row], by: Sequence[str], measures: Sequence[str]) -> list[str]:
-    """A note for each setting, with its means over the targets."""
+    """A note for each combination of the columns `by`, giving the mean of each measure over the targets."""
     groups: dict[str, list[Row]] = {}
     for row in rows:
         groups.setdefault(" ".join(str(row[column]) for column in by if row.get(column)), []).append(row)

@@ -25,7 +25,7 @@ MAX_OCCURRENCES = 500_000
 def vector_table(
     found: Occurrences, has_forms: bool, name: str, sources: VectorSources, window: Window, seed: int
 ) -> VectorTable:
-    """The vectors `name` of the stored occurrences. Without `has_forms`, a labelled target means its instances."""
+    """Each occurrence's context vector under the recipe `name`. Without --forms, a corpus's own instances are used."""
     check_options(found.scope, [name], sources.space, sources.model, [window])
     hits = found.scope.table("experiments/vector_hits", target=found.name, only_instances=not has_forms)
     if not 0 < len(hits) <= MAX_OCCURRENCES:

@@ -1,4 +1,4 @@
-"""Rocchio and K-Means as scikit-learn estimators, which unlike its own can assign by cosine.
+"""Rocchio and K-Means estimators. Unlike scikit-learn's own, they can assign instances by cosine.
 
 They only ever multiply by X or its transpose, so X may be dense, sparse or a scipy LinearOperator such as C².
 """
@@ -86,7 +86,7 @@ class Rocchio(ClassifierMixin, _ByCentres):
         return self.classes_[commonest_first[scores.argmax(axis=1)]]
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """(n_samples, n_classes): 1 for the class predicted and 0 for the others, as the method gives no confidence."""
+        """One-hot class probabilities, (n_samples, n_classes), since Rocchio gives no confidence."""
         return (self.predict(X)[:, None] == self.classes_).astype(float)
 
 
@@ -176,22 +176,22 @@ class KMeans(ClusterMixin, _ByCentres):
         return closeness(self._checked(X), self.cluster_centers_.T, self.metric).argmax(axis=1)
 
     def predict_starts(self, X: Any) -> np.ndarray:
-        """(n_init, n_samples): the clusters that each start gives. The paper averages the scores of all starts."""
+        """The cluster of each row of X under every random start, as an array of shape (n_init, n_samples)."""
         scores = closeness(self._checked(X), np.concatenate(self.start_centers_).T, self.metric)
         return scores.reshape(-1, self.n_init, self.n_clusters).argmax(axis=2).T
 
 
 def require_number(clusters: int | None) -> int:
-    """The number of clusters, for a learner that cannot choose it."""
+    """Return `clusters`, or refuse None, for a learner that cannot choose the number of clusters itself."""
     if clusters is None:
         raise CorpusdbError("This learner cannot choose the number of senses. Use --vectors best, or --learner merged.")
     return clusters
 
 
 def closeness(vectors: Any, centres: np.ndarray, metric: str) -> np.ndarray:
-    """(instances, centres), from centres as columns: x·c / |c| for cosine, and x·c - |c|² / 2 for L2.
+    """Score how close each vector (a row) is to each centre (a column of `centres`). Higher is closer.
 
-    Each ranks the centres as its metric does, without needing |x|.
+    The score is x·c / |c| for cosine and x·c - |c|² / 2 for L2. Both rank centres as the metric does, without |x|.
     """
     check_choice("metric", metric, METRICS)
     products, squares = vectors @ centres, np.einsum("ij,ij->j", centres, centres)

@@ -14,7 +14,7 @@ from corpusdb.learners.centroids import require_number
 from corpusdb.learners.linear import Logistic, unit_length
 
 NEIGHBOURS = 15
-FAR = 0.15  # a point is a misfit if its likeness to its cluster is below this share of the members' mean
+FAR = 0.15  # a point is an outlier if its similarity to its cluster is below this share of the members' mean
 # With fewer points, a regression gives nearly every row to the largest cluster.
 MIN_TO_LEARN = 300
 SHARPNESS = 15  # scales cosines before the softmax that gives confidences
@@ -26,14 +26,14 @@ class Clusterer(ClusterMixin, BaseEstimator):
 
     Other rows go to the nearest centre or, where X is large, by a logistic regression that has learnt the clusters.
 
-    outliers_: for each row, -1 if it fits its cluster, or else a number that it shares with the misfits most like it.
+    outliers_: for each row, -1 if it fits its cluster, or else the number of its group of similar outliers.
     """
 
     n_clusters: int | None = None
     random_state: int = 0
 
     def partition(self, points: Any) -> np.ndarray:
-        """The cluster of each point. The points have length 1, and there are at least 4, and more than clusters."""
+        """The cluster of each unit-length point. There are always at least 4 points, and more points than clusters."""
         raise NotImplementedError
 
     def fit(self, X: Any, y: Any = None) -> Self:

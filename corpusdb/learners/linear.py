@@ -44,7 +44,7 @@ class Logistic(LogisticRegression):
 
 
 def unit_length(vectors: Any) -> Any:
-    """The vectors at length 1, in a form that scikit-learn takes."""
+    """Scale each row to length 1, and return a matrix that scikit-learn accepts."""
     return narrow_indices(normalize(explicit(vectors)))
 
 

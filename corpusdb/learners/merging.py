@@ -45,7 +45,7 @@ class MergedGroups(Clusterer):
         return self.merged(cosines, self.groups(cosines))
 
     def groups(self, cosines: np.ndarray) -> np.ndarray:
-        """Steps 1 and 2, from the cosines between points. The cut is lowered if it gives too few groups."""
+        """Smooth the points and cut their tree into small groups. The cut is lowered if it gives too few groups."""
         count, wanted = len(cosines), self.n_clusters or 1
         neighbours = self.smoothing * nearest_neighbours(cosines)
         smoothed = cosines + neighbours @ cosines
@@ -67,7 +67,7 @@ class MergedGroups(Clusterer):
         return np.where(members.any(axis=1), members.argmax(axis=1), nearest)
 
     def merged(self, cosines: np.ndarray, groups: np.ndarray) -> np.ndarray:
-        """Step 3. If unlike groups must merge to reach `n_clusters`, small ones go first, so the main senses stay."""
+        """Merge similar groups. If dissimilar ones must merge to reach `n_clusters`, the small ones go first."""
         members = np.eye(groups.max() + 1, dtype=np.float32)[groups]
         products, sizes = (members.T @ cosines @ members).astype(float), members.sum(axis=0)
         while len(sizes) > (self.n_clusters or 1):

@@ -11,7 +11,7 @@ POINTS_AT_ONCE = 1500
 
 
 def nearest_neighbours(cosines: np.ndarray) -> sparse.csr_array:
-    """(points, points): each row averages the √n / 2 other points that have the highest cosine with its own."""
+    """A matrix that averages over neighbours: row i has equal weights on the √n / 2 points most similar to point i."""
     count = len(cosines)
     number = max(1, round(count**0.5 / 2))
     distances = -cosines
@@ -22,7 +22,7 @@ def nearest_neighbours(cosines: np.ndarray) -> sparse.csr_array:
 
 
 def propagated(chances: np.ndarray, points: Any) -> np.ndarray:
-    """Mix each point's chances, (points, classes), with those of its neighbours (Zhou et al. 2004)."""
+    """Smooth each point's class probabilities with those of its nearest neighbours (Zhou et al. 2004)."""
     mixed = chances.copy()
     for rows in np.array_split(np.arange(len(chances)), 1 + len(chances) // POINTS_AT_ONCE):
         neighbours = nearest_neighbours(points[rows] @ points[rows].T)

@@ -34,17 +34,17 @@ def sense_colours(numbers: Mapping[str, int]) -> dict[str, str]:
 
 
 def grouped(rows: Iterable[Row], column: str) -> list[tuple[Any, list[Row]]]:
-    """The runs of rows that have one value in a column, in their order."""
+    """Group consecutive rows that have the same value in `column`, as (value, rows) pairs."""
     return [(value, list(run)) for value, run in groupby(rows, lambda row: row[column])]
 
 
 def sketch_row(row: Row) -> str:
-    """A row of a sketch, as `kwic --relation` takes it."""
+    """Format a word sketch's row as the value that `kwic --relation` takes, such as amod=central/ADJ."""
     return f"{row['relation']}={row['word']}" + (f"/{row['pos']}" if row["pos"] else "")
 
 
 def map_names(points: Sequence[Row]) -> list[Mark]:
-    """Each sense's name, shortened, in the middle of its points or as near as it can be without covering another."""
+    """Place each sense's name on the map, as near the middle of its points as it can be without covering another."""
     placed: list[Mark] = []
     for sense in dict.fromkeys(point["sense"] for point in points if point["sense"] is not None):
         text = shortened(sense)
@@ -71,12 +71,12 @@ class TrendChart:
     is_ordered: bool
 
     def y(self, rate: float) -> float:
-        """A rate's distance from the top of an SVG."""
+        """The SVG y coordinate at which a rate is drawn."""
         return round(CHART_HEIGHT * (1 - min(rate / self.top, 1)), 1)
 
 
 def with_conditions(rows: Iterable[Row], groups: Table) -> list[Row]:
-    """Rows that begin with their group's values, each with its `group` as text, its `place` and its `condition`."""
+    """Add to each row its `group` as text, that group's `place` in time, and the SQL `condition` that selects it."""
     width = groups.columns.index("documents")
     about = {tuple(group.values())[:width]: group for group in groups}
     return [
@@ -87,7 +87,7 @@ def with_conditions(rows: Iterable[Row], groups: Table) -> list[Row]:
 
 
 def trend_chart(rates: Sequence[Row]) -> TrendChart | None:
-    """The chart of a page, or None if it would show too little, or more unordered groups than fit side by side."""
+    """Lay out a page's trend chart. None if there are no hits, under two groups, or too many unordered groups."""
     chart = lay_out_trends(rates)
     rows = [row for series in chart.series.values() for row in series]
     groups = len({row["group"] for row in rows})
@@ -96,7 +96,7 @@ def trend_chart(rates: Sequence[Row]) -> TrendChart | None:
 
 
 def lay_out_trends(rates: Sequence[Row]) -> TrendChart:
-    """Lay out the rows of `trends`. Each also has its `group` as text, and its `place` in time or None."""
+    """Lay out a chart of `trends` rows, which must also have `group` as text and `place` in time (or None)."""
     is_ordered = any(row["place"] is not None for row in rates)
     rows = [row for row in rates if row["per_million"] is not None and (row["place"] is not None or not is_ordered)]
     places = {row["group"]: row["place"] for row in sorted(rows, key=lambda row: row["place"] or 0)}

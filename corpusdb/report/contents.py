@@ -60,7 +60,7 @@ def page_contents(
 
 
 def _lines(hits: Occurrences, rows: pa.Table, has_sketch: bool) -> list[Row]:
-    """The lines, each with its sentence, its source, and what a click can filter it by."""
+    """The report's concordance lines, each with its sentence, its citation, and words and relations to filter by."""
     spans, text = Spans.of(rows.select(["position", "length"])), hits.text
     near = windows(text, spans, COLLOCATE_WINDOW, COLLOCATE_WINDOW)
     columns = {

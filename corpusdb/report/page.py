@@ -22,7 +22,7 @@ def file_stem(target: str) -> str:
 
 
 def page_path(target: str, output: str | Path | None, overwrite: bool) -> Path:
-    """The file named, or one named after the target. An earlier report may be replaced if nobody has edited it."""
+    """The report's path: `output`, or else TARGET.html. An earlier report may be replaced if nobody has edited it."""
     path = Path(f"{file_stem(target)}.html" if output is None else output).expanduser()
     page = path.read_bytes() if path.is_file() else b""
     is_unedited = page == _sealed(page.rpartition(_SEAL)[0])
@@ -31,7 +31,7 @@ def page_path(target: str, output: str | Path | None, overwrite: bool) -> Path:
 
 
 def _sealed(page: bytes) -> bytes:
-    """A page with its checksum in a last comment, by which an edit can be noticed."""
+    """Append the page's checksum as an HTML comment, so that a later edit can be detected."""
     return page + _SEAL + hashlib.sha256(page).hexdigest().encode() + b" -->\n"
 
 

@@ -29,13 +29,13 @@ def environment(*folders: Path) -> jinja2.Environment:
 
 
 def stylesheet(own: Path) -> str:
-    """The shared styles, then a page's own, then a class for each colour."""
+    """A page's CSS: the shared styles, the file `own`, and a class for each colour of the palette."""
     colours = "".join(f".c{number} {{ --colour: {shade}; }}\n" for number, shade in enumerate(charts.PALETTE))
     return _joined(TEMPLATES / "parts.css", own) + colours
 
 
 def script(own: Path) -> str:
-    """The shared script, then a page's own."""
+    """A page's JavaScript: the shared script, followed by the file `own`."""
     return _joined(TEMPLATES / "parts.js", own)
 
 

@@ -31,7 +31,7 @@ _NO_DATE = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 
 
 def check_plot_file(file: str | Path) -> Path:
-    """Refuse a picture that could not be written, before the experiment runs."""
+    """Check a plot's file name and that matplotlib is installed, so that a long run does not fail at its end."""
     path = Path(file).expanduser()
     if path.suffix.lower() not in _ENDINGS:
         raise CorpusdbError(f"Cannot tell a picture format from {path.name!r}. End it in {', '.join(_ENDINGS)}.")

@@ -27,7 +27,7 @@ _NAMES = {
 
 
 class Citations:
-    """The columns of a scope that give an author, a title, a date and an address. `date` names the date's column."""
+    """Finds the metadata columns that hold author, title, date and URL. `date` overrides the date column."""
 
     def __init__(self, scope: Scope, date: str | None = None) -> None:
         self._scope = scope
@@ -40,7 +40,7 @@ class Citations:
             (self.columns["date"],) = metadata_columns(scope, [date])
 
     def of(self, positions: Sequence[int]) -> list[dict[str, str | None]]:
-        """For each position its `author`, `title`, `date` and `url`, and `source`, which joins the first three."""
+        """Cite the text at each position: `author`, `title`, `date`, `url`, and `source`, the first three joined."""
         sentences = Text.of(self._scope).sentences(np.asarray(positions, np.int64)).labels["sentence"].tolist()
         cited = {}
         query = "FROM regions WHERE sentence IN (SELECT unnest($sentences::BIGINT[]))"
@@ -53,7 +53,7 @@ class Citations:
         return [cited[sentence] for sentence in sentences]
 
     def _fullest(self, names: list[str]) -> str | None:
-        """The first of the columns that have the most values."""
+        """Which of these columns has the most non-null values. Ties go to the first."""
         if len(set(names)) < 2:
             return next(iter(names), None)
         (filled,) = self._scope.query(

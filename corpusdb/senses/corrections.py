@@ -28,11 +28,11 @@ _QUERY = "query "  # how the `source` of a query's labels begins
 class Corrections:
     """The labels of one run of `label`. `read` gathers them, and `apply` puts them in the working copy.
 
-    origin, annotator: whose labels these are. They replace only labels of the same origin and annotator.
+    origin, annotator: who gave these labels. They replace only labels of the same origin and annotator.
     take_all:          also take a sheet's unchanged rows.
     overwrite:         replace earlier labels that would otherwise be kept.
     labels:            the sense by position, or "" where a label is withdrawn.
-    source:            what is saved as their source: the sheet's path, the query, or None.
+    source:            where the labels came from: the sheet's path, the query, or None.
     """
 
     labelling: Labelling
@@ -46,7 +46,7 @@ class Corrections:
     _notes: list[str] = field(default_factory=list)
 
     def read(self, source: Any, sense: str | None = None, encoding: str = "utf-8") -> "Corrections":
-        """Read a sheet or a data frame. Or give `sense` to a query's matches, some positions or a data frame's rows."""
+        """Read labels from a sheet or data frame. With `sense`, give it to a query's matches, positions or rows."""
         if self.annotator is not None:
             self.annotator = " ".join(self.annotator.split())
             check_name(self.annotator, "person or model")
@@ -104,7 +104,7 @@ class Corrections:
         return notes
 
     def _lines_at(self, positions: Sequence[int] | None) -> dict[int, Line]:
-        """The occurrences at some positions, or all, as they are now."""
+        """Load the text and current labels of the occurrences at `positions`, or of all occurrences for None."""
         author = {"origin": self.origin, "annotator": self.annotator}
         rows = self.labelling.with_lines(
             self.labelling.scope.table("senses/present_labels", positions=positions, **author)
@@ -143,7 +143,7 @@ class Corrections:
             )
 
     def _is_edited(self, row: SheetRow, line: Line) -> bool:
-        """Whether the row's sense is the work of whoever filled in the sheet, and not a suggestion left as it was."""
+        """Whether the sheet's author chose this row's sense, rather than leaving the suggested one unchanged."""
         if self.origin == "model":
             return True
         if row.suggested is None:
@@ -160,7 +160,7 @@ class Corrections:
         return self.take_all or self._is_edited(row, line)
 
     def _must_keep(self, row: SheetRow, line: Line, is_old: bool) -> bool:
-        """Whether the row would replace a person's label that its author may never have seen."""
+        """Whether to keep the saved label, because the sheet's author may not have known that this row replaces it."""
         has_seen = line.own_source == self.source or row.suggested == line.own_sense
         if self.overwrite or self.origin == "model" or has_seen or line.own_sense in (None, row.sense):
             return False
@@ -169,7 +169,7 @@ class Corrections:
         return may_be_a_colleagues or is_old or not self._is_edited(row, line)
 
     def _read_lines(self, shown: Mapping[int, tuple[str, str]], sense: str) -> None:
-        """Label the occurrences at some positions. `shown` has the text that a person saw on their left and right."""
+        """Give `sense` to the positions in `shown`, after checking the left and right context that the user saw."""
         lines = self._lines_at(list(shown))
         for position, (left, right) in shown.items():
             if position not in lines or not has_text(lines[position], left, right):

@@ -1,4 +1,4 @@
-"""What tells a target's senses apart: shares, telling words, patterns, substitutes and typical lines."""
+"""Describe each sense of a target by its share, distinctive words, patterns, substitutes and typical lines."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
@@ -37,12 +37,12 @@ _ORIGINS = {
 
 
 class Description:
-    """The words and patterns around a random sample of each sense of a labelling.
+    """Describes each sense by the words and patterns around a random sample of its occurrences.
 
     It makes the tables `sense_sample`, `sense_contexts` and `telling_words` in the labelling's scope. `summary` and
     `best_examples` read them.
 
-    stop_words: words that never count as telling. Default: those that the clusters were found with, or the language's.
+    stop_words: never listed as a sense's distinctive words. Default: the list used to cluster, or the language's.
     """
 
     def __init__(self, labelling: Labelling, stop_words: StopWords = None) -> None:
@@ -80,7 +80,7 @@ class Description:
         )
 
     def distinct_lines(self, candidates: pa.Table, per_sense: int, window: int) -> list[Row]:
-        """The first candidates of each sense that are no near-duplicates, with their `left`, `match` and `right`.
+        """The best `per_sense` candidate lines of each sense, skipping near-duplicates, with their text added.
 
         candidates: rows with `sense`, `position`, `length` and `words`, sense by sense and best first.
         """
@@ -99,19 +99,19 @@ def _unlike_each_other(lines: Iterable[Row]) -> Iterator[Row]:
 
 
 def as_text(line: Row) -> str:
-    """A line with its match in brackets."""
+    """A concordance line as plain text, with its match in brackets."""
     gap = "" if line["right"].startswith((*".,;:!?)",)) else " "
     return f"{line['left']} [{line['match']}]{gap}{line['right']}".strip()
 
 
 def shares_by(labelling: Labelling, by: str | Sequence[str]) -> pa.Table:
-    """The groups of `by`, `sense`, `instances`, and `share` among the group's occurrences."""
+    """Count each sense in each group of `by`: its `instances`, and its `share` of the group's occurrences."""
     groups = Groups(labelling.scope, by, any_columns=True)
     return groups.labelled(labelling.scope.table("senses/shares_by"))
 
 
 def cautions(labelling: Labelling) -> list[str]:
-    """Sentences on the senses that should not be trusted, and on the lines that fit none."""
+    """Warnings for the user about unstable senses, and about lines that fit no sense."""
     notes, shown = covered_by_predictions(labelling), {each.sense for each in labelling.usage if each.is_inside}
     stability = {name: sense.stability for name, sense in labelling.inventory.senses.items() if name in shown}
     if shaky := [name for name, value in stability.items() if value is not None and value < STABLE]:
@@ -124,7 +124,7 @@ def cautions(labelling: Labelling) -> list[str]:
 
 
 def covered_by_predictions(labelling: Labelling) -> list[str]:
-    """A note if another model's predictions were set aside to show these senses."""
+    """A note for the user if imported predictions are hidden here, though other commands will show them."""
     if "model" in labelling.origins() or not any(each.is_inside for each in labelling.usage if each.origin == "model"):
         return []
     return ["Other commands show the predictions that you loaded, on the lines that have no trusted label."]

@@ -25,7 +25,7 @@ def merge_senses(labelling: Labelling, names: Sequence[str]) -> None:
 def split_sense(labelling: Labelling, name: str, settings: Settings) -> list[str]:
     """Cluster the occurrences of one sense, and return notes on what became of it.
 
-    One part keeps the sense's name and all that a person labelled with it. `settings.senses` is the number of parts.
+    One part keeps the sense's name and the lines that a person labelled. `settings.senses` is the number of parts.
     """
     sense = labelling.existing_sense(name)
     labelling.hide(["model"])
@@ -53,7 +53,7 @@ def split_sense(labelling: Labelling, name: str, settings: Settings) -> list[str
 
 
 def name_senses(labelling: Labelling, names: Mapping[str, str]) -> None:
-    """Rename all at once, so that two senses can swap names. Senses that end with one name are merged."""
+    """Rename senses all at once, so that two can swap names. Senses that get the same name are merged."""
     wanted = {labelling.existing_sense(old): new for old, new in names.items()}
     taken, changes = labelling.senses() - set(wanted), {}
     for old, typed in wanted.items():

@@ -41,7 +41,7 @@ def entry_table(
 
 
 def draft_entry(labelling: Labelling, citations: Citations, examples: int) -> Row:
-    """The entry as dicts, lists, text and numbers. docs/entries.md lists its keys."""
+    """Draft a target's dictionary entry as plain dicts and lists. docs/entries.md lists its keys."""
     hits, described = labelling.hits, Description(labelling)
     senses = described.summary(lines=0).to_pylist()
     quoted = best_examples(described, citations, examples)
@@ -86,6 +86,6 @@ def _collocates(labelling: Labelling, sense: str, stop_words: list[str]) -> list
 
 
 def _as_written(hits: Occurrences, words: list[str]) -> list[str]:
-    """Case-folded words as the corpus nearly always writes them, such as Tisch for tisch."""
+    """Restore the usual capitalisation of case-folded words, such as Tisch for tisch."""
     spellings = dict(hits.scope.rows("senses/usual_spellings", words=words))
     return [spellings.get(word, word) for word in words]

@@ -15,7 +15,7 @@ from corpusdb.rendering import markdown_text, printable
 _TEMPLATES = Path(__file__).parent / "templates"
 # What would begin a list, a heading or a rule at the start of a line of Markdown, or close a heading at its end.
 _BLOCK_MARK = re.compile(r"^(?=[-+#=])|^\d+(?=[.)](?: |$))|(?<= )(?=#+$)")
-# Each template's values pass through its function, so that the corpus's text stays text.
+# Every value in a template is escaped, so that corpus text is never read as markup.
 _ESCAPES: dict[str, Callable[[str], str]] = {
     ".md": lambda text: _BLOCK_MARK.sub(r"\g<0>\\", markdown_text(text)),
     ".xml": lambda text: html.escape(re.sub("[\ufffe\uffff]", "", text)),
@@ -36,7 +36,7 @@ def write_entry(entry: dict[str, Any], path: Path) -> None:
             lstrip_blocks=True,
             keep_trailing_newline=True,
         )
-        # An XML id is a name, whereas a headword may be a query.
+        # A headword may be a query, with characters that an XML id does not allow.
         identifier = "entry." + re.sub(r"[^A-Za-z0-9À-ÖØ-öø-˿Ͱ-ͽͿ-῿぀-퟿]+", "-", entry["headword"])
         text = environment.get_template(f"entry{suffix}").render(entry, id=identifier)
     with whole_file(path) as draft:

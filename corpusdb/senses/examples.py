@@ -14,13 +14,13 @@ from corpusdb.table import Table
 
 PER_SENSE = 20
 MAX_TOKENS = 80
-RARE = 4e-6  # a word's share of all tokens
+RARE = 4e-6  # a word is rare below this share of all tokens
 _TEXT, _ID = pa.string(), pa.int64()
 _COLUMNS = {"sense": _TEXT, "sentence": _TEXT, "score": pa.float64(), "source": _TEXT, "url": _TEXT}
 
 
 def examples_table(labelling: Labelling, sense: str | None, per_sense: int | None) -> Table:
-    """`sense`, `sentence`, `score`, `source`, `url`, `document` and `position`."""
+    """The result of the `examples` command: the best sentences to quote for each sense, with their sources."""
     chosen = None if sense is None else labelling.existing_sense(sense)
     rows = best_examples(Description(labelling), Citations(labelling.scope), per_sense or PER_SENSE, chosen)
     notes = ["The score, from 0 to 1, is high for a short, whole and typical sentence that needs no context."]
@@ -30,7 +30,7 @@ def examples_table(labelling: Labelling, sense: str | None, per_sense: int | Non
 
 
 def best_examples(described: Description, citations: Citations, per_sense: int, sense: str | None = None) -> list[Row]:
-    """The best sentences of every sense or of one, with the parts of their citations, and without near-duplicates."""
+    """The best sentences to quote for each sense, or for `sense` alone, with citations and no near-duplicates."""
     hits = described.labelling.hits
     language = language_of(hits.scope.language).code
     lists = tomllib.loads((files("corpusdb") / "data/examples.toml").read_text(encoding="utf-8")).get(language, {})

@@ -1,7 +1,7 @@
 """Finding a target's senses by clustering its occurrences.
 
-Clusters are a draft, which is found again when it is out of date. Once a person has edited the senses, only --afresh
-clusters again, and new occurrences are tagged instead.
+Unedited clusters are a draft: they are replaced when options or occurrences change. Once a person has edited the
+senses, only --afresh clusters again, and new occurrences are tagged instead.
 """
 
 import re
@@ -23,7 +23,7 @@ MAX_SENSES = 50
 
 
 def find_senses(labelling: Labelling, settings: Settings, *, afresh: bool = False) -> list[str]:
-    """Cluster, unless the target has senses and no option asks for others. Return notes for the user."""
+    """Cluster a target's occurrences if it has no senses or the options have changed. Return notes for the user."""
     check_number(settings.senses, labelling.hits.count)
     if settings.space is not None:
         labelling.scope.manifest.space_name(settings.space)
@@ -45,14 +45,14 @@ def find_senses(labelling: Labelling, settings: Settings, *, afresh: bool = Fals
             "To do that, add --afresh: it drops the clusters and their names, and keeps your corrections."
         )
     if settings.senses is not None or afresh:
-        labelling.hide([*GIVEN, "model"])  # they would cover the clusters that were asked for
+        labelling.hide([*GIVEN, "model"])  # these labels would outrank the new clusters
     if labelling.is_changed and settings.senses is None and len(labelling.assigned()["sense"].unique()) == 1:
         return ["The contexts show no clear division. To divide them anyway, add --senses 2."]
     return []
 
 
 def bring_up_to_date(labelling: Labelling, settings: Settings) -> None:
-    """Give a sense to the occurrences that have none, as after an append: find a draft again, or else tag them."""
+    """Give a sense to new occurrences, as after an append: cluster again if the senses are unedited, or else tag."""
     # Clustering a subcorpus that holds only some of the clustered lines would cut their senses in two.
     would_cut = _has_clusters_outside(labelling) and any(u.is_inside for u in labelling.usage if u.origin in AUTOMATIC)
     if None in labelling.origins() and _is_draft(labelling) and not would_cut:
@@ -62,7 +62,7 @@ def bring_up_to_date(labelling: Labelling, settings: Settings) -> None:
 
 
 def cover_new_occurrences(labelling: Labelling, settings: Settings) -> list[str]:
-    """Give every occurrence a sense, and leave the saved senses as they are. Return notes for a command that shows."""
+    """Give a sense to each occurrence that lacks one, without changing the others. Return notes for the user."""
     if not (new := labelling.origins().get(None)):
         return []
     if _has_nothing_to_learn_from(labelling):
@@ -87,7 +87,7 @@ def put_clusters(
 ) -> list[str]:
     """Label the hits with their clusters, and return the clusters' names.
 
-    inherited: the names of some clusters, by their number. The others take the first `spare_names` that are free.
+    inherited: existing sense names, by cluster number. The other clusters take the first unused `spare_names`.
     """
     taken = {*labelling.senses(), *labelling.inventory.renamed}
     free = (name for name in spare_names if name not in taken)
@@ -103,7 +103,7 @@ def put_clusters(
 
 
 def _has_nothing_to_learn_from(labelling: Labelling) -> bool:
-    """Whether some occurrences have no sense, and the tagger has no clusters or scheme of senses to go by."""
+    """Whether some occurrences have no sense, and there are neither clusters nor enough labels to train a tagger."""
     has_been_tagged = labelling.senses(["tagger"]) and labelling.senses(TRUSTED)
     can_tag = labelling.senses(["cluster"]) or has_been_tagged or has_own_scheme(labelling)
     return not can_tag and None in labelling.origins()
@@ -122,7 +122,7 @@ def _has_clusters_outside(labelling: Labelling) -> bool:
 
 
 def _cluster(labelling: Labelling, settings: Settings) -> None:
-    """Replace the clusters and tags by new clusters. A sense that holds corrections passes its name to one of them."""
+    """Replace the clusters and tags by new clusters. A corrected sense lends its name to the cluster most like it."""
     hits, inventory = labelling.assigned(), labelling.inventory
     clusters = settings.model(labelling).cluster(hits, settings.senses)
     labelling.scope.put("new_clusters", pa.table({"position": hits["position"], "cluster": clusters.labels}))
@@ -132,7 +132,7 @@ def _cluster(labelling: Labelling, settings: Settings) -> None:
     is_whole = not _has_clusters_outside(labelling)
     labelling.drop_automatic()
     if is_whole:
-        # Where two old clusters have become one, so do their corrections, unless a person told them apart by name.
+        # If two old clusters are now one, merge their corrected senses too, unless a person has named them.
         if merged := {old: inherited[new] for old, new in successors.items() if re.fullmatch(r"\d+[a-z]?", old)}:
             labelling.rename(merged)
         inventory.renamed = {}

@@ -1,4 +1,4 @@
-"""The senses of a target: rows with stable ids, to which labels point."""
+"""A target's sense inventory. Each sense has a stable id, so that renaming it changes no saved label."""
 
 import re
 import unicodedata
@@ -15,11 +15,11 @@ from corpusdb.store.scope import Scope
 class Sense:
     """A cluster, or a sense that a person or the corpus's files named.
 
-    id:          what its labels hold. It is the first name that the sense had, made unique, and never changes.
+    id:          the value stored in its labels: the sense's first name, made unique. It never changes.
     number:      its key and colour in the workbench.
     parent:      the id of the sense that it is a subsense of.
     stability:   if it is one cluster, how well it is found again in resamples, from 0 to 1.
-    substitutes: the words that a masked language model would put in the target's place, once they have been sought.
+    substitutes: the words that a masked language model would put in the target's place. None until computed.
     """
 
     id: str
@@ -36,8 +36,8 @@ class Inventory:
     """A target's senses by name, and how they came about.
 
     settings:     the options that the latest clusters were found with, or None if there are no clusters.
-    where:        the subcorpus that they were found in.
-    renamed:      for each sense that a person has named, merged or split, its former name and its present one.
+    where:        the subcorpus that the clusters were found in.
+    renamed:      the present name of each sense that a person has named, merged or split, by its former name.
     corrected_at: when a person's labels last changed, in seconds since 1970.
     """
 
@@ -49,10 +49,10 @@ class Inventory:
 
     @classmethod
     def read(cls, scope: Scope, target: str, names: Collection[str]) -> Self:
-        """The saved inventory of a target whose labels use these senses."""
+        """Load a target's saved inventory. `names` are the senses that its labels use."""
         key, manifest = senses_key(scope.corpus, target), scope.manifest
         clusters, corrections = (manifest.labels.get(label_key(scope.corpus, o, target)) for o in ("cluster", "user"))
-        entry = manifest.senses.get(key) or clusters or corrections  # before format 3, labels held these facts
+        entry = manifest.senses.get(key) or clusters or corrections  # before format 3, this was saved with the labels
         info: dict[str, Any] = dict(entry.info) if entry else {}
         rows = scope.query(
             "SELECT * EXCLUDE (sense_set, corpus, target) FROM stored_senses WHERE sense_set = $key", {"key": key}
@@ -69,7 +69,7 @@ class Inventory:
         return inventory
 
     def saved_form(self) -> tuple[list[dict[str, Any]], dict[str, Any]]:
-        """The rows of the table of senses, and the other facts."""
+        """The inventory as it is saved: a row for each sense, and a dict of its other fields."""
         facts = asdict(self)
         return list(facts.pop("senses").values()), facts
 
@@ -93,7 +93,7 @@ class Inventory:
             numbers.add(number)
 
     def rename(self, changes: Mapping[str, str]) -> None:
-        """Give senses new names, all at once. Of several that end with one name, the one that had it stays."""
+        """Rename senses all at once. If several get the same name, they merge into the one that already had it."""
         renamed_last = sorted(self.senses.values(), key=lambda sense: changes.get(sense.name, sense.name) != sense.name)
         self.senses = {}
         for sense in renamed_last:
@@ -104,7 +104,7 @@ class Inventory:
         self.renamed = {old: changes.get(new, new) for old, new in self.renamed.items()} | dict(changes)
 
     def meaning(self, typed: str, *others: str) -> str:
-        """The sense that a typed name means, in any letter case and even if it has been renamed. Or else a new name.
+        """The current name of the sense that a user typed, ignoring case and renaming. An unknown name is kept.
 
         others: new names that are not senses yet.
         """
@@ -112,7 +112,7 @@ class Inventory:
 
 
 def resolve_name(typed: str, names: Collection[str], renamed: Mapping[str, str]) -> str:
-    """The one of `names` that was meant, directly or by a former name, or else the typed name with tidy spacing."""
+    """Match a typed name to one of `names`, ignoring case and following `renamed`. Failing that, return it tidied."""
     name = unicodedata.normalize("NFC", " ".join(typed.split()))
     meanings = {**renamed, **{each: each for each in sorted(names)}}
     return meanings.get(name) or {old.casefold(): new for old, new in meanings.items()}.get(name.casefold(), name)

@@ -36,10 +36,10 @@ class LabelsChangedError(CorpusdbError):
 
 
 class Usage(NamedTuple):
-    """How one origin uses one sense.
+    """Where the labels of one origin (such as user or cluster) use one sense.
 
     is_line_by_line:       some of the labels were not given by a query.
-    is_inside, is_outside: some are among the occurrences at hand; some are elsewhere in the corpus.
+    is_inside, is_outside: some labels are on the selected occurrences; some are elsewhere in the corpus.
     """
 
     origin: str
@@ -54,7 +54,7 @@ class Labelling:
 
     The steps in sql/senses read its tables, which sql/senses/working/load.sql makes in `scope`.
 
-    forms: the words that `hits` were sought by, if they were given.
+    forms: the word forms that were searched for, if the user listed them with --forms.
     """
 
     def __init__(self, store: Store, hits: Occurrences, forms: Sequence[str] = ()) -> None:
@@ -78,11 +78,11 @@ class Labelling:
         return bool(self._changed_origins) or self.inventory != self._saved_inventory
 
     def senses(self, origins: Collection[str] = (*GIVEN, *_SAVED)) -> set[str]:
-        """The names of the senses that these origins use anywhere in the corpus."""
+        """The names of the senses that labels of these origins use, anywhere in the corpus."""
         return {each.sense for each in self.usage if each.origin in origins}
 
     def existing_sense(self, typed: str) -> str:
-        """The sense that a typed name means. It is an error if the target has no such sense."""
+        """The current name of the sense that a user typed. It is an error if the target has no such sense."""
         names = self.inventory.numbers()
         if (sense := self.inventory.meaning(str(typed))) not in names:
             choices = f"Choose from: {', '.join(names)}." if names else "Find some with `corpusdb senses`."
@@ -90,12 +90,12 @@ class Labelling:
         return sense
 
     def origins(self) -> dict[str | None, int]:
-        """How many occurrences have their sense from each origin, most first. None counts those with no sense."""
+        """Count the occurrences by the origin of their label, largest count first. None means unlabelled."""
         counts = self.scope.query("SELECT origin, count(*) AS n FROM assigned GROUP BY origin ORDER BY -n, origin")
         return dict(zip(*counts.to_pydict().values(), strict=True))
 
     def assigned(self, sense: str | None = None) -> pa.Table:
-        """All occurrences, or those of one sense, in the order of the text, each with the label that counts.
+        """All occurrences, or those of one sense, in text order, each with its highest-ranking label.
 
         The columns are hit, position, length, document, sentence, sense, origin, source, confidence and is_trusted.
         """
@@ -103,7 +103,7 @@ class Labelling:
         return self.scope.query(query, {"sense": sense})
 
     def with_lines(self, rows: pa.Table, window: int = LINE_WINDOW) -> pa.Table:
-        """Rows that have `position` and `length`, with their text as `left`, `match` and `right`."""
+        """Add the concordance columns `left`, `match` and `right` to rows that have `position` and `length`."""
         text, spans = self.hits.text, Spans.of(rows.select(["position", "length"]))
         return beside(rows, lines(text, spans, windows(text, spans, window, window)))
 
@@ -127,11 +127,11 @@ class Labelling:
         self._note_changes(AUTOMATIC)
 
     def hide(self, origins: Sequence[str]) -> None:
-        """Show what lies under the labels of these origins. The labels stay saved."""
+        """Ignore the labels of these origins, so that lower-ranking labels show. The hidden labels stay saved."""
         self.scope.execute("UPDATE working_labels SET is_hidden = origin IN $origins", {"origins": list(origins)})
 
     def rename(self, changes: Mapping[str, str]) -> None:
-        """Give senses new names, all at once. Only where two senses become one do saved labels change."""
+        """Rename senses all at once. Saved labels need rewriting only if two senses are merged."""
         before = len(self.inventory.senses)
         self.scope.execute(
             "UPDATE working_labels SET sense = list_extract($new, list_position($old, sense)) WHERE sense IN $old",
@@ -171,7 +171,7 @@ class Labelling:
             replace_senses(transaction, corpus, target, *self.inventory.saved_form())
 
     def _stored(self, manifest: Manifest) -> list[object]:
-        """All that the working copy was made from, in one state of the database."""
+        """The manifest's entries for this target's corpus, senses and labels, to detect another process's write."""
         corpus, target = self.scope.corpus, self.hits.name
         return [
             corpus in manifest.corpora and manifest.corpora[corpus].info["id"],

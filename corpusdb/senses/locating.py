@@ -1,4 +1,4 @@
-"""Checking that a sheet's rows are the lines that the corpus has at their positions, and finding lines that moved."""
+"""Check a sheet's rows against the corpus text at their positions, and find the lines that have moved."""
 
 import re
 import unicodedata
@@ -19,7 +19,7 @@ _MIN_LIKENESS = 0.8
 
 
 class Line(NamedTuple):
-    """An occurrence as the database has it now. sql/senses/present_labels.sql explains its labels."""
+    """An occurrence's context and current labels. sql/senses/present_labels.sql explains the label fields."""
 
     left: str
     right: str
@@ -33,7 +33,7 @@ class Line(NamedTuple):
 def located(
     rows: list[SheetRow], lines_at: Callable[[Sequence[int] | None], Mapping[int, Line]], target: str, sheet: object
 ) -> list[SheetRow]:
-    """The rows, at the positions that have their text. It is an error if a row's text is not there.
+    """Check each row's text against the corpus, and update the positions of lines that moved. A mismatch is an error.
 
     lines_at:      gives the occurrences at some positions, or with None all of them.
     target, sheet: their names, for messages.
@@ -63,7 +63,7 @@ def located(
 
 
 def has_text(line: Line, left: str, right: str) -> bool:
-    """Whether `left` and `right` are the text around this occurrence. Only as much is compared as both have."""
+    """Whether `left` and `right` closely match this occurrence's context, as far as the shorter text goes."""
     pairs = zip(_letters(line.left, line.right), _letters(left, right), strict=True)
     ours, theirs = (" ".join(sides) for sides in zip(*((a[: len(b)], b[: len(a)]) for a, b in pairs), strict=True))
     return ours == theirs or SequenceMatcher(None, ours, theirs).ratio() >= _MIN_LIKENESS
@@ -82,6 +82,6 @@ def _moved(rows: list[SheetRow], lines: Mapping[int, Line]) -> list[SheetRow]:
 
 
 def _letters(left: str, right: str) -> tuple[str, str]:
-    """The letters on each side, from the occurrence outwards, without case or accents."""
+    """The letters of a left and a right context, from the occurrence outwards, without case or accents."""
     before, after = (re.sub(r"[\W\d_]", "", unicodedata.normalize("NFKD", side.casefold())) for side in (left, right))
     return before[::-1][:_LETTERS], after[:_LETTERS]

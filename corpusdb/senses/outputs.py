@@ -7,7 +7,7 @@ from corpusdb.errors import CorpusdbError
 
 
 def output_path(file: str | Path | None, endings: Sequence[str], advice: str, overwrite: bool) -> Path | None:
-    """The path of `file`, if one is given. It must have one of the endings, and be new unless `overwrite`."""
+    """Check an output file's name and return its path, or None for no file. An existing file needs `overwrite`."""
     if file is None:
         if overwrite:
             raise CorpusdbError("--overwrite goes with a file to write.")

@@ -1,4 +1,4 @@
-"""A map of occurrences, on which those with like contexts lie close together."""
+"""A 2-D map of occurrences, on which those with similar contexts lie close together."""
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +14,7 @@ _DIMENSIONS = 30
 
 
 def sense_map(labelling: Labelling, settings: Settings, points: int) -> pa.Table:
-    """A random sample of occurrences: `x`, `y`, `sense`, `left`, `match`, `right` and `position`."""
+    """Map a random sample of occurrences: each gets coordinates `x` and `y`, its sense, and its concordance line."""
     hits, settings = labelling.assigned(), settings.or_saved(labelling)
     model = settings.model(labelling)
     sample = hits.take(model.sample(hits, points))

@@ -17,7 +17,7 @@ class Review:
     """Lines to check: the least certain first, and those that a person labelled last.
 
     sense:        keep to this sense.
-    outliers:     keep to the lines that fitted no cluster, in groups of like lines.
+    outliers:     keep to the lines that fitted no cluster, with similar lines grouped together.
     with_trusted: whether to include the lines that a person labelled.
     """
 
@@ -49,7 +49,7 @@ class Review:
         if path is None:
             return []
         lines = self.lines(offset).drop_columns(["document", "outlier_group"])
-        # `suggested` repeats the sense, so that an edit can be told from the rest. Excel needs the byte order mark.
+        # `suggested` repeats the sense, so that `label` can tell which rows were edited. Excel needs the BOM.
         with whole_file(path) as draft:
             draft.write_bytes(as_csv(lines.append_column("suggested", lines["sense"])).encode("utf-8-sig"))
         return [

@@ -10,7 +10,7 @@ from corpusdb.errors import InputError
 from corpusdb.readers import read_csv_rows
 from corpusdb.senses.inventory import Inventory
 
-FRAME = "<dataframe>"  # stands for a file's name in messages and in `source`
+FRAME = "<dataframe>"  # used in place of a file name in messages and in `source`
 # A spreadsheet may group a number's digits, or give it decimal places.
 _WHOLE_NUMBER = re.compile(r"(\d{1,18}|[1-9]\d{0,2}(?:[,.'’\s]\d{3}){1,5})(?:[.,]0{1,2})?", re.ASCII)
 _TEXT_GUARD = re.compile(r"^'(?=\s*[=+\-@\d])")
@@ -30,7 +30,7 @@ class SheetRow:
 
 
 def read_sheet(inventory: Inventory, sheet: Any, encoding: str, sense: str | None = None) -> Iterator[SheetRow]:
-    """The rows of a file or a data frame, with each sense spelt as it is saved. `sense` is one sense for them all."""
+    """Read a sheet or data frame, matching its sense names to the saved ones. `sense`, if given, applies to all."""
     meanings, place = {"": ""}, sheet if isinstance(sheet, Path) else FRAME
     needed = ["position", "sense"] if sense is None else ["position"]
 

@@ -1,4 +1,4 @@
-"""The words that could stand for a target in each of its senses."""
+"""Lexical substitutes and near-synonyms for each sense of a target."""
 
 from collections.abc import Collection, Mapping
 
@@ -47,10 +47,10 @@ def add_substitutes(labelling: Labelling, settings: Settings) -> None:
 def near_synonyms(
     labelling: Labelling, telling_words: Mapping[str, list[str]], stop_words: Collection[str]
 ) -> dict[str, list[str]]:
-    """For each sense its saved substitutes or, failing those, the target's neighbours that best suit the sense.
+    """Each sense's near-synonyms: its saved substitutes, or else the target's nearest words that best suit it.
 
-    A neighbour stands between the same words as the target does, and suits a sense if it shares the topic of its
-    telling words.
+    Candidates have word-order vectors close to the target's. One suits a sense if its topic vector is close to those
+    of the sense's distinctive words, `telling_words`.
     """
     found = {sense: labelling.inventory.senses[sense].substitutes or [] for sense in telling_words}
     if all(found.values()):

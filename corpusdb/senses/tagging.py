@@ -52,7 +52,7 @@ def tag_occurrences(labelling: Labelling, settings: Settings, *, only_new: bool 
 
 
 def training_notes(labelling: Labelling) -> list[str]:
-    """What a user should know of the lines that the tagger learnt from."""
+    """Notes for the user on which lines the tagger was trained on."""
     if learns_from_clusters(labelling):
         return ["The tagger also learnt from the most confident lines of each cluster."]
     if labelling.senses(["cluster"]):

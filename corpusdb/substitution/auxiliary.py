@@ -1,4 +1,4 @@
-"""The further spaces that `best` draws on, counted from the corpus of the space that it is given."""
+"""The extra spaces that the substitution model `best` needs, counted from the same corpus as the user's space."""
 
 from dataclasses import dataclass, replace
 
@@ -50,13 +50,13 @@ class DenseVectors:
         self.vectors = np.vstack([space.unit_rows().matrix, np.zeros(len(space.columns))]).astype(np.float32)
 
     def similarities(self, words: SparseVector) -> np.ndarray:
-        """Each word's cosine with the weighted sum of these, or 0 where that is negative."""
+        """Every word's cosine with the weighted sum of the vectors of `words`. Negative cosines become 0."""
         centre = words.values @ self.vectors[words.indices]
         return np.maximum(0, self.vectors @ (centre / (np.linalg.norm(centre) or 1)))
 
 
 class DependencyCounts:
-    """A dependency space's counts, by column and by relation, and its SVD, whose rows are the space's first rows."""
+    """A dependency space's raw counts, by column and by relation. `roles` has SVD vectors of its commonest words."""
 
     def __init__(self, space: WeightedSpace, counts: sparse.csr_array, roles: DenseVectors) -> None:
         self.roles = roles
@@ -75,7 +75,7 @@ class DependencyCounts:
 class AuxiliarySpaces:
     """What the model `best` reads beside the user's space.
 
-    wide:   counts in a window of several words. If the user's space is a window space, it serves as this.
+    wide:   counts in a window of several words: the user's own space, if that is a window space.
     topics: the SVD of `wide`, in which words are similar if they occur in the same passages.
     syntax: None unless the user's space is a dependency space.
     """

@@ -40,7 +40,7 @@ class BestModel:
         rows, row = candidates.rows(profiles.lexicon), profiles.lexicon.find(occurrence.target)
         target = space.row(space.lexicon.find(occurrence.target))
         topic_similarity = topics.similarities(_context_vector(occurrence, topics.lexicon, decay=1))
-        # The small constant leaves the plain target where the sentence has no topic.
+        # The small constant falls back on the target's plain vector if no context word has a topic vector.
         on_topic = target.scaled(topic_similarity[self._topic_rows[target.indices]] ** 2 + 1e-6)
         near = wide.row(wide.lexicon.find(occurrence.target))
         return {
@@ -54,7 +54,7 @@ class BestModel:
         }
 
     def _window_fit(self, occurrence: Occurrence, candidates: Candidates) -> Signals:
-        """Whether the candidate is seen with the words around the target."""
+        """Signals of how strongly each candidate co-occurs in the corpus with the words around the target."""
         bigrams, wide = self.auxiliary.bigrams, self.auxiliary.wide
         rows, words = candidates.rows(bigrams.lexicon), _context_vector(occurrence, wide.lexicon, decay=0.5)
         signals = {"words nearby": wide.cosines(candidates, words.where(words.indices < wide.unit.width))}
@@ -68,7 +68,7 @@ class BestModel:
         return signals
 
     def _relation_fit(self, syntax: DependencyCounts, occurrence: Occurrence, candidates: Candidates) -> Signals:
-        """Whether the candidate takes the relations that the target has here, with whatever words."""
+        """Signals of how often each candidate takes the dependency relations that the target has in this sentence."""
         lexicon = self.space.lexicon
         rows = np.append(candidates.rows(lexicon), lexicon.find(occurrence.target))
         frequencies = self.space.frequencies[rows] + 1
@@ -80,7 +80,7 @@ class BestModel:
         return {"same relations": fit[:-1], "all relations": (syntax.word_totals[rows] / (frequencies + 5))[:-1]}
 
     def _arc_fit(self, syntax: DependencyCounts, occurrence: Occurrence, candidates: Candidates) -> Signals:
-        """Whether the candidate is seen in the target's arcs, with the same words or with words like them."""
+        """Signals of how often each candidate has the target's head and dependents, or words similar to them."""
         space, rows = self.space, candidates.rows(self.space.lexicon)
         counts = candidates.cells(syntax.by_column, space.lexicon)
         target = space.row(space.lexicon.find(occurrence.target))
@@ -120,11 +120,11 @@ def _context_vector(occurrence: Occurrence, lexicon: RowIndex, decay: float) -> 
 
 
 def _values_at(vector: SparseVector, indices: np.ndarray) -> np.ndarray:
-    """vector[indices], where index -1 holds 0."""
+    """The values of a sparse vector at `indices`. Index -1, for an unknown word, gives 0."""
     size = max(vector.indices.max(initial=0), indices.max(initial=0)) + 2
     return vector.dense(size)[indices]
 
 
 def _smoothed_pmi(observed: np.ndarray, expected: np.ndarray, prior: float) -> np.ndarray:
-    """log(observed / expected), drawn towards 0 by `prior` where the counts are small."""
+    """Pointwise mutual information, log(observed / expected), shrunk towards 0 by `prior` for small counts."""
     return np.log((observed + prior) / (expected + prior))

@@ -1,4 +1,4 @@
-"""Settle which models, space and corpus a user's options stand for."""
+"""Choose the substitution models, the space and the corpus from a user's options."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ def choose_model(name: str, space: str | None, encoder: str | None) -> str:
 def choose_models(
     manifest: Manifest, names: Sequence[str], against: str, space: str | None, corpus: str | None, encoder: str | None
 ) -> list[str]:
-    """The models for `evaluate`, and last the one to compare with. By default, all that can run."""
+    """The models for `evaluate` (by default all that can run), followed by the baseline model `against`."""
     if not names and encoder is None:
         names = MODEL_NAMES
     elif not names:
@@ -31,7 +31,7 @@ def choose_models(
 def choose_source(
     manifest: Manifest, space: str | None, corpus: str | None, needs_space: bool
 ) -> tuple[str | None, str | None]:
-    """The space, if one is named or needed, and the corpus whose language and spelling the sentences share."""
+    """Choose the space, if one is named or needed, and the corpus whose language and spelling rules apply."""
     corpus = corpus and manifest.corpus_name(corpus)
     if space is None and needs_space:
         spaces = manifest.counted_spaces(corpus)

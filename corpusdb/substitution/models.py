@@ -16,7 +16,7 @@ TIE_BREAK = 1e-6  # orders the candidates that were never seen with a context wo
 
 
 def ep08(space: WeightedSpace, w: int, r: str, c: SparseVector) -> SparseVector:
-    """V[w] × (V[:, (r, c)]ᵀ V) / n: the target, weighted by the centroid of the n words seen in its place."""
+    """The target's vector, weighted by the centroid of the n words seen in its place: V[w] × (V[:, (r, c)]ᵀ V) / n."""
     fillers = [space.unit.transposed.row(space.column(r, word)) for word in c.indices]
     weights = SparseVector.sum(
         [seen.scaled(space.lengths[seen.indices] ** 2 / max(1, len(seen.indices))) for seen in fillers]
@@ -26,13 +26,13 @@ def ep08(space: WeightedSpace, w: int, r: str, c: SparseVector) -> SparseVector:
 
 
 def tfp10(space: WeightedSpace, w: int, r: str, c: SparseVector) -> SparseVector:
-    """L_r⁻¹(V Vᵀ)[w] × V[c]: the context, weighted by similarity to the target."""
+    """The context words' vector, weighted by similarity to the target: L_r⁻¹(V Vᵀ)[w] × V[c]."""
     context = space.weighted_sum(c.scaled(space.lengths[c.indices]))
     return space.lift(space.inverse(r), space.similarities(SparseVector.of([w])), context)
 
 
 def tfp11(space: WeightedSpace, w: int, r: str, c: SparseVector) -> SparseVector:
-    """V[w] × L_r(V Vᵀ)[c]: the target, weighted by similarity to the context."""
+    """The target's vector, weighted by similarity to the context words: V[w] × L_r(V Vᵀ)[c]."""
     return space.lift(r, space.similarities(c), space.row(w))
 
 
@@ -47,7 +47,7 @@ MODELS: dict[str, tuple[Model, ...]] = {
 
 
 def contextualise(space: WeightedSpace, model: Model, occurrence: Occurrence) -> SparseVector:
-    """The sum of the model's vectors over all the context words."""
+    """The target's vector in context: the sum of the model's vectors over all the context words."""
     w = space.lexicon.find(occurrence.target)
     return SparseVector.sum([model(space, w, r, c) for r, c in space.contexts(occurrence).items()])
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-# A product with some rows first copies them, so it costs about three times as much for each cell.
+# Multiplying only selected rows copies them first, so it costs about three times as much for each cell.
 COPY_COST = 3
 MIN_CELLS_TO_TRANSPOSE = 500_000
 
@@ -70,13 +70,13 @@ class SparseMatrix:
         return SparseVector(self.cells.indices[span], self.cells.data[span])
 
     def weighted_sum(self, weights: SparseVector) -> np.ndarray:
-        """weights @ M: a weighted sum of rows."""
+        """The weighted sum of the matrix's rows, weights @ M, as a dense array."""
         if COPY_COST * self.lengths[weights.indices].sum() > self.cells.nnz:
             return weights.dense(self.height + 1) @ self.cells
         return weights.values @ self.cells[weights.indices]
 
     def times(self, vector: SparseVector, rows: np.ndarray | None = None) -> np.ndarray:
-        """M[rows] @ vector, by way of those rows, the vector's columns or every cell: whichever is the least work.
+        """Multiply `rows` of the matrix (default: all) by a vector, by rows, by columns or whole, as is cheapest.
 
         Going by columns makes the ranking of a whole vocabulary up to twice as fast.
         """

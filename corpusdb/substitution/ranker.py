@@ -45,16 +45,16 @@ class Ranker:
 
     @cached_property
     def tagger(self) -> Analyser | None:
-        """What tags and lemmatises the masked model's words. None if the corpus's language has no spaCy model here."""
+        """The analyser that tags and lemmatises the masked model's words, or None if no spaCy model is available."""
         model = self.analyser.model or choose_parser(None, self._corpus, self._common_words)
         return replace(self.analyser, model=model) if model else None
 
     def lemmatised(self, word: str, tag: str | None) -> Word:
-        """A word that was given out of context, such as a candidate, with its lemma."""
+        """Find the lemma of a word that has no context, such as a candidate substitute."""
         return self.counted.lemmatised(word, tag) if self.counted else Word(word, word, tag)
 
     def with_predictions(self, occurrences: Sequence[Occurrence]) -> list[Occurrence]:
-        """The occurrences with the masked model's predictions, if there is one. `scores` and `shortlist` need those."""
+        """Attach the masked model's prediction, if any, to each occurrence, for `scores` and `shortlist`."""
         if self.masked is None:
             return list(occurrences)
         predictions = self.masked.predict([occurrence.slot for occurrence in occurrences])

@@ -1,4 +1,4 @@
-"""Generalised average precision, and how far to trust its mean."""
+"""Generalised average precision (GAP), with a confidence interval and a significance test for its mean."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ RESAMPLING = {"n_resamples": 10_000, "batch": 100}
 
 
 def gap(ranked: np.ndarray, gold: Iterable[float]) -> np.ndarray:
-    """GAP (Kishida 2005), from 0 to 1.
+    """The generalised average precision of a ranking, from 0 to 1 (Kishida 2005).
 
     ranked: (..., candidates), the gold weight of the candidate at each rank, or 0.
     gold:   the weights of all the gold substitutes, whether or not they are candidates.
@@ -22,7 +22,7 @@ def _precision_total(weights: np.ndarray) -> np.ndarray:
 
 
 def bootstrap_interval(values: np.ndarray, seed: int) -> tuple[float, float]:
-    """The 95% percentile interval of the mean."""
+    """The 95% percentile bootstrap interval of the mean of `values`."""
     sample = np.resize(values, max(2, len(values)))  # scipy needs two
     return stats.bootstrap((sample,), np.mean, method="percentile", rng=seed, **RESAMPLING).confidence_interval
 

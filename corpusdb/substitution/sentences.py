@@ -53,8 +53,8 @@ class Analyser:
     """Cuts a user's sentences into words, with lemmas, tags and arcs.
 
     model:     a spaCy model. Without one, a word gets its lemma and tag from `forms`, or else from a dictionary.
-    corpus:    whose rules for cutting and spelling words to follow.
-    relations: other names for some of the parser's relations.
+    corpus:    the corpus whose tokenisation and spelling rules to follow.
+    relations: maps the parser's relation labels to the space's, where they differ.
     """
 
     store: Store

@@ -39,11 +39,11 @@ class SpaceModels:
             return BestModel(self.space, load_auxiliary_spaces(self._store, session, self.name, self.space))
 
     def lexicons(self, model: str) -> list[RowIndex]:
-        """Where a model looks words up. `best` also knows the stop words and rarer words that a window space lacks."""
+        """The row indexes in which a model looks words up. `best` also knows the stop words and rarer words."""
         return [self.space.lexicon, *([self.best.auxiliary.bigrams.lexicon] if model == "best" else [])]
 
     def lemmatised(self, word: str, tag: str | None) -> Word:
-        """The word with its lemma: itself if the space has it with this tag, or else the lemma that it is a form of."""
+        """Lemmatise a word out of context. It is its own lemma if the space has it in this word class."""
         lexicon, plain = self.space.lexicon, Word(word, word, tag)
         row, form = lexicon.find(plain), self.forms.get(word)
         if form is None or (row >= 0 and (tag is None or word_class(lexicon.tags[row]) == word_class(tag))):
@@ -51,7 +51,7 @@ class SpaceModels:
         return Word(word, form.lemma, tag) if row < 0 or word_class(form.tag) == word_class(tag) else plain
 
     def label_of(self, target: Word, model: str) -> tuple[str, str | None]:
-        """The word and tag under which the model knows the target. One that it does not know is an error."""
+        """The word and tag of the target's row in the model's space. An unknown target is an error."""
         for lexicon in self.lexicons(model):
             if (row := lexicon.find(target)) >= 0:
                 return lexicon.words[row], lexicon.tags[row]

@@ -56,7 +56,7 @@ def substitute_file(ranker: Ranker, path: Path, encoding: str, target: str | Non
 
 
 def rank(ranker: Ranker, occurrence: Occurrence, ranking: Ranking) -> pa.Table:
-    """`word` and `score`, the best first. A candidate that the model does not know has no score, and comes last."""
+    """Rank one occurrence's substitutes, best first. Candidates that the model does not know come last, unscored."""
     candidates, own_word = _candidates(ranker, occurrence, ranking)
     (scores,) = ranker.scores(occurrence, candidates, [ranking.model])
     words = candidates.spellings
@@ -73,7 +73,7 @@ def rank(ranker: Ranker, occurrence: Occurrence, ranking: Ranking) -> pa.Table:
 
 
 def _candidates(ranker: Ranker, occurrence: Occurrence, ranking: Ranking) -> tuple[Candidates, str | None]:
-    """The words to score. If they are a space's vocabulary, also the target's word, to leave out of the result."""
+    """The candidates to score and, if they are a space's whole vocabulary, the target word to leave out."""
     tag, own_word = occurrence.target.tag, None
     if ranker.counted and not ranker.masked:
         own_word, tag = ranker.counted.label_of(occurrence.target, ranking.model)

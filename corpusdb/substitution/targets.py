@@ -41,9 +41,9 @@ def find_target(ranker: Ranker, sentence: Sentence, target: str, position: int |
 
 
 def find_targets(ranker: Ranker, path: Path, encoding: str, target: str | None) -> dict[str, Occurrence]:
-    """The occurrence in each line of a file, by line number. In a file of the task's instances, by their ids.
+    """Find the target in each line of a file. Results are keyed by line number or, in a task's file, by instance id.
 
-    A line is a sentence, after its target and a tab unless all share `target`.
+    Each line has a target, a tab and a sentence, or just a sentence if `target` is given.
     """
     first = next((text.strip() for _, text in read_lines(path, encoding, errors="replace") if text.strip()), "")
     if holds_instances(first):

@@ -12,7 +12,7 @@ from corpusdb.spaces.space import Space, positions_in
 from corpusdb.substitution.products import SparseMatrix, SparseVector
 from corpusdb.substitution.words import Candidates, Occurrence, RowIndex
 
-# The one region of a window space, which is its own inverse.
+# A window space has no relations, so all its columns form one region with this name.
 NO_RELATION = ""
 TYPICAL_WORDS = 2000
 # These say little about meaning, and go with nearly every word.
@@ -48,11 +48,11 @@ class WeightedSpace:
         self.regions = dict(zip(runs.values.to_pylist(), map(range, [0, *ends], ends), strict=False))
 
     def row(self, word: int) -> SparseVector:
-        """V[word]"""
+        """The PPMI vector of the word in row `word`, at its original length."""
         return self.unit.row(word).scaled(self.lengths[word])
 
     def weighted_sum(self, words: SparseVector) -> SparseVector:
-        """words @ V for a few words, with the rows at unit length."""
+        """The weighted sum of a few words' unit-length vectors: words @ V."""
         return SparseVector.sum([self.unit.row(word).scaled(weight) for word, weight in zip(*words, strict=True)])
 
     def column(self, relation: str, word: int) -> int:
@@ -62,14 +62,14 @@ class WeightedSpace:
         return region.start + int(found[0]) if word >= 0 and len(found) else -1
 
     def similarities(self, words: SparseVector) -> Callable[[np.ndarray], np.ndarray]:
-        """words @ V Vᵀ, as a function that works out only the entries asked for."""
+        """A function that gives the similarity of any rows to `words`: the entries of words @ V Vᵀ, on demand."""
         return lambda others: self.unit.times(self.weighted_sum(words), others)
 
     def lift(self, relation: str, by_word: Callable[[np.ndarray], np.ndarray], vector: SparseVector) -> SparseVector:
-        """L_relation(by_word) × vector.
+        """Keep the vector's columns in one relation, and weight each by the value that `by_word` gives its word.
 
-        L puts a vector over words into the columns of one relation, and zero elsewhere. Only the entries that meet a
-        value of `vector` are ever needed.
+        This is the paper's L_relation(by_word) × vector, where L puts a vector over words into the columns of one
+        relation. `by_word` is evaluated only where `vector` is not zero.
         """
         part = self.within(relation, vector)
         return part.scaled(by_word(self.column_words[part.indices])) if len(part.indices) else part

@@ -12,7 +12,7 @@ Signals = dict[str, np.ndarray]  # for each signal, its value for each candidate
 def weight_set(kind: str, is_vocabulary: bool) -> str:
     """The name of the weights for a kind of model: `window`, `dependency` or `encoder`.
 
-    A whole vocabulary has its own, as similarity matters more there than among given candidates, which are all alike.
+    Ranking a whole vocabulary has separate weights: similarity matters more there than among near-synonyms.
     """
     return f"{kind} {'vocabulary' if is_vocabulary else 'candidates'}"
 

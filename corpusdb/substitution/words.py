@@ -38,7 +38,7 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True)
 class Occurrence:
-    """The target at `position` among a sentence's words.
+    """One occurrence of a target: a sentence's `words`, and the target's `position` among them.
 
     arcs:       the relation and position of its head (an inverse relation) and of each dependent.
     texts:      each word as it was written, with the space after it.
@@ -115,14 +115,14 @@ class Candidates:
         return self._rows[lexicon]
 
     def cells(self, matrix: SparseMatrix, lexicon: RowIndex) -> SparseMatrix:
-        """The words' rows of a matrix whose rows are those of `lexicon`."""
+        """The candidates' rows of `matrix`, whose row numbers are looked up in `lexicon`."""
         if matrix not in self._cells:
             self._cells[matrix] = SparseMatrix(matrix.cells[self.rows(lexicon)])
         return self._cells[matrix]
 
 
 def word_class(tag: str | None) -> str | None:
-    """NOUN, VERB, ADJ or ADV, or else the tag itself."""
+    """The word class of a part-of-speech tag: NOUN, VERB, ADJ or ADV. Any other tag is returned as it is."""
     return next((name for name, starts in WORD_CLASSES.items() if tag and tag.upper().startswith(starts)), tag)
 
 

@@ -13,7 +13,7 @@ from corpusdb.web.forms import HITS, Form, whole_number
 
 @dataclass(frozen=True)
 class Action(Form):
-    """A button's form. `others` names its further fields, from which `adapt` makes options of the command."""
+    """The form behind a button. `others` names extra fields, which `adapt` turns into options of the command."""
 
     others: str = ""
     adapt: Callable[[FormData], dict[str, Any]] = lambda _: {}
@@ -41,7 +41,7 @@ def _labelled_query(form: FormData) -> dict[str, Any]:
 
 
 def _moved_lines(form: FormData) -> dict[str, Any]:
-    """The options of `label` for the chosen lines. Each has its text, so that an outdated page labels no other line."""
+    """The options of `label` for the selected lines. Their text is sent too, so that a stale page cannot mislabel."""
     positions, lefts, rights = ([*map(str, form.getlist(name))] for name in ("position", "left", "right"))
     if not 0 < len(positions) == len(lefts) == len(rights):
         raise CorpusdbError("Choose the lines to move.")

@@ -45,7 +45,7 @@ class Templates:
         return self._jinja.get_or_select_template(template).render(plain | values)
 
     def view(self, page: Page, *, job: Job | None, is_working: bool, error: str | None, **values: Any) -> str:
-        """A view with its results or, in their place, its progress, its error or its hint."""
+        """Render a view's page with its results or, failing those, its progress, its error or its hint."""
         shown = job.result if job and not is_working and not error else None
         rows, has_more = page.rows(shown["table"]) if shown and shown["table"] is not None else ([], False)
         return self.render(

@@ -17,7 +17,7 @@ SLOW = 5  # seconds, after which other pages show a job too
 
 @dataclass(eq=False, kw_only=True)
 class Job(Watcher):
-    """A command that is running or has ended. `page` is the address that shows it, or None if it writes."""
+    """A command that is running or has ended. `page` is the URL of its result, or None if the command writes."""
 
     command: str
     page: str | None
@@ -60,7 +60,7 @@ class Jobs:
         log.addFilter(_tell_watcher)
 
     def start(self, command: str, page: str | None, work: Callable[[], Any], key: Hashable = None) -> Job:
-        """Start the work, unless a job with the same key has its result or is on the way to it."""
+        """Run `work` in a new thread, or return the job with the same `key` if it is running or has succeeded."""
         with self._lock:
             for job in self._jobs.values():
                 if key is not None and job.key == key and not (job.error or job.is_cancelled):

@@ -24,7 +24,7 @@ def only(values: Values, names: str) -> dict[str, Any]:
 
 
 def lines_url(values: Values, **more: Any) -> str:
-    """The concordance of the page's target, in its subcorpus."""
+    """The URL of the concordance of the page's target, in the same subcorpus."""
     chosen = only(values, "target corpus where sense forms match_case") | more
     return url("/kwic", chosen, forms=None if chosen.get("sense") else chosen.get("forms"))
 
@@ -78,7 +78,7 @@ def neighbour(row: Row, values: Values) -> Links:
 
 
 def sides(row: Row, values: Values) -> Links:
-    """A word in the two sides of a comparison."""
+    """Link a row of `keywords` or `change` to the word's concordance on each side of the comparison."""
     is_rest = "where" in values and "reference" not in values
     rest = f"({values['where']}) IS NOT TRUE" if is_rest else None
     other = {"corpus": values.get("reference", values.get("corpus")), "where": values.get("reference_where", rest)}
@@ -94,7 +94,7 @@ def sides(row: Row, values: Values) -> Links:
 
 
 def group(row: Row, values: Values) -> Links:
-    """A target's hits in one group, which the row's `condition` chooses."""
+    """Link a row's hit count to the concordance of its group, which the row's `condition` selects."""
     if "condition" not in row:  # a word that rose or fell
         return {
             "target": url("/trends", only(values, "by corpus where"), targets=row["target"]),
@@ -107,7 +107,7 @@ def group(row: Row, values: Values) -> Links:
 
 
 def position(row: Row, values: Values) -> Links:
-    """In any table, a token's position leads to its text."""
+    """Link a row's token position, in any table, to the text around it."""
     return {name: url("/text", position=row[name]) for name in ("position", "start") if type(row.get(name)) is int}
 
 

@@ -17,7 +17,7 @@ MAX_PAGE = 10**9
 
 @dataclass
 class Page:
-    """A view as one address asks for it.
+    """A request for a view, as parsed from its URL.
 
     given: the options in the address.
     part:  "page", or else "panel" for the results alone, or "card" for a short form of them.
@@ -44,7 +44,7 @@ class Page:
 
     @property
     def values(self) -> dict[str, Any]:
-        """The command's options."""
+        """The options to run the command with: those in the URL, over the view's defaults."""
         if self.path == "/kwic" and (self.given.get("by") or self.given.get("whole_sentence")):
             return self.given  # neither goes with the page's default window
         return {**self.view.defaults, **self.given}
@@ -66,7 +66,7 @@ class Page:
 
     @property
     def bounds(self) -> dict[str, int]:
-        """The options that keep the command's work to this page, and one row more to tell whether there is a next."""
+        """The `limit` and `offset` that fetch this page's rows, plus one to tell whether there is a next page."""
         takes = self.view.command.parameters
         if self.size is None or "limit" not in takes:
             return {}
@@ -77,7 +77,7 @@ class Page:
         )
 
     def rows(self, table: Table) -> tuple[list[dict[str, Any]], bool]:
-        """This page's rows of the table that `bounds` gave, and whether more follow."""
+        """This page's rows from a table fetched with `bounds`, and whether more rows follow."""
         if self.size is None:
             return table.to_list(), False
         start = 0 if "offset" in self.bounds else self.offset
@@ -88,7 +88,7 @@ class Page:
         return links.url(self.path, self.given, **({"page": self.number} if self.number > 1 else {}) | changes)
 
     def tab(self, path: str, **changes: Any) -> str:
-        """Another view of the same word and subcorpus."""
+        """The URL of the view at `path`, for the same word and subcorpus as this page."""
         word = self.given.get("target") or self.given.get("word") or next(iter(self.given.get("targets", [])), None)
         carried = dict.fromkeys(["target", "word", "targets"], word) if "/substitute" not in (path, self.path) else {}
         carried |= links.only(self.given, "corpus where forms reference_where")

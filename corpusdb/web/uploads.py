@@ -25,7 +25,7 @@ def saved_uploads(values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def _save(upload: UploadFile, folder: Path) -> Path:
-    """A file keeps its name, which becomes its document's, but no part of its path."""
+    """Save an upload in `folder` under its base name, which becomes the document's name, and return the path."""
     name = _UNSAFE.sub("_", PureWindowsPath(upload.filename or "").name) or "upload"  # it splits at both slashes
     path = Path(tempfile.mkdtemp(dir=folder), name) if (folder / name).exists() else folder / name
     with path.open("xb") as file:

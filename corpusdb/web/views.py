@@ -24,7 +24,7 @@ class View(Form):
     """A page that shows the result of one command. Its template in views/ is named after its path, or is table.html.
 
     needs:    the options of which one must be given, or there is nothing to show but `hint`. Default: required ones.
-    defaults: where the page's differ from the command's.
+    defaults: the options whose default on this page differs from the command's.
     load:     what to fetch, if that is not just the command's table.
     rows:     how many go on one page, or None for all. `card` is how many go on a card on another page.
     """

@@ -1,4 +1,4 @@
--- Up to `size` tokens from all through the scope's corpus, each of another word. Content words come first.
+-- A random sample of up to $size tokens of the corpus, each of a different word. Content words come first.
 WITH texts AS (
     SELECT
         start,

@@ -1,4 +1,4 @@
--- The types that are features, by label. A pseudoword takes the place of its parts wherever they occur.
+-- Map each word type to its feature label. The real words that make up a pseudoword all map to the pseudoword.
 -- Reads `candidates`.
 SELECT
     types.type_id,

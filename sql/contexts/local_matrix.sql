@@ -1,4 +1,4 @@
--- The word matrix of a target's own corpus: how often each feature stands in the window of each other.
+-- The local word matrix: how often each feature occurs in the window of each other, in the text around the hits.
 -- Reads `local_tokens` and `features`.
 WITH coded AS MATERIALIZED (
     SELECT

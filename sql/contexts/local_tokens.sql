@@ -1,5 +1,5 @@
--- Make the table `local_tokens`, a target's own small corpus, and list its features, commonest first.
--- It has the whole document of an instance that came with a context of its own, and the window of any other hit.
+-- Make the table `local_tokens`, the text around a target's hits, and list its features, commonest first.
+-- It has the whole document of an instance that came from a labelled file, and the window of any other hit.
 -- Reads `hits`, `window_tokens` and `feature_types`.
 CREATE OR REPLACE TEMP TABLE local_tokens AS
 WITH given_documents AS (

@@ -1,4 +1,4 @@
--- The hits that are written as a name: with a capital, though a word stands just before. Reads `context_tokens`.
+-- The hits that look like proper names: capitalised, and right after a word of their sentence. Reads `context_tokens`.
 SELECT
     hit,
     'name' AS feature,

@@ -1,4 +1,4 @@
--- One row of a space for each word: the first, if it has several with other tags or capitals. Reads `space_labels`.
+-- Map each word to its row in a space: the first, if it has rows with several tags or cases. Reads `space_labels`.
 SELECT
     as_word(word) AS word,
     min(id) AS id

@@ -1,4 +1,4 @@
--- The instances in the scope of some targets, where their labels do not come from a model.
+-- The gold-labelled instances of $targets in the scope: those labelled by people, by files or as pseudowords.
 -- `item` is the target as its file named it, such as hard-a. Not every corpus has that column.
 WITH labelled AS MATERIALIZED (
     SELECT * FROM instances

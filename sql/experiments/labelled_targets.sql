@@ -1,4 +1,4 @@
--- The targets that have labels from outside the models.
+-- The targets that have gold labels: from people, from the corpus's files, or as pseudowords.
 SELECT DISTINCT
     corpus,
     target

@@ -1,5 +1,5 @@
--- The `hits` to give vectors for. With `only_instances`, a target whose instances came with the corpus, or that is a
--- pseudoword, stands for those and for any that a person has labelled since.
+-- The `hits` to give vectors for. With $only_instances, if the target is a pseudoword or its instances came with the
+-- corpus, keep only those instances and any hits that a person has labelled since.
 WITH labelled AS MATERIALIZED (
     SELECT
         position,

@@ -1,4 +1,4 @@
--- The lines that the page holds: a random sample, which includes the $mapped ones, and the $typical ones.
+-- The report's concordance: a random sample that includes the positions on the map ($mapped), plus the $typical lines.
 -- Reads hit_senses.
 SELECT
     hit,

@@ -1,4 +1,4 @@
--- The first and last value of a column in each sense. Reads assigned and regions.
+-- The earliest and latest date of each sense, from the metadata column $column. Reads assigned and regions.
 WITH dated AS (
     SELECT
         sentence,

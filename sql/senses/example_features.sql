@@ -1,4 +1,4 @@
--- What makes the sentence around an occurrence fit to quote, for the occurrences that describe each sense.
+-- For each sampled occurrence, the features that decide whether its sentence makes a good dictionary example.
 -- Reads example_sentences, example_tokens, telling_words and vocabulary.
 WITH around AS (
     SELECT

@@ -5,7 +5,7 @@ WITH found AS MATERIALIZED (
     SELECT * FROM grammar_patterns
     UNION ALL
     SELECT * FROM word_order_patterns
-    -- A parse says more about a function word than its place does.
+    -- For a single function word, prefer the dependency pattern where the hit has one.
     WHERE NOT (is_function AND words = 1 AND hit IN (SELECT grammar_patterns.hit FROM grammar_patterns))
 ),
 

@@ -1,5 +1,5 @@
--- The occurrences at some positions, or all, before $origin and $annotator label them. Each has the label that counts,
--- this annotator's own label, and the senses that other people gave. Reads assigned and working_labels.
+-- The current labels of the occurrences at $positions, or of all: the highest-ranking label, the one by $origin and
+-- $annotator (own_sense, own_source), and the senses that other people gave. Reads assigned and working_labels.
 SELECT
     assigned.position,
     assigned.length,

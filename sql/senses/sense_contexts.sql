@@ -1,4 +1,4 @@
--- The tokens in and around the occurrences that describe each sense. Reads sense_sample and near_tokens.
+-- The tokens in and around each sampled occurrence, with its sense. Reads sense_sample and near_tokens.
 SELECT
     sense_sample.sense,
     near_tokens.*,

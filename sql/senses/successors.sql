@@ -1,5 +1,5 @@
 -- For each of the $corrected senses, the new cluster that most of its occurrences went to, from the largest overlap.
--- A sense that is not among the $old_clusters must also fill half of the new one. Reads assigned and new_clusters.
+-- A sense that is not among the $old_clusters must also fill over half of the cluster. Reads assigned and new_clusters.
 WITH largest AS (
     SELECT
         assigned.sense,

@@ -1,11 +1,11 @@
--- A sense's telling words are at least twice as frequent around it as around the other senses.
+-- Each sense's distinctive context words: those at least twice as frequent around it as around the other senses.
 -- They are ranked by log-likelihood against the corpus, which also works for a word with one sense.
 -- Reads sense_contexts and vocabulary.
 WITH own_words AS (
     SELECT word FROM sense_contexts
     WHERE distance = 0
     GROUP BY word
-    -- A query with a wildcard matches many words, and the rare ones are not its own.
+    -- A wildcard query matches many words. Only its frequent ones count as the target itself.
     QUALIFY 100 * count(*) >= sum(count(*)) OVER ()
 ),
 
@@ -37,7 +37,7 @@ scored AS (
     INNER JOIN vocabulary ON margins.word = vocabulary.word AND vocabulary.corpus = $corpus
     WHERE
         has_letter(margins.word) AND NOT list_contains($stop_words, margins.word)
-        AND (margins.observed > 1 OR margins.sense_total < 200) -- once is chance, but a rare sense has nothing more
+        AND (margins.observed > 1 OR margins.sense_total < 200) -- words seen once count only for a rare sense
         AND margins.observed * margins.elsewhere_total >= 2 * margins.elsewhere * margins.sense_total
         AND margins.observed * $tokens >= vocabulary.frequency * margins.sense_total
 )

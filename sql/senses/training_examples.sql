@@ -1,4 +1,4 @@
--- What the tagger may learn from: the trusted labels that count, and the more confident half of each cluster.
+-- The tagger's training examples: labels from people and files, and the more confident half of each cluster.
 -- Reads working_labels.
 WITH best AS (
     SELECT * FROM working_labels

@@ -1,4 +1,4 @@
--- Candidates for each sense's typical lines: confident ones that show many of its telling words, best first, and from
+-- Candidates for each sense's typical lines: confident ones with many of its distinctive words, best first, and from
 -- different documents where possible. Reads assigned, sense_contexts and telling_words.
 WITH near AS (
     SELECT DISTINCT

@@ -1,4 +1,4 @@
--- Some words as they are nearly always written, such as Tisch for tisch. Reads scope_types.
+-- The usual capitalisation of each of $words (over 90% of its tokens), such as Tisch for tisch. Reads scope_types.
 SELECT
     word,
     form

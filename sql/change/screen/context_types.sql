@@ -1,6 +1,6 @@
--- The types that count as context, each with its row among the vectors. A word of the space counts anywhere in the
--- window. The $frames commonest others, which are function words and punctuation, count only next to the word: they
--- have two rows each after the space's $height, for standing before it and after it.
+-- Map each word type that can be a context word to its row of the context vectors. A word of the space counts anywhere
+-- in the window. The $frames commonest other words (function words and punctuation) count only when adjacent: each
+-- has two rows after the space's $height rows, one for standing before the ranked word and one for after it.
 -- Reads `candidates`, `scope_types` and `space_rows` (row_id, word), in which a word's commonest row comes first.
 SELECT
     candidates.type_id,

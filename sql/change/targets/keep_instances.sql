@@ -1,4 +1,4 @@
--- A target whose instances came with the corpus stands for those alone. Reads `hits`.
+-- If the corpus came with labelled instances of $target, keep only those among the `hits`.
 CREATE OR REPLACE TEMP TABLE hits AS
 WITH given AS (
     SELECT position FROM labels

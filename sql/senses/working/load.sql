@@ -14,7 +14,7 @@ SELECT
 FROM labels
 WHERE corpus = $corpus AND target = $target AND len(senses) > 0;
 
--- Each occurrence with the label that counts, if it has one, as `instances` will show it once the labels are saved.
+-- Each occurrence with its highest-ranking label, if any, as `instances` will show it once the labels are saved.
 CREATE OR REPLACE TEMP VIEW assigned AS
 SELECT
     hits.*,

@@ -1,5 +1,5 @@
--- `changed_labels` replace those that the same origin and annotator gave the same occurrences. A NULL sense withdraws
--- a label. Reads changed_labels and hits, and changes working_labels.
+-- Apply `changed_labels` to working_labels, replacing earlier labels by the same $origin and $annotator on the same
+-- occurrences. A NULL sense withdraws a label. Reads changed_labels and hits.
 DELETE FROM working_labels
 WHERE
     origin = $origin AND annotator IS NOT DISTINCT FROM $annotator::VARCHAR

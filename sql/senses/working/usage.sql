@@ -1,4 +1,5 @@
--- How each origin uses each sense, in the whole corpus. Reads working_labels and hits.
+-- For each label origin and sense: whether it has labels on the hits, elsewhere, and from a source other than a query.
+-- Reads working_labels and hits.
 SELECT
     origin,
     sense,
