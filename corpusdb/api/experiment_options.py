@@ -10,7 +10,6 @@ from corpusdb.api.parameters import File, Names
 from corpusdb.errors import CorpusdbError, check_choice
 
 Numbers = int | str | Sequence[int | str]
-PAPER_VECTORS = "c1,c2,c2n"
 
 
 def check_files(plot: File | None, key: File | None = None, settings: int = 1, overwrite: bool = False) -> None:
@@ -38,13 +37,13 @@ def names_in(values: Names | None) -> list[str]:
 
 def vectors_in(values: Any, encoder: str | None) -> tuple[list[str], "contexts.VectorTable | None"]:
     """Split --vectors into recipe names and the user's own table of vectors, if any, whose recipe is named `own`."""
+    if values is None:
+        values = "c1,c2,c2n" if encoder is None else "best"
     several = values if isinstance(values, list | tuple) else [values]
     tables = [value for value in several if not isinstance(value, str)]
     if len(tables) > 1:
         raise CorpusdbError("--vectors takes one table of your own vectors, with the columns `position` and `vector`.")
     names = names_in([value if isinstance(value, str) else "own" for value in several])
-    if encoder is not None and names == names_in(PAPER_VECTORS):  # the default, which has no use for an encoder
-        names = ["best"]
     return names, contexts.VectorTable.of(tables[0]) if tables else None
 
 

@@ -9,7 +9,6 @@ from corpusdb import counts, experiments, learners, report, store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, flattened
 from corpusdb.api.experiment_options import (
-    PAPER_VECTORS,
     Numbers,
     check_files,
     check_learner,
@@ -28,7 +27,9 @@ Targets = Annotated[p.Names, Option("Labelled targets. Default: all of them.", "
 Vectors = Annotated[
     Any,
     Option(
-        "c1, c2, c2n, best, or parts such as c1:tfidf+topic. With --encoder, the default is best.", "V", repeats=True
+        "c1, c2, c2n, best, or parts such as c1:tfidf+topic. Default: c1,c2,c2n, or best with --encoder.",
+        "V",
+        repeats=True,
     ),
 ]
 Metrics = Annotated[p.Names, Option("How K-Means measures distance: l2 or cosine.", "M", repeats=True)]
@@ -43,7 +44,7 @@ class Experiments(Base):
     def geometry(
         self,
         *targets: Targets,
-        vectors: Vectors = PAPER_VECTORS,
+        vectors: Vectors = None,
         plot: p.Plot = None,
         corpus: p.Corpus = None,
         where: p.Where = None,
@@ -75,7 +76,7 @@ class Experiments(Base):
     def disambiguate(
         self,
         *targets: Targets,
-        vectors: Vectors = PAPER_VECTORS,
+        vectors: Vectors = None,
         learner: Annotated[
             Any, Option("A classifier, such as logistic. Default: rocchio, and svm for best.", "L")
         ] = None,
@@ -120,7 +121,7 @@ class Experiments(Base):
     def discriminate(
         self,
         *targets: Targets,
-        vectors: Vectors = PAPER_VECTORS,
+        vectors: Vectors = None,
         metric: Metrics = METRICS,
         learner: Annotated[
             Any, Option("A clusterer, such as spectral. Default: kmeans, and merged for best.", "L")
@@ -200,7 +201,7 @@ class Experiments(Base):
         self,
         *targets: Targets,
         name: Annotated[str, Option("The name to save the scores under.", "EXPERIMENT")],
-        vectors: Vectors = PAPER_VECTORS,
+        vectors: Vectors = None,
         learner: Annotated[
             p.Names | None, Option("Classifiers and clusterers. Default: the usual one of each.", "L", repeats=True)
         ] = None,

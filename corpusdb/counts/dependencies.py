@@ -6,10 +6,10 @@ from corpusdb.counts.schemes import schemes_of
 from corpusdb.errors import CorpusdbError
 from corpusdb.languages import StopWords, load_stop_words
 from corpusdb.progress import log, progress
-from corpusdb.store.directory import Transaction
 from corpusdb.store.entries import Entry
 from corpusdb.store.manifest import check_name
 from corpusdb.store.scope import Scope
+from corpusdb.store.transaction import Transaction
 
 MEMORY_PER_TOKEN = 1000
 MAX_TOKENS_AT_ONCE = 2_000_000

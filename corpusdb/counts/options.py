@@ -10,7 +10,7 @@ from corpusdb.counts.pairs import WindowSettings, count_windows
 from corpusdb.errors import CorpusdbError
 from corpusdb.languages import load_stop_words
 from corpusdb.progress import log
-from corpusdb.store.directory import Transaction
+from corpusdb.store.transaction import Transaction
 
 _THRESHOLDS = ("min_frequency", "min_feature_frequency")
 

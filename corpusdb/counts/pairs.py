@@ -15,12 +15,12 @@ from corpusdb.counts.window import Window, require_unit
 from corpusdb.errors import CorpusdbError
 from corpusdb.languages import StopWords, load_stop_words
 from corpusdb.progress import log
-from corpusdb.store.directory import Transaction
 from corpusdb.store.entries import Entry
 from corpusdb.store.folder import RESUME, SCRATCH
 from corpusdb.store.manifest import check_name
 from corpusdb.store.saved_tables import digest
 from corpusdb.store.scope import Scope
+from corpusdb.store.transaction import Transaction
 from corpusdb.threads import cores, map_ahead
 from corpusdb.workers import executor, run_all
 

@@ -18,7 +18,7 @@ import pyarrow.compute as pc
 from corpusdb.arrays import ranges, starts_of
 from corpusdb.ingest.pairing import NONE, digests, is_part, joined, pair, runs, with_spaces
 from corpusdb.ingest.stored import StoredCorpus
-from corpusdb.store.directory import Transaction
+from corpusdb.store.transaction import Transaction
 
 # What an old and a new sentence must share to be paired, the surest first. `before` and `after` are its neighbours.
 _CONTEXTS = ("name before after", "before after", "before", "after", "name", "")

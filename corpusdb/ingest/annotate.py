@@ -14,8 +14,9 @@ from corpusdb.ingest.shard import StagedShard, stage
 from corpusdb.ingest.stored import StoredCorpus
 from corpusdb.languages import has_dictionary
 from corpusdb.progress import log, progress
-from corpusdb.store.directory import Store, Transaction
+from corpusdb.store.directory import Store
 from corpusdb.store.folder import RESUME
+from corpusdb.store.transaction import Transaction
 from corpusdb.workers import Workers
 
 

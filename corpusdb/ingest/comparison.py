@@ -18,7 +18,7 @@ from corpusdb.progress import log
 from corpusdb.readers.batch import Batch, TextBatch, stacked
 from corpusdb.readers.notes import Notes, listed
 from corpusdb.readers.spool import Spool
-from corpusdb.store.directory import Transaction
+from corpusdb.store.transaction import Transaction
 
 
 class Comparison:

@@ -11,8 +11,8 @@ import pyarrow.parquet as pq
 from corpusdb.progress import log
 from corpusdb.readers.column_types import MISSING
 from corpusdb.readers.columns import free_names
-from corpusdb.store.directory import Transaction
 from corpusdb.store.entries import File
+from corpusdb.store.transaction import Transaction
 from corpusdb.store.views import column_types, common_type
 
 MAX_EXACT = 2**53  # beyond it, a DOUBLE skips whole numbers

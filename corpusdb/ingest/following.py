@@ -14,8 +14,8 @@ from corpusdb.ingest.alignment import Stretches, Text, moved_spans
 from corpusdb.ingest.pairing import NONE, group_numbers
 from corpusdb.progress import log
 from corpusdb.readers.batch import stacked
-from corpusdb.store.directory import Transaction
 from corpusdb.store.entries import Entry
+from corpusdb.store.transaction import Transaction
 
 
 def follow_labels(

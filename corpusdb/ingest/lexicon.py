@@ -8,10 +8,10 @@ import pyarrow as pa
 from corpusdb.ingest.shard import StagedShard, write_tokens
 from corpusdb.languages import dictionary_lemmas, language_of
 from corpusdb.progress import log, progress
-from corpusdb.store.directory import Transaction
 from corpusdb.store.entries import File
 from corpusdb.store.schema.corpora import CorpusInfo
 from corpusdb.store.sql import Sql, exact_paths
+from corpusdb.store.transaction import Transaction
 from corpusdb.workers import Workers
 
 FORMS_PER_STEP = 20_000

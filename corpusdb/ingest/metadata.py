@@ -24,10 +24,10 @@ from corpusdb.progress import log, progress
 from corpusdb.readers import ColumnTypes
 from corpusdb.readers.columns import DOCUMENT_COLUMNS, free_names
 from corpusdb.readers.notes import listed
-from corpusdb.store.directory import Transaction
 from corpusdb.store.entries import Entry, File
 from corpusdb.store.schema.corpora import CorpusInfo
 from corpusdb.store.scope import Scope
+from corpusdb.store.transaction import Transaction
 from corpusdb.store.views import column_types, shown_names
 
 # A rule has its `kind` and the `columns` that it writes. A "sheet" also has its `key` column and the `sha256` of its

@@ -31,11 +31,12 @@ from corpusdb.readers.notes import Notes
 from corpusdb.readers.options import MAX_DOCUMENT_LIMIT, MIN_DOCUMENT_LIMIT
 from corpusdb.readers.source import source_name
 from corpusdb.readers.spool import Spool
-from corpusdb.store.directory import Store, Transaction
+from corpusdb.store.directory import Store
 from corpusdb.store.entries import Entry
 from corpusdb.store.manifest import check_name
 from corpusdb.store.schema.corpora import CorpusInfo
 from corpusdb.store.scope import Scope
+from corpusdb.store.transaction import Transaction
 from corpusdb.table import Table
 from corpusdb.threads import cores
 from corpusdb.workers import Workers

@@ -19,8 +19,8 @@ from corpusdb.ingest.pairing import NONE, at, group_numbers
 from corpusdb.ingest.stored import StoredCorpus
 from corpusdb.ingest.writing import append_batches
 from corpusdb.readers.batch import TokenBatch
-from corpusdb.store.directory import Transaction
 from corpusdb.store.manifest import Manifest
+from corpusdb.store.transaction import Transaction
 from corpusdb.workers import Workers
 
 BYTES_PER_TOKEN = 5

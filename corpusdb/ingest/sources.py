@@ -18,8 +18,8 @@ from corpusdb.readers.batch import stacked
 from corpusdb.readers.files import find_files, is_on_disk
 from corpusdb.readers.notes import Notes, listed
 from corpusdb.readers.source import source_name
-from corpusdb.store.directory import Transaction
 from corpusdb.store.folder import sha256_of
+from corpusdb.store.transaction import Transaction
 
 _ARCHIVE_MEMBER = re.compile(r"(?i)(?<=\.)(zip|tar|tgz|tbz2|txz|gz|bz2|xz)[/\\].*")
 

@@ -13,8 +13,8 @@ import pyarrow.parquet as pq
 from corpusdb.ingest.pairing import document_texts
 from corpusdb.ingest.shard import TYPE_COLUMNS, beside
 from corpusdb.readers.batch import TokenBatch, stacked
-from corpusdb.store.directory import Transaction
 from corpusdb.store.entries import File
+from corpusdb.store.transaction import Transaction
 
 _NO_DOCUMENTS = pa.schema(
     dict.fromkeys(("document", "start", "tokens"), pa.int64()) | dict.fromkeys(("source", "name"), pa.string())

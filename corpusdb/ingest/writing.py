@@ -12,10 +12,10 @@ from corpusdb.ingest.lexicon import index_shards
 from corpusdb.ingest.shard import StagedShard, beside, stage, write_table
 from corpusdb.ingest.tokenise import Tokeniser
 from corpusdb.readers.batch import TextBatch, TokenBatch
-from corpusdb.store.directory import Transaction
 from corpusdb.store.entries import File
 from corpusdb.store.labels import append_labels
 from corpusdb.store.manifest import Manifest
+from corpusdb.store.transaction import Transaction
 from corpusdb.workers import Workers
 
 

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from corpusdb.spaces.space import Space
-from corpusdb.store.directory import Transaction
 from corpusdb.store.entries import Entry
 from corpusdb.store.manifest import check_name
+from corpusdb.store.transaction import Transaction
 
 CORPUS_STATE = ("corpus", "corpus_id", "tokens", "is_outdated")
 

@@ -16,10 +16,11 @@ from corpusdb.progress import log
 from corpusdb.spaces.dense import save_dense
 from corpusdb.spaces.load import load_space
 from corpusdb.spaces.space import Space
-from corpusdb.store.directory import Store, Transaction
+from corpusdb.store.directory import Store
 from corpusdb.store.folder import DATA, SCRATCH
 from corpusdb.store.scope import Scope
 from corpusdb.store.session import Session
+from corpusdb.store.transaction import Transaction
 
 
 @dataclass(frozen=True)

@@ -212,7 +212,7 @@ def test_no_hits_keep_the_columns_and_say_what_may_be_meant(owls):
         ("owl", {"sense": "bird"}, "no saved senses"),
         ("owl", {"by": "decade"}, "no metadata column 'decade'"),
         ("owl", {"by": "year", "sample": 5}, "--by counts every hit"),
-        ("owl", {"by": "year", "window": 3}, "--by counts every hit.*--window"),
+        ("owl", {"by": "year", "window": 3}, "--show, --window or"),
         ("owl", {"window": 1001}, "from 0 to 1,000"),
         ("owl", {"sample": 0}, "1 or more"),
     ],
