@@ -6,7 +6,7 @@ PEERS ?= quanteda
 DATA ?= ../shared/data
 CONDA ?= micromamba
 
-.PHONY: demo test lint check-package reference bench bench-search bench-ingest bench-scaling kills results
+.PHONY: demo test lint check-package reference bench bench-search bench-ingest bench-scaling kills sequences results
 
 demo: .venv/.core
 	rm -rf demo-db
@@ -59,6 +59,11 @@ results: .venv/.dev
 
 kills: .venv/.dev
 	$(BIN)/python benchmarks/kills.py
+
+# The state machine at length, and the same on real text: a database built in many steps against one built in one.
+sequences: .venv/.dev
+	$(BIN)/python benchmarks/main_job.py $(DATA)/state-of-the-union/texts
+	$(BIN)/python benchmarks/sequences.py --reads 1
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
