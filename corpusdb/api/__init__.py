@@ -5,6 +5,7 @@ The packages that they call are loaded on first use, so that a quick command doe
 
 from pathlib import Path
 
+from corpusdb.api.colleagues import Colleagues
 from corpusdb.api.comparison import Comparison
 from corpusdb.api.docstrings import document
 from corpusdb.api.experiments import Experiments
@@ -32,6 +33,7 @@ class Database(
     Sketches,
     Queries,
     Senses,
+    Colleagues,
     Reports,
     Comparison,
     Spaces,

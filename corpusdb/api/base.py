@@ -1,11 +1,11 @@
 """What every group of methods shares."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Self
 
-from corpusdb import search, store
+from corpusdb import search, senses, store
 
 
 class Base:
@@ -41,6 +41,11 @@ class Base:
             yield search.Occurrences(
                 session, target, corpus=corpus, where=where, sense=sense, forms=as_list(forms)
             ).store()
+
+    def _labelling(
+        self, target: str, corpus: str | None, where: str | None, forms: str | Sequence[str] | None
+    ) -> AbstractContextManager["senses.Labelling"]:
+        return senses.open_labelling(self._store, target, corpus, where, as_list(forms))
 
 
 def as_list(values: str | Sequence[str] | None) -> list[str]:

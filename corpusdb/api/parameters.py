@@ -43,6 +43,7 @@ Limit = Annotated[int | None, LIMIT.option]
 MinCount = Annotated[int, Option("Leave out what occurs fewer times than this.", "N", minimum=1)]
 MinDocuments = Annotated[int, Option("Leave out what occurs in fewer documents than this.", "N", minimum=1)]
 Pos = Annotated[Names | None, Option("Keep to these parts of speech, such as NOUN,ADJ or N.*", "TAG,...")]
+Export = Annotated[File | None, Option("Write the lines to a new CSV file, for `label`.", "FILE")]
 Overwrite = Annotated[bool, Option("Replace the file if it exists.")]
 Plot = Annotated[File | None, Option("Draw the results: .png, .svg or .pdf.", "FILE")]
 

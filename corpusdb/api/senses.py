@@ -1,8 +1,7 @@
 """Find, name, correct and tag the senses of a word."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
-from typing import Annotated, Any, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 import corpusdb
 from corpusdb import senses
@@ -10,12 +9,10 @@ from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list
 from corpusdb.errors import CorpusdbError
 from corpusdb.options import Option, command
-from corpusdb.readers.options import DataFrame
 from corpusdb.table import Table
 
 TYPICAL_LINES = 3
 _Vectors = Annotated[str | None, Option("The context vectors, as `discriminate` takes them. Default: best.", "V")]
-_Export = Annotated[p.File | None, Option("Write the lines to a new CSV file, for `label`.", "FILE")]
 
 
 class Senses(Base):
@@ -46,7 +43,7 @@ class Senses(Base):
         by: p.By = None,
         lines: Annotated[int, Option("Typical lines for each sense.", "N", minimum=0, maximum=1000)] = TYPICAL_LINES,
         stop_words: p.StopList = None,
-        export: _Export = None,
+        export: p.Export = None,
         overwrite: p.Overwrite = False,
     ) -> Table:
         """Find, save and show the senses of a word.
@@ -121,78 +118,6 @@ class Senses(Base):
         with self._labelling(target, corpus, where, forms) as labelling:
             return Table(senses.sense_map(labelling, senses.Settings(), points))
 
-    @command(p.SENSES, "review db bank --outliers")
-    def review(
-        self,
-        target: p.Target,
-        *,
-        corpus: p.Corpus = None,
-        where: p.Where = None,
-        forms: p.Forms = None,
-        sense: p.Sense = None,
-        outliers: Annotated[
-            bool, Option("Keep to the lines that fit no cluster. Rare senses are often among them.")
-        ] = False,
-        offset: Annotated[int, Option("Skip this many lines.", "N", minimum=0)] = 0,
-        limit: p.Limit = None,
-        export: _Export = None,
-        overwrite: p.Overwrite = False,
-    ) -> Table:
-        """List the lines of a word with their saved senses, least certain first.
-
-        Columns: `sense`, `confidence`, `left`, `match`, `right`, `position`, `origin`, `document` and `outlier_group`.
-        """
-        sheet = senses.sheet_path(export, overwrite)
-        with self._labelling(target, corpus, where, forms) as labelling:
-            review = senses.Review(labelling, sense=sense, outliers=outliers)
-            return Table(review.lines(offset, limit), [review.note, *review.export(sheet, offset)])
-
-    @command(p.SENSES, 'label db run "run out" --sense "use up"')
-    def label(
-        self,
-        target: p.Target,
-        source: Annotated[
-            p.File | DataFrame | Sequence[int],
-            Option(
-                "A sheet with the columns position and sense. Or, with --sense, a phrase or query that includes "
-                "the target, or positions with commas between.",
-                "SHEET|QUERY",
-            ),
-        ],
-        *,
-        sense: Annotated[str | None, Option('The sense for the query\'s lines. "" withdraws labels.', "NAME")] = None,
-        annotator: Annotated[
-            str | None, Option("Who gave these labels. They stand beside other people's, and replace none.", "NAME")
-        ] = None,
-        origin: Annotated[
-            Literal["user", "model"], Option("Give model for predictions, which are never taken as the truth.")
-        ] = "user",
-        corpus: p.Corpus = None,
-        where: p.Where = None,
-        forms: p.Forms = None,
-        all: Annotated[
-            bool, Option("Also save a sheet's unchanged lines as yours. With a query, also replace your other labels.")
-        ] = False,
-        overwrite: Annotated[bool, Option("Replace your earlier labels, even those from another sheet.")] = False,
-        encoding: p.Encoding = "utf-8",
-    ) -> Table:
-        """Correct senses: from a spreadsheet, or for all the lines that match a query.
-
-        In Python, `source` may also be a list of positions, or a data frame in place of a sheet. With `sense`, a data
-        frame needs only `position`, so it may be some rows of `kwic` or `review`.
-
-        Columns: `sense`, and the number of `instances` that were given it.
-        """
-
-        def correct() -> Table:
-            with self._labelling(target, corpus, where, forms) as labelling:
-                corrections = senses.Corrections(labelling, origin, annotator, take_all=all, overwrite=overwrite)
-                counts = corrections.read(source, sense, encoding).apply()
-                labelling.save()
-                return counts
-
-        return senses.retried(correct)
-
     @command(p.SENSES, "tag db bank --limit 20")
     def tag(
         self,
@@ -206,7 +131,7 @@ class Senses(Base):
         encoder: p.Encoder = None,
         seed: p.Seed = 0,
         limit: p.Limit = None,
-        export: _Export = None,
+        export: p.Export = None,
         overwrite: p.Overwrite = False,
     ) -> Table:
         """Learn from your labels and tag every other occurrence, least certain first.
@@ -269,11 +194,6 @@ class Senses(Base):
         """
         with self._labelling(target, corpus, where, forms) as labelling:
             return senses.entry_table(labelling, output, overwrite, examples, date)
-
-    def _labelling(
-        self, target: str, corpus: str | None, where: str | None, forms: p.Names | None
-    ) -> AbstractContextManager["corpusdb.senses.Labelling"]:
-        return senses.open_labelling(self._store, target, corpus, where, as_list(forms))
 
 
 def _groups(merge: p.Names) -> list[list[str]]:

@@ -1,0 +1,85 @@
+"""Review and correct the senses of lines, alone or with colleagues."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from corpusdb import senses
+from corpusdb.api import parameters as p
+from corpusdb.api.base import Base
+from corpusdb.options import Option, command
+from corpusdb.readers.options import DataFrame
+from corpusdb.table import Table
+
+
+class Colleagues(Base):
+    @command(p.SENSES, "review db bank --outliers")
+    def review(
+        self,
+        target: p.Target,
+        *,
+        corpus: p.Corpus = None,
+        where: p.Where = None,
+        forms: p.Forms = None,
+        sense: p.Sense = None,
+        outliers: Annotated[
+            bool, Option("Keep to the lines that fit no cluster. Rare senses are often among them.")
+        ] = False,
+        offset: Annotated[int, Option("Skip this many lines.", "N", minimum=0)] = 0,
+        limit: p.Limit = None,
+        export: p.Export = None,
+        overwrite: p.Overwrite = False,
+    ) -> Table:
+        """List the lines of a word with their saved senses, least certain first.
+
+        Columns: `sense`, `confidence`, `left`, `match`, `right`, `position`, `origin`, `document` and `outlier_group`.
+        """
+        sheet = senses.sheet_path(export, overwrite)
+        with self._labelling(target, corpus, where, forms) as labelling:
+            review = senses.Review(labelling, sense=sense, outliers=outliers)
+            return Table(review.lines(offset, limit), [review.note, *review.export(sheet, offset)])
+
+    @command(p.SENSES, 'label db run "run out" --sense "use up"')
+    def label(
+        self,
+        target: p.Target,
+        source: Annotated[
+            p.File | DataFrame | Sequence[int],
+            Option(
+                "A sheet with the columns position and sense. Or, with --sense, a phrase or query that includes "
+                "the target, or positions with commas between.",
+                "SHEET|QUERY",
+            ),
+        ],
+        *,
+        sense: Annotated[str | None, Option('The sense for the query\'s lines. "" withdraws labels.', "NAME")] = None,
+        annotator: Annotated[
+            str | None, Option("Who gave these labels. They stand beside other people's, and replace none.", "NAME")
+        ] = None,
+        origin: Annotated[
+            Literal["user", "model"], Option("Give model for predictions, which are never taken as the truth.")
+        ] = "user",
+        corpus: p.Corpus = None,
+        where: p.Where = None,
+        forms: p.Forms = None,
+        all: Annotated[
+            bool, Option("Also save a sheet's unchanged lines as yours. With a query, also replace your other labels.")
+        ] = False,
+        overwrite: Annotated[bool, Option("Replace your earlier labels, even those from another sheet.")] = False,
+        encoding: p.Encoding = "utf-8",
+    ) -> Table:
+        """Correct senses: from a spreadsheet, or for all the lines that match a query.
+
+        In Python, `source` may also be a list of positions, or a data frame in place of a sheet. With `sense`, a data
+        frame needs only `position`, so it may be some rows of `kwic` or `review`.
+
+        Columns: `sense`, and the number of `instances` that were given it.
+        """
+
+        def correct() -> Table:
+            with self._labelling(target, corpus, where, forms) as labelling:
+                corrections = senses.Corrections(labelling, origin, annotator, take_all=all, overwrite=overwrite)
+                counts = corrections.read(source, sense, encoding).apply()
+                labelling.save()
+                return counts
+
+        return senses.retried(correct)
