@@ -51,6 +51,7 @@ class Document(NamedTuple):
     instance: InstanceRow | None = None
     language: str | None = None
     passages: Sequence[Passage] = ()
+    marked: Sequence[InstanceRow] = ()  # in place of `instance`, if it has several
 
 
 class TokenPiece(NamedTuple):
@@ -206,7 +207,7 @@ class _Joiner:
 def _instances(documents: Sequence[Document]) -> pa.Table:
     rows = []
     for row, document in enumerate(documents):
-        if instance := document.instance:
+        for instance in [document.instance] if document.instance else document.marked:
             weights = dict(sorted(instance.weights_by_sense.items(), key=lambda pair: -pair[1]))
             labels = dict(senses=[*weights], weights=[*weights.values()], origin=instance.origin if weights else None)
             rows.append(instance._asdict() | labels | {"document": row})

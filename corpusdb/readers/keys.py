@@ -29,7 +29,13 @@ class Key:
 
     path: Path
     answers: dict[str, dict[str, dict[str, float]]] = field(default_factory=dict)
+    lines: dict[str, list[str]] = field(default_factory=dict)  # the rest of each line, by its first field
     was_used: bool = False
+
+    def senses_by_id(self, instance_id: str) -> dict[str, float]:
+        """The senses of an instance in an all-words key, whose lines name no item: `instance sense ...`."""
+        self.was_used |= instance_id in self.lines
+        return dict.fromkeys(self.lines.get(instance_id, ()), 1.0)
 
     def senses(self, item: str, instance_id: str) -> dict[str, float]:
         """The weights of an instance's senses. Either the key or the file may leave out the part of speech."""
@@ -57,6 +63,7 @@ def read_key(path: Path, encoding: str) -> Key:
                     file, line, "expected an item, an instance id and its senses: `hard-a hard-a.1 HARD1`."
                 )
             item, instance_id, *labels = fields
+            key.lines[item] = fields[1:]
             senses = key.answers.setdefault(instance_id, {}).setdefault(normal_item(item), {})
             for label in labels:
                 weighted = _WEIGHTED.fullmatch(label)

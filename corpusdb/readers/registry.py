@@ -32,6 +32,7 @@ _OFFICE = _ZIP + r"(?:\[Content_Types\]\.xml|_rels/|docProps/|word/|xl/).*"
 # Signatures and tests are tried in this order.
 REGISTRY = {
     "tei": Format("tei.read_tei", ".tei", test="tei.is_tei"),
+    "all-words": Format("all_words.read_all_words", test="all_words.is_all_words", options=_KEY),
     "senseval": Format("senseval.read_senseval", test="senseval.is_senseval", options=_KEY),
     "conllu": Format("conllu.read_conllu", ".conllu .conllup .conll", test="conllu.is_conllu"),
     "jsonl": Format("jsonl.read_jsonl", ".jsonl .ndjson .json", test="jsonl.is_json", options=_TABLE),
