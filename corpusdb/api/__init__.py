@@ -7,6 +7,7 @@ from pathlib import Path
 
 from corpusdb.api.colleagues import Colleagues
 from corpusdb.api.comparison import Comparison
+from corpusdb.api.dictionaries import Dictionaries
 from corpusdb.api.docstrings import document
 from corpusdb.api.experiments import Experiments
 from corpusdb.api.ingest import Ingest
@@ -34,6 +35,7 @@ class Database(
     Queries,
     Senses,
     Colleagues,
+    Dictionaries,
     Reports,
     Comparison,
     Spaces,

@@ -10,11 +10,12 @@ START = "Work in a browser"
 BUILD = "Build a corpus"
 SEARCH = "Search and count"
 SENSES = "Find and correct senses"
+DICTIONARIES = "Check and write dictionaries"
 COMPARE = "Compare periods and groups"
 VECTORS = "Word vectors and substitutes"
 EXPERIMENTS = "Run experiments"
 MAINTAIN = "Look after a database"
-TASKS = (START, BUILD, SEARCH, SENSES, COMPARE, VECTORS, EXPERIMENTS, MAINTAIN)
+TASKS = (START, BUILD, SEARCH, SENSES, DICTIONARIES, COMPARE, VECTORS, EXPERIMENTS, MAINTAIN)
 
 Names = str | Sequence[str]  # a list, or text with commas
 File = str | Path

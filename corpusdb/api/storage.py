@@ -14,7 +14,7 @@ class Storage(Base):
     def info(self) -> Table:
         """List the corpora with their sizes, languages, annotation and metadata.
 
-        The notes list the spaces.
+        The notes list the spaces and the imported dictionaries.
 
         Columns: `corpus`, `documents`, `sentences`, `tokens`, `words`, `instances`, `language`,
         `annotation`, `metadata`.
@@ -43,14 +43,17 @@ class Storage(Base):
         space: Annotated[str | None, Option("A space.", "NAME")] = None,
         target: Annotated[str | None, Option("A target's saved senses, in --corpus.", "WORD")] = None,
         experiment: Annotated[str | None, Option("An experiment's saved results.", "NAME")] = None,
+        dictionary: Annotated[
+            str | None, Option("An imported dictionary. Lines that were tagged with its senses keep them.", "NAME")
+        ] = None,
     ) -> Table:
-        """Remove a corpus, a space, a target's saved senses, or an experiment's results.
+        """Remove a corpus, a space, a target's saved senses, an experiment's results, or an imported dictionary.
 
         Columns: `removed`, `name`.
         """
         with self._store.write() as transaction:
             return Table(
-                store.removal.remove(transaction, corpus, space, target, experiment),
+                store.removal.remove(transaction, corpus, space, target, experiment, dictionary),
                 ["`corpusdb undo` brings it back."],
             )
 

@@ -69,7 +69,7 @@ def _opened(given: Any, expected: Collection[str], encoding: str) -> Iterator[tu
     """Open a file or data frame. Yields its name for messages, and its rows. A frame's rows count from line 2."""
     if isinstance(given, str | os.PathLike):
         with open_source(Path(given), encoding) as source:
-            yield source.name, _best_sheet(source, expected)
+            yield source.name, best_sheet(source, expected)
     else:
         table = frame_table(given, "<dataframe>")
         columns = [map(_cell_text, column.to_pylist()) for column in table.columns]
@@ -77,7 +77,7 @@ def _opened(given: Any, expected: Collection[str], encoding: str) -> Iterator[tu
         yield "<dataframe>", SheetRows(1, free_names(table.column_names, ()), rows)
 
 
-def _best_sheet(source: Source, expected: Collection[str]) -> SheetRows:
+def best_sheet(source: Source, expected: Collection[str]) -> SheetRows:
     """The sheet of a file that has the most of the `expected` columns. The first wins a tie."""
     sheets = sheets_of(source, expected)
     best = max(sheets, key=lambda sheet: sum(name.lower() in expected for name in sheet.names), default=None)

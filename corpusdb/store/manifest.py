@@ -10,10 +10,11 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.store.entries import CacheInfo, Entry, File, Step
 from corpusdb.store.migrations import FORMAT, migrated
 from corpusdb.store.schema.corpora import CorpusInfo
+from corpusdb.store.schema.dictionaries import DictionaryInfo
 from corpusdb.store.schema.senses import LabelsInfo, SensesInfo
 from corpusdb.store.schema.spaces import SpaceInfo
 
-_SECTIONS = ("corpora", "spaces", "labels", "senses", "results", "caches", "indexes")
+_SECTIONS = ("corpora", "spaces", "labels", "senses", "dictionaries", "results", "caches", "indexes")
 
 
 class DamagedManifestError(CorpusdbError):
@@ -27,6 +28,7 @@ class Manifest:
     spaces: dict[str, Entry[SpaceInfo]] = field(default_factory=dict)
     labels: dict[str, Entry[LabelsInfo]] = field(default_factory=dict)
     senses: dict[str, Entry[SensesInfo]] = field(default_factory=dict)
+    dictionaries: dict[str, Entry[DictionaryInfo]] = field(default_factory=dict)
     results: dict[str, Entry[dict[str, Any]]] = field(default_factory=dict)
     caches: dict[str, Entry[CacheInfo]] = field(default_factory=dict)
     indexes: dict[str, Entry[dict[str, Any]]] = field(default_factory=dict)  # by the path of a file of tokens
@@ -80,6 +82,10 @@ class Manifest:
         if name is None and len(own) == 1:
             return own[0]
         return _choose(self.spaces, name, "space", "Make one with `corpusdb count`.")
+
+    def dictionary_name(self, name: str) -> str:
+        """`name`, if an imported dictionary has it."""
+        return _choose(self.dictionaries, name, "dictionary", "Add one with `corpusdb import-dictionary`.")
 
     def counted_spaces(self, corpus: str | None = None) -> list[str]:
         """The spaces of counts that the user has made, from this corpus or from any."""

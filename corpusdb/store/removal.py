@@ -7,9 +7,14 @@ from corpusdb.store.transaction import Transaction
 
 
 def remove(
-    transaction: Transaction, corpus: str | None, space: str | None, target: str | None, experiment: str | None
+    transaction: Transaction,
+    corpus: str | None,
+    space: str | None,
+    target: str | None,
+    experiment: str | None,
+    dictionary: str | None,
 ) -> list[dict[str, str]]:
-    """Remove a space, a target's senses, an experiment or a corpus. A corpus is removed only if it is named alone."""
+    """Remove a space, a target's senses, an experiment, a dictionary, or a corpus if it is named alone."""
     manifest = transaction.manifest
     removed = []
     if space is not None:
@@ -23,6 +28,11 @@ def remove(
             raise CorpusdbError("An experiment belongs to no corpus. Give either --experiment or --corpus.")
         del manifest.results[experiment]
         removed.append(("experiment", experiment))
+    if dictionary is not None:
+        if corpus is not None and space is None and target is None:
+            raise CorpusdbError("A dictionary belongs to no corpus. Give either --dictionary or --corpus.")
+        del manifest.dictionaries[manifest.dictionary_name(dictionary)]
+        removed.append(("dictionary", dictionary))
     if target is not None:
         scope = Scope(transaction, corpus)
         _remove_target(manifest, scope.corpus, target, scope.as_word(target))
@@ -30,7 +40,7 @@ def remove(
     if corpus is not None and not removed:
         removed += remove_corpus(manifest, manifest.corpus_name(corpus))
     if not removed:
-        raise CorpusdbError("Say what to remove: --corpus, --space, --target or --experiment.")
+        raise CorpusdbError("Say what to remove: --corpus, --space, --target, --experiment or --dictionary.")
     return [{"removed": kind, "name": name} for kind, name in removed]
 
 

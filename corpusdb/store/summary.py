@@ -12,8 +12,11 @@ _FACTS = pa.schema(
 
 
 def summary(session: Session) -> Table:
-    """One row for each corpus, with notes on the spaces and on any column that the views rename."""
+    """One row for each corpus, with notes on the spaces, the dictionaries and any column that the views rename."""
     notes = [note for (note,) in session.rows("store/space_notes")]
+    for name, dictionary in session.manifest.dictionaries.items():
+        size = "{words:,} words, {senses:,} senses, from {source}".format_map(dictionary.info)
+        notes.append(f"Dictionary {name}: {size}.")
     rows = []
     for name, corpus in session.manifest.corpora.items():
         metadata: list[str] = []

@@ -9,6 +9,7 @@ from typing import Any
 from corpusdb.store.entries import Entry, File
 from corpusdb.store.manifest import Manifest
 from corpusdb.store.schema.corpora import CORPUS_TABLES
+from corpusdb.store.schema.dictionaries import DICTIONARY_TABLES
 from corpusdb.store.schema.senses import LABEL_TABLES, SENSE_TABLES
 from corpusdb.store.schema.spaces import SPACE_TABLES
 from corpusdb.store.sql import SQL_FOLDER, exact_paths, identifier, literal, statements
@@ -19,6 +20,7 @@ SCHEMA: dict[str, tuple[str, dict[str, dict[str, str]]]] = {
     "spaces": ("space", SPACE_TABLES),
     "labels": ("label_set", LABEL_TABLES),
     "senses": ("sense_set", SENSE_TABLES),
+    "dictionaries": ("dictionary", DICTIONARY_TABLES),
     "results": (
         "experiment",
         {"results": dict(target="VARCHAR", task="VARCHAR", settings="VARCHAR", measure="VARCHAR", score="DOUBLE")},

@@ -1,0 +1,5 @@
+"""Dictionaries: importing and exporting them, and checking them against a corpus."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+from .importing import import_dictionary as import_dictionary

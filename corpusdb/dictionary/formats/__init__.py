@@ -1,0 +1,1 @@
+"""A module for each dictionary format. `dictionary/registry.py` lists them."""
