@@ -9,7 +9,7 @@ from corpusdb import search, senses, store
 
 
 class Base:
-    """The path and the store, which each group of `Database` methods uses."""
+    """The base of the classes that make up `Database`. It holds the database's path and its `Store`."""
 
     def __init__(
         self, path: str | Path, *, memory: str = "2GB", show_sql: bool = False, confined: bool = False
@@ -36,7 +36,7 @@ class Base:
     def _search(
         self, target: str, corpus: str | None, where: str | None, sense: str | None, forms: str | Sequence[str] | None
     ) -> Iterator["search.Occurrences"]:
-        """The occurrences of a target, with all of them in the SQL table `hits`."""
+        """Search for a target, and yield its `Occurrences` with every hit stored in the SQL table `hits`."""
         with self._store.read() as session:
             yield search.Occurrences(
                 session, target, corpus=corpus, where=where, sense=sense, forms=as_list(forms)
@@ -49,7 +49,7 @@ class Base:
 
 
 def as_list(values: str | Sequence[str] | None) -> list[str]:
-    """One name or several, given as a list or with commas between."""
+    """Turn one name or several into a list, splitting any string at its commas. None gives an empty list."""
     several = [values] if isinstance(values, str) else values or []
     return [part.strip() for value in several for part in value.split(",") if part.strip()]
 

@@ -172,7 +172,7 @@ class Comparison(Base):
 
 
 def _check_options(targets: Sequence[str], for_lists: Mapping[str, object], for_targets: Mapping[str, object]) -> None:
-    """Refuse an option that would have no effect. Each dictionary says which of its options were given."""
+    """Refuse options for word lists if targets are named, and vice versa. A true value marks an option as given."""
     for name, is_given in (for_lists if targets else for_targets).items():
         if is_given:
             cause = "chooses among all words, so it does not go with a target" if targets else "needs a target"

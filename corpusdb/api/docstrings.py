@@ -31,7 +31,7 @@ def document(command: Command) -> None:
 
 
 def _as_call(command: Command, options: Mapping[str, Declared]) -> str:
-    """A command's example, which is a command line, as a call in Python."""
+    """Translate a command's example from a command line into the source text of a Python call."""
     words = iter(shlex.split(command.example)[2 if command.takes_database else 1 :])
     positional = [each for each in options.values() if each.is_argument]
     code: list[str] = []

@@ -36,7 +36,7 @@ def names_in(values: Names | None) -> list[str]:
 
 
 def vectors_in(values: Any, encoder: str | None) -> tuple[list[str], "contexts.VectorTable | None"]:
-    """Split --vectors into recipe names and the user's own table of vectors, if any, whose recipe is named `own`."""
+    """Split --vectors into a list of names, such as `c1`, and the user's table of vectors (named `own`) or None."""
     if values is None:
         values = "c1,c2,c2n" if encoder is None else "best"
     several = values if isinstance(values, list | tuple) else [values]
@@ -48,7 +48,7 @@ def vectors_in(values: Any, encoder: str | None) -> tuple[list[str], "contexts.V
 
 
 def check_learner(learner: Any, *, is_clustering: bool) -> None:
-    """Refuse a name that the registry lacks, or an estimator that is not of the right kind."""
+    """Refuse a learner, given by name or as an estimator, unless it is the clusterer or classifier that is needed."""
     if isinstance(learner, str) and is_clustering:
         check_choice("clusterer", learner, learners.registry.CLUSTERERS)
     elif isinstance(learner, str):

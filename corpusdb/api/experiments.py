@@ -264,6 +264,9 @@ class Experiments(Base):
     ) -> Table:
         """Save an artificial target, such as banana_moon, whose senses are real words.
 
+        Each occurrence of the words becomes an instance, labelled with the word that it really is. The experiments
+        can then use the target without any labelling by hand.
+
         Columns: `target`, `sense` and `instances`.
         """
         with self._store.write() as transaction:

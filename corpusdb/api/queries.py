@@ -40,6 +40,6 @@ class Queries(Base):
             yield session.answer
 
     def init_sql(self) -> str:
-        """The statements that give any DuckDB this database's views and macros, as it stands now."""
+        """Return a SQL script that creates this database's current views and macros in any DuckDB connection."""
         with self._store.lease() as manifest:
             return ";\n\n".join(store.views.definitions(self.path, manifest)) + ";\n"

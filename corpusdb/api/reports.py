@@ -49,7 +49,7 @@ class Reports(Base):
         return sorted(self.sense_numbers(target, corpus=corpus))
 
     def sense_numbers(self, target: str, *, corpus: str | None = None) -> dict[str, int]:
-        """The number of each of a target's saved senses, by name. It stays the same when the sense is renamed."""
+        """Map each of a target's saved senses, by name, to its display number, which survives renaming."""
         with self._store.read() as session:
             scope = store.Scope(session, corpus)
             name = search.target_name(scope, target)
@@ -57,11 +57,11 @@ class Reports(Base):
             return senses.Inventory.read(scope, name, used).numbers()
 
     def sources(self, positions: Sequence[int], *, corpus: str | None = None) -> list[dict[str, str | None]]:
-        """Where each position's text is from: `author`, `title`, `date`, `url`, and `source`, which cites it."""
+        """Cite the text at each token position, as a dict of `author`, `title`, `date`, `url` and `source`."""
         with self._store.read() as session:
             return senses.citations.Citations(store.Scope(session, corpus)).of(positions)
 
     def periods(self, *, corpus: str | None = None, where: str | None = None) -> str | None:
-        """A value for `by` that groups a corpus by year or decade, or None if it has no dates."""
+        """SQL for `by` that groups a corpus by year or decade. None if it has no dates, or covers one year."""
         with self._store.read() as session:
             return senses.citations.periods(store.Scope(session, corpus, where))

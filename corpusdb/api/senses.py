@@ -197,7 +197,7 @@ class Senses(Base):
 
 
 def _groups(merge: p.Names) -> list[list[str]]:
-    """The groups of senses to merge: `["1", "3"]` is one, and `["1,3", "2,4"]` is two."""
+    """Parse --merge into lists of senses to merge: `["1", "3"]` is one list, and `["1,3", "2,4"]` is two."""
     items = [merge] if isinstance(merge, str) else list(map(str, merge))
     return [as_list(item) for item in items] if all("," in item for item in items) else [as_list(items)]
 

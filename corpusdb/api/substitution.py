@@ -103,7 +103,7 @@ class Substitution(Base):
         corpus: str | None = None,
         models: Sequence[str] = ("best",),
     ) -> "substitution.Ranker":
-        """Load a ranker with the space and encoder that `models` need. It is cached, so only the first call waits."""
+        """Return a cached `Ranker` of substitutes, loaded with the space and encoder that `models` need."""
         with self._store.lease() as manifest:
             space, corpus = substitution.choose_source(
                 manifest, space, corpus, needs_space=set(models) != {substitution.ENCODER}

@@ -91,7 +91,7 @@ class Vectors(Base):
 
 
 def _check_free(manifest: "store.Manifest", name: str) -> None:
-    """Refuse a name that a counted space has. A dense space may only replace another dense one."""
+    """Refuse to save dense vectors under an invalid name, or under the name of a space of counts."""
     store.check_name(name, "space")
     if name in manifest.spaces and manifest.spaces[name].info["kind"] != "dense":
         raise CorpusdbError(f"{name!r} is a counted space. Choose another --name, or remove it first.")

@@ -25,7 +25,10 @@ class Division:
 
 
 def divide(session: Session, corpus: str | None, where: str | None, reference_where: str | None) -> Division:
-    """Divide a corpus into focus and reference, which must not overlap. Text with missing metadata is in neither."""
+    """Split a corpus into two disjoint subcorpora: `where`, and `reference_where` or else all the rest.
+
+    Documents that lack the metadata which the conditions test are in neither.
+    """
     if where is None:
         raise CorpusdbError(
             'Say what to compare: --where "year >= 1950", and --reference-where "year < 1900" if not all the rest. '

@@ -20,7 +20,7 @@ NAMING_WORDS = 4
 
 
 def sense_changes(labelling: Labelling, sample: pa.Table, settings: Settings, is_stable: bool) -> dict[str, str]:
-    """Describe the senses that a target gained and lost, with an example of each, by column name. Nothing is saved.
+    """Describe the senses that a target gained and lost, as text for `gained`, `lost` and their `_example` columns.
 
     The senses are the target's saved ones, or else clusters of both sides together.
 
@@ -62,7 +62,7 @@ def _clustered(labelling: Labelling, settings: Settings, number: int | None) -> 
 
 
 def _shifted(labelling: Labelling) -> list[dict[str, Any]]:
-    """The senses whose share on one side is at least MIN_RATIO times that on the other, by more than chance."""
+    """A dict for each sense whose share is significantly, and MIN_RATIO times, higher in one of the two subcorpora."""
 
     def is_shifted(row: dict[str, Any]) -> bool:
         low, high = sorted([row["share"], row["reference_share"]])

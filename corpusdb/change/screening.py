@@ -29,7 +29,7 @@ _SCORES = pa.schema({"word_id": pa.int32(), "distance": pa.float64(), "p_value":
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Which words to rank. A word must reach `min_count` and `min_documents` on each side."""
+    """Which words `change` ranks. A word must reach `min_count` and `min_documents` in both subcorpora."""
 
     unit: str
     pos: Sequence[str]
@@ -39,7 +39,7 @@ class Vocabulary:
 
 
 def screen(division: Division, vocabulary: Vocabulary, space: Space, seed: int) -> pa.Table:
-    """Rank the words by change. Each also gets a p-value, a q-value, and the collocates that it gained and lost."""
+    """A table of words ranked by change of meaning, with p-values, q-values and the collocates gained and lost."""
     scope, shuffler = division.groups.scope, Shuffler(seed)
     vocabulary = replace(vocabulary, min_documents=min(vocabulary.min_documents, division.documents))
     words = _count_contexts(scope, vocabulary, space, seed)
@@ -88,21 +88,21 @@ def _count_contexts(scope: Scope, vocabulary: Vocabulary, space: Space, seed: in
 
 
 def _read_batch(scope: Scope, batch: int, batches: int) -> tuple[pa.Table, pa.Table]:
-    """The contexts of some words, with a row for each word in each of its documents, and those words' collocates."""
+    """Two tables for one batch of words: their contexts, with a row per word and document, and their collocates."""
     limits = {"most": COLLOCATES, "min_keyness": MIN_KEYNESS, "min_attraction": MIN_ATTRACTION}
     contexts = scope.table("change/screen/batch", batch=batch, batches=batches)
     return contexts, scope.table("change/screen/collocates", batch=batch, batches=batches, **limits)
 
 
 def _context_word_vectors(space: Space) -> np.ndarray:
-    """The space's centred unit vectors, plus a one-hot vector for each common function word before or after a word."""
+    """A matrix of context word vectors: the space's, centred, then one-hot rows for adjacent function words."""
     vectors = unit_rows(space.matrix)
     frames = presets.FRAME_WEIGHT * np.eye(2 * presets.FRAME_WORDS)
     return linalg.block_diag(unit_rows(vectors - vectors.mean(axis=0)), frames).astype(np.float32)
 
 
 def _score_batch(contexts: pa.Table, vectors: np.ndarray, shuffler: Shuffler) -> Iterator[dict[str, float]]:
-    """Each word's distance between the sides, and its p-value, from its mean context vector in each document."""
+    """Yield each word's id, the distance between its contexts in the two subcorpora, and a permutation p-value."""
     word_ids, starts, sizes = np.unique(contexts["word_id"], return_index=True, return_counts=True)
     if not len(word_ids):
         return
@@ -130,7 +130,7 @@ def _score_batch(contexts: pa.Table, vectors: np.ndarray, shuffler: Shuffler) ->
 
 
 def _beyond_the_usual(distances: np.ndarray) -> np.ndarray:
-    """Each distance less the median distance of words about as common. The words must be in order of frequency."""
+    """Subtract from each distance the median for words of similar frequency. Words must be in frequency order."""
     if len(distances) < presets.MIN_WORDS_FOR_DRIFT:
         return distances
     return distances - ndimage.median_filter(distances, min(len(distances), max(len(distances) // 10, 100)))

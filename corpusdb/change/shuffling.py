@@ -28,7 +28,7 @@ class Similarities:
         np.fill_diagonal(self.products, 0)
 
     def contrast(self, splits: np.ndarray) -> np.ndarray:
-        """The mean product within the sides less that between them, for each row of `splits` (True for the focus).
+        """Mean similarity within the two subcorpora minus that between them, for each document mask in `splits`.
 
         No document is paired with itself, so this is an unbiased estimate of half the squared distance between the
         sides' mean vectors, however few and however noisy the documents are (Chen and Qin 2010).
@@ -44,7 +44,7 @@ class Similarities:
 
 
 class Outcome(NamedTuple):
-    """The result of a test. `error` is the standard deviation of the contrast when the documents are shuffled."""
+    """A permutation test's statistic (`contrast`), p-value, and standard deviation over shuffles (`error`)."""
 
     contrast: float
     p_value: float
@@ -59,7 +59,7 @@ class Shuffler:
         self._orders: dict[tuple[int, int], np.ndarray] = {}
 
     def test(self, similarities: Similarities, is_focus: np.ndarray) -> Outcome:
-        """Compare a word's contrast with those it gets when its documents are dealt to the sides at random."""
+        """Test whether a word's contexts differ between two subcorpora, by shuffling documents between them."""
         size, focus = len(is_focus), int(is_focus.sum())
         observed = float(similarities.contrast(is_focus[None])[0])
         for count in SHUFFLES:

@@ -18,7 +18,7 @@ SUBSTITUTES = 20
 
 
 class TargetVector:
-    """The target's vector in each context.
+    """Computes the target word's vector as adapted to each hit's context, by the models ep08, tfp10 and tfp11.
 
     V is the space under PPMI with rows of length 1, and w the target's row, or the sum of a pseudoword's parts.
     Every model multiplies by a vector that depends on w alone, and only its 500 strongest columns are kept.
@@ -38,13 +38,13 @@ class TargetVector:
         self._vectors: dict[str, np.ndarray] = {}
 
     def beside(self, model: str) -> np.ndarray:
-        """The target's contextualised vector for each hit, under ep08, tfp10 or tfp11, summed over context words."""
+        """A matrix of the target's vector in each hit's context, under `model`: ep08, tfp10 or tfp11."""
         if model not in self._vectors:
             self._vectors[model] = self.first_order @ self._word_matrix(model, self.feature_rows)
         return self._vectors[model]
 
     def _word_matrix(self, model: str, contexts: np.ndarray) -> np.ndarray:
-        """The target's vector as contextualised by each single word in `contexts`, which are rows of the space."""
+        """A matrix of the target's vector as adapted to each single context word. `contexts` are rows of the space."""
         V = self.V
         if model == "tfp10":
             columns = _strongest(self.similarities, STRONGEST)
@@ -56,7 +56,10 @@ class TargetVector:
         return fillers @ V[:, columns].toarray() / np.diff(fillers.indptr).clip(1)[:, None] * self.w[columns]
 
     def substitutes(self, fit: np.ndarray) -> sparse.csr_array:
-        """Mark, for each hit, the 20 of the target's 200 nearest words that most exceed their mean fit to a context."""
+        """A 0/1 matrix of hits by the target's 200 nearest words, marking the 20 that best suit each context.
+
+        Each word's scores are first standardised over the training rows, whose numbers are `fit`.
+        """
         candidates = np.setdiff1d(_strongest(self.similarities, CANDIDATES), self.own_rows)
         scores = normalize(self.beside("tfp11")) @ self.V[candidates][:, _strongest(self.w, STRONGEST)].T.toarray()
         scores = (scores - scores[fit].mean(axis=0)) / scores[fit].std(axis=0).clip(1e-9)

@@ -49,7 +49,7 @@ class WindowCounts:
         self._pair_matrices: dict[str, tuple[sparse.csr_array, sparse.csr_array]] = {}
 
     def vectors(self, part: Part, fit: np.ndarray) -> Any:
-        """Each hit's `c1`, `c2` or `c2n` vector, under the part's modifiers. `fit` lists the training rows."""
+        """A matrix of the hits' vectors as `part` specifies, such as `c2:ppmi`. `fit` lists the training rows."""
         if part == Part(part.name, x=part.x):
             return self._unmodified(part.name)
         counts = self._pairs(part.pairs)[0] if part.name == "c1" and part.pairs else self.first_order(part.decay)
@@ -64,7 +64,7 @@ class WindowCounts:
         return transforms.compose(counts, words[kept], part.composition)
 
     def first_order(self, decay: str | None = None) -> sparse.csr_array:
-        """Count each feature in each hit's window (C¹). `decay` overrides the window's weighting by distance."""
+        """A sparse matrix that counts each word in each hit's window (C¹). `decay` overrides the distance weights."""
         if decay not in self._first_orders:
             values = replace(self.window, decay=decay or self.window.decay).values
             cells = pa.concat_tables(scope.table("contexts/first_order", **values) for scope in self.scopes)
@@ -73,7 +73,7 @@ class WindowCounts:
 
     @cached_property
     def word_matrix(self) -> Any:
-        """Each feature's word vector (WM). A square space is cut to the features' columns, and others keep all."""
+        """A matrix with each context word's vector (WM). From a square space, only those words' columns are kept."""
         if self.space is None:
             cells = self.scopes[0].table("contexts/local_matrix", **self.window.values)
             return as_matrix(cells, len(self.features), len(self.features))
@@ -93,7 +93,7 @@ class WindowCounts:
         return same_word[positions_in(self.features, self.space.row_labels)] if self.space.kind == "window" else None
 
     def _with_feature_types(self, of: Scope) -> Scope:
-        """A new scope with `hits`, `window_tokens` and `feature_types`. The target is never a stop word."""
+        """Open a SQL scope with the tables that C¹ is counted from: `hits`, `window_tokens` and `feature_types`."""
         scope, hits, sources = Scope(of, of.corpus), self.around.hits, self.around.sources
         require_unit(scope, self.window.unit)
         scope.put("hits", hits)
@@ -121,7 +121,7 @@ class WindowCounts:
         return matrix.toarray() if is_worth_it else None
 
     def _weighted(self, part: Part) -> Any:
-        """The word matrix, weighted and reduced as the part's modifiers ask."""
+        """The word co-occurrence matrix under the modifiers in `part`, such as PPMI weighting and SVD. Cached."""
         if part not in self._word_matrices:
             counts = self._pairs(part.pairs)[1] if part.pairs else self.word_matrix
             self._word_matrices[part] = transforms.word_matrix(part, counts, self.seed)

@@ -29,7 +29,7 @@ class SecondOrder(LinearOperator):
 
 
 def sense_vectors(vectors: Any, senses: np.ndarray) -> np.ndarray:
-    """The mean context vector of each sense, with the senses in sorted order (definition 3)."""
+    """A matrix with the mean context vector of each sense, in sorted order of the senses (definition 3)."""
     membership = senses[:, None] == np.unique(senses)
     return (vectors.T @ (membership / membership.sum(axis=0))).T
 
@@ -40,5 +40,5 @@ def parallelism(first_order_senses: np.ndarray, second_order_senses: np.ndarray)
 
 
 def spread(senses: np.ndarray) -> float:
-    """The mean cosine between different senses. Higher means less separation."""
+    """The mean cosine between different rows of a matrix of sense vectors. Higher means less separation."""
     return float(cosines(senses, senses)[np.triu_indices(len(senses), 1)].mean())

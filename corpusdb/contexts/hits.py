@@ -28,13 +28,13 @@ def distinct_hits(*tables: pa.Table) -> pa.Table:
 
 
 def lie_in(text: Text, hits: pa.Table) -> np.ndarray:
-    """For each hit, whether it is in this corpus."""
+    """A Boolean array that says, for each hit, whether its position is in the corpus `text`."""
     positions = hits["position"].to_numpy()
     return text.documents.reach(positions) > positions
 
 
 def nearby_tokens(texts: Sequence[Text], hits: pa.Table, window: Window, columns: Sequence[str]) -> pa.Table:
-    """The tokens in and around each hit, from any of `texts`: `hit`, `position`, `distance` and `columns`."""
+    """A table of the tokens in and around each hit, with `hit`, `position`, `distance` and the named `columns`."""
     size = window.left, window.right, window.within_sentence
     return pa.concat_tables(tokens_around(text, hits.filter(lie_in(text, hits)), *size, columns) for text in texts)
 

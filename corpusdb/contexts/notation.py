@@ -25,7 +25,7 @@ _MODIFIERS = ", ".join([*(word for words in _WORDS.values() for word in words), 
 
 @dataclass(frozen=True)
 class Part:
-    """One kind of vectors, with its modifiers.
+    """One term of a --vectors value, such as `c2:ppmi` in `c1+c2:ppmi`: the vectors' name and their modifiers.
 
     top, key: keep this many features: the commonest, or those most associated with the target.
     x:        the part's weight (its vector length) relative to the other parts.
@@ -45,7 +45,7 @@ class Part:
 
 
 def parse(recipe: str, kinds: Collection[str]) -> list[Part]:
-    """The parts of a recipe, each of which must be one of `kinds`."""
+    """Parse a --vectors value such as `c1:tfidf+topic` into a `Part` for each term, whose name must be in `kinds`."""
     texts = recipe.lower().replace("tfp10+11", "tfp10+tfp11").split("+")  # as `substitute` spells that model
     return [_part(kinds, *(word.strip() for word in text.split(":"))) for text in texts]
 

@@ -21,7 +21,7 @@ from corpusdb.store.session import Session
 
 
 class Kind(NamedTuple):
-    """One kind of vectors.
+    """How to compute one kind of context vectors that --vectors can name, such as `c1` or `topic`.
 
     make:           computes a row for each hit, from the contexts, the recipe's part and the training rows' numbers.
     follows_window: it is made from the counts in --window. Its rows are scaled to length 1 when parts are joined.
@@ -60,7 +60,7 @@ KINDS = {
 
 
 class Contexts:
-    """The contexts of some hits, in the order of the text. Each count is made when first needed, and then kept."""
+    """Computes context vectors for a fixed table of hits in text order, and caches the counts behind them."""
 
     def __init__(self, around: Surroundings, target: str, seed: int) -> None:
         self.around: Surroundings = around
@@ -76,11 +76,14 @@ class Contexts:
         return TargetVector(self.counts)
 
     def rows_of(self, hits: pa.Table) -> np.ndarray:
-        """The row number that each of these hits has in the vectors."""
+        """An array of the row numbers that these hits have in the matrices that `vectors` returns."""
         return np.searchsorted(self.hits["position"].to_numpy(), hits["position"].to_numpy())
 
     def vectors(self, recipe: str, fit: np.ndarray) -> Any:
-        """Each hit's vector under a recipe: its parts, weighted and concatenated. Sparse if any part is sparse."""
+        """A matrix of the hits' vectors under a recipe such as `c1:tfidf+topic`, with its terms concatenated.
+
+        It is sparse if any term is. Weights are learnt from the training rows, whose numbers are `fit`.
+        """
         parts = parse(recipe, KINDS)
         blocks = [self.part(part, fit) for part in parts]
         if not any(block.shape[1] for block in blocks):
@@ -95,25 +98,28 @@ class Contexts:
         return np.hstack(scaled)
 
     def part(self, part: Part, fit: np.ndarray) -> Any:
-        """Each hit's vector for one part of a recipe, before the part's weight `x` is applied."""
+        """A matrix of the hits' vectors for one term of a recipe, such as `c1:tfidf`, before its weight `x`."""
         vectors = KINDS[part.name].make(self, part, fit)
         return self.around.formless(vectors, fit) if part.formless else vectors
 
 
 def kinds_in(recipe: str) -> set[str]:
-    """The names of a recipe's parts. A faulty recipe raises an error."""
+    """The names of the vectors in a recipe: {"c1", "topic"} for `c1:tfidf+topic`. A faulty recipe is an error."""
     return {part.name for part in parse(recipe, KINDS)}
 
 
 def follows_window(recipe: str) -> bool:
-    """Whether a part of the recipe counts the words in --window."""
+    """Whether --window affects a recipe for context vectors, as it does `c1+topic` but not `topic`."""
     return any(KINDS[name].follows_window for name in kinds_in(recipe))
 
 
 def check_options(
     session: Session, recipes: Sequence[str], space: str | None, encoder: str | None, windows: Sequence[Window]
 ) -> None:
-    """Refuse a faulty recipe, and an encoder that none of the recipes uses. Warn of a window that none uses."""
+    """Check recipes for context vectors, such as `c1:tfidf+topic`, against the other options.
+
+    A faulty recipe or an unused --encoder is an error. A --window or --unit that has no effect gets a warning.
+    """
     kinds = {kind for recipe in recipes if recipe != BEST for kind in kinds_in(recipe)}
     if encoder is not None and BEST not in recipes and "encoder" not in kinds:
         raise CorpusdbError("These vectors do not use --encoder. Give --vectors best, or a recipe with `encoder`.")

@@ -32,7 +32,7 @@ _CLASSES = pa.schema({"pos": pa.string(), "class": pa.string()})
 
 
 class Reading(NamedTuple):
-    """Which words around a hit count, and how much: the values of sql/contexts/context_words.sql."""
+    """Which words around a hit to count, and how distance weights them: the parameters of context_words.sql."""
 
     first: int
     last: int
@@ -62,7 +62,7 @@ class Surroundings:
         self.sql, self.reach = sources.scope, max(REACH, window.reach)
 
     def tokens(self) -> pa.Table:
-        """The tokens around every hit, with their lemmas, tags and heads, from sql/contexts/context_tokens.sql."""
+        """A cached table of the tokens around every hit, with their lemmas, tags and heads."""
         if "tokens" not in self._counted:
             columns, window = ("form", "word", "lemma_word", "pos", "sentence"), Window.of(self.reach)
             self.sql.put("window_tokens", nearby_tokens(self.sources.texts, self.hits, window, columns))
@@ -72,19 +72,22 @@ class Surroundings:
         return self._counted["tokens"]
 
     def features(self, kind: str, fit: np.ndarray) -> sparse.csr_array:
-        """Each hit's `position`, `bag` or `syntax` features at unit length, less those that no training row has."""
+        """A sparse matrix of hits by `position`, `bag` or `syntax` features, with rows scaled to length 1.
+
+        Features that occur in none of the training rows, `fit`, are then dropped.
+        """
         counts = self._features(kind)
         return (normalize(counts) if counts.shape[1] else counts)[:, np.unique(counts[fit].indices)]
 
     def traits(self, kind: str, fit: np.ndarray) -> np.ndarray:
-        """Each hit's `name`, `class` or `frame` features: the 30 commonest, centred so that a constant one is 0."""
+        """A dense matrix of hits by the 30 commonest `name`, `class` or `frame` features, centred on the `fit` rows."""
         counts = self._features(kind)
         hits_with = np.bincount(counts[fit].indices, minlength=counts.shape[1])
         commonest = counts[:, np.argsort(-hits_with, kind="stable")[: min(MAX_TRAITS, np.sum(hits_with > 1))]].toarray()
         return commonest - commonest[fit].mean(axis=0)
 
     def formless(self, vectors: np.ndarray, fit: np.ndarray) -> np.ndarray:
-        """Move each form's vectors towards the mean of all, so that `ran` and `running` do not become two senses."""
+        """Shift each word form's vectors towards the overall mean, so that `ran` and `running` are not two senses."""
         if "forms" not in self._counted:
             self._counted["forms"] = self._table("forms")["form"].to_numpy()
         forms = self._counted["forms"]
@@ -94,7 +97,7 @@ class Surroundings:
         return normalize(vectors - share * offsets[forms])
 
     def topic(self, fit: np.ndarray) -> np.ndarray:
-        """The sum of the nearby words' vectors. A word weighs more if it is near, rare, and common near the target."""
+        """For each hit, a unit-length sum of nearby words' vectors, favouring near, rare and associated words."""
         space = self.sources.word_vectors.topic
         seen = self._words(space, COUNTS)[fit].sum(axis=0)
         attraction = np.log((seen + 1) / (shares(space) * seen.sum() + 1)).clip(0)
@@ -110,11 +113,11 @@ class Surroundings:
         return normalize(inside + float(np.clip(coherence / COHERENT, 0, 1)) * outside)
 
     def arguments(self) -> np.ndarray:
-        """The sum of the topic vectors of the hit's head and dependents, such as a verb's object. 0 without a parse."""
+        """For each hit, a unit-length sum of the word vectors of its head and dependents. Zeros without a parse."""
         return normalize(self._summed(LINKED, np.ones(len(self.sources.topic_rows), np.float32), self._usual_topic(0)))
 
     def sides(self) -> np.ndarray:
-        """The word-order vectors of the two words before the hit, and of the two after it."""
+        """For each hit, the summed word-order vectors of the two words before it, joined to those of the two after."""
         space = self.sources.word_vectors.order
         sides = [normalize(self._words(space, side) @ self.sources.order_rows) for side in (BEFORE, AFTER)]
         return np.hstack(sides) / 2**0.5
@@ -142,7 +145,7 @@ class Surroundings:
         return mean
 
     def _features(self, kind: str) -> sparse.csr_array:
-        """The hit-by-feature matrix from sql/contexts/KIND_features.sql, with features in alphabetical order."""
+        """A sparse matrix of hits by features, sorted by name. `kind` names the SQL, as in bag_features.sql."""
         if kind not in self._counted:
             found = self._table(f"{kind}_features", reach=REACH)
             names = pc.unique(found["feature"]).sort()
@@ -165,7 +168,7 @@ class Surroundings:
 
     @cached_property
     def _word_classes(self) -> pa.Table:
-        """The class of each tag: by its tag set or, in one that is not known, by its first letter."""
+        """A table that maps each part-of-speech tag to its word class or, in an unknown tag set, its first letter."""
         tags = {row["values"]: row["counts"] for row in pc.value_counts(self.tokens()["pos"].drop_null()).to_pylist()}
         _, classes = word_classes(tags) or ("", {tag: tag[:1] for tag in tags})
         return pa.table([list(classes), list(classes.values())], schema=_CLASSES)
@@ -187,5 +190,5 @@ def as_matrix(cells: pa.Table, height: int, width: int) -> sparse.csr_array:
 
 
 def _rarity(space: Space) -> np.ndarray:
-    """Each word's inverse frequency, on a log scale."""
+    """An array of each word's log inverse frequency, for weighting rare words above common ones."""
     return np.log(1 / (8 * shares(space))).clip(0.1)

@@ -19,7 +19,7 @@ _CELLS_AT_ONCE = 10_000_000
 
 
 def g_squared(observed: Any, row_total: Any, column_total: Any, total: float) -> np.ndarray:
-    """Dunning's log-likelihood over all four cells, and 0 where no more are observed than expected."""
+    """Dunning's log-likelihood (G²) of each count's 2×2 table, or 0 where the count is no more than expected."""
     other_rows, other_columns = total - row_total, total - column_total
     cells = (observed, row_total - observed, column_total - observed, other_rows - column_total + observed, total)
     margins = (row_total, other_rows, column_total, other_columns)
@@ -57,7 +57,7 @@ def pair_matrices(
 
 
 def feature_weights(part: Part, counts: sparse.csr_array, frequencies: tuple[np.ndarray, float] | None) -> np.ndarray:
-    """Each feature's weight, from the training rows' counts: its idf or 1, and 0 if it is not selected.
+    """An array of column weights for `counts`: idf under `tfidf`, else 1, and 0 where `top` or `key` drops a column.
 
     frequencies: each feature's frequency in the whole corpus, and the total frequency.
     """
@@ -74,13 +74,13 @@ def feature_weights(part: Part, counts: sparse.csr_array, frequencies: tuple[np.
 
 
 def first_order(part: Part, counts: sparse.csr_array, fit: np.ndarray, seed: int) -> Any:
-    """Weight the first-order vectors as the part asks and, with `svd`, project them as C¹ × V_k (equation 5)."""
+    """Weight C¹ by PPMI or G² and project it by SVD (equation 5), as far as the modifiers in `part` ask."""
     counts = associated(counts, part.association)
     return counts if part.svd is None else counts @ truncated_svd(counts[fit], part.svd, seed)[2].T
 
 
 def word_matrix(part: Part, counts: Any, seed: int) -> Any:
-    """The word vectors that C² sums: weighted, reduced by SVD, and for `c2n` at length 1."""
+    """Turn counts into the word vectors that C² sums: by PPMI or G², SVD and unit length, as far as `part` asks."""
     weights = associated(counts, part.association)
     if part.svd is not None:
         left, values, _ = truncated_svd(weights, part.svd, seed)
@@ -97,7 +97,7 @@ def associated(counts: Any, association: str | None) -> Any:
 
 
 def compose(weights: sparse.csr_array, words: Any, composition: str | None) -> Any:
-    """Each context's word vectors, summed or else combined by `mean`, `product` or `max`."""
+    """Combine the word vectors in each row of `weights` into one vector: by sum, `mean`, `product` or `max`."""
     if composition is None:
         return SecondOrder(weights, words)
     shares = sparse.diags_array(1 / np.maximum(weights.sum(axis=1), 1e-12)) @ weights

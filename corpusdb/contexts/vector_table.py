@@ -66,7 +66,7 @@ class VectorTable(Table):
         return len(self.positions)
 
     def batches(self) -> Iterator[pa.Table]:
-        """The rows as Arrow, a part at a time."""
+        """Yield the rows as Arrow tables of about a million vector cells each."""
         size = max(1, _CELLS_PER_BATCH // self.matrix.shape[1])
         return (self._rows(slice(start, start + size)) for start in range(0, len(self) or 1, size))
 

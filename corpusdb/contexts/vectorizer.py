@@ -38,7 +38,7 @@ class ContextVectorizer:
         return next(self.blocks(recipe, hits, hits[:0]))
 
     def blocks(self, recipe: str, training: pa.Table, others: pa.Table) -> Iterator[Any]:
-        """Yield the vectors of `training`, and then those of `others` a block at a time.
+        """Yield a matrix of context vectors for the hits `training`, and then matrices for `others` in batches.
 
         Weights, selections and projections are learnt from `training` alone.
         """
@@ -56,7 +56,7 @@ class ContextVectorizer:
                 advance(len(block))
 
     def contexts(self, *tables: pa.Table) -> Contexts:
-        """The contexts of all these hits. The latest result is cached, so an experiment's splits share their counts."""
+        """A `Contexts`, which computes vectors, for the distinct hits in these tables. The latest one is reused."""
         hits = distinct_hits(*tables)
         if self._last is None or not self._last.hits.equals(hits):
             self._last = Contexts(Surroundings(self.sources, hits, self.window, self.parts), self.target, self.seed)

@@ -23,7 +23,7 @@ def _reduced(counts: Space, dimensions: int) -> Space:
 
 
 def _reduced_both_ways(counts: Space) -> Space:
-    """Reduce counts of each word's next word, joined with their transpose, which counts its previous word."""
+    """Dense word vectors, by SVD of the PPMI of each word with the word after it and the word before it."""
     following = counts.ppmi()
     both_ways = sparse.hstack([following.matrix, following.matrix.T], format="csr")
     return _reduced(replace(following, matrix=both_ways), 150)
@@ -44,7 +44,7 @@ class WordVectors:
 
     @cached_property
     def topic(self) -> Space:
-        """Vectors in which words are alike if they occur in the same passages."""
+        """A space of dense word vectors in which words are similar if they occur in the same passages."""
         with self.store.read() as session:
             if self.space is None:
                 return TOPIC.load(self.store, session, Scope(session, self.corpus), _load)
@@ -54,14 +54,14 @@ class WordVectors:
 
     @cached_property
     def order(self) -> Space:
-        """Vectors in which words, function words too, are alike if the same words come just before and after them."""
+        """A space of dense word vectors in which words, function words too, are similar if their adjacent words are."""
         with self.store.read() as session:
             named = session.manifest.spaces[session.manifest.space_name(self.space)].info if self.space else {}
             return ORDER.load(self.store, session, Scope(session, named.get("corpus", self.corpus)), _load)
 
 
 def shares(space: Space) -> np.ndarray:
-    """Each word's share of the tokens. Imported vectors have no counts, but come commonest first: use Zipf's law."""
+    """An array of each word's relative frequency. For imported vectors, it is estimated from rank by Zipf's law."""
     counts = space.rows["frequency"]
     frequencies = 1 / (np.arange(len(counts)) + 10) if counts.null_count else counts.to_numpy().clip(1)
     return frequencies / frequencies.sum()

@@ -24,7 +24,10 @@ HILS = ("hard", "interest", "line", "serve")
 
 
 def reproduce(store: Store, session: Session, corpus: str | None, space: str | None, seed: int) -> Table:
-    """Both tables, with notes on how far they are from the paper. A space adds the global and pseudoword rows."""
+    """Rerun Maldonado-Guerra and Emms's Tables 1 and 2, and return our figures beside theirs in one table.
+
+    With a `space`, the rows for a global word matrix and for pseudowords are included.
+    """
     published = list(csv.DictReader((files("corpusdb") / "data/context-vectors.csv").read_text().splitlines()))
     try:
         hils = labelled_targets(session, HILS, corpus)

@@ -14,7 +14,7 @@ from corpusdb.learners.linear import narrow_indices
 
 
 def check_estimator_kind(estimator: Any, is_clustering: bool) -> None:
-    """Refuse what is not a scikit-learn estimator that can cluster, or that can classify."""
+    """Raise an error unless this is a scikit-learn clusterer or, without `is_clustering`, a classifier."""
     if isinstance(estimator, type) or not hasattr(estimator, "__sklearn_tags__"):
         raise CorpusdbError(
             f"--learner takes a name, or an instance of a scikit-learn estimator such as SVC(), not {estimator!r}."

@@ -108,7 +108,7 @@ DATA_SETS = {
 
 
 def fetch(name: str, folder: str | Path | None = None, *, mirror: str | None = None) -> Table:
-    """Put a data set's files in `folder` (by default, its name). `mirror` is a URL with files of the same names."""
+    """Download a benchmark into `folder` (default: its name), perhaps from a `mirror` URL, and list the files."""
     check_choice("data set", name, DATA_SETS)
     contents: dict[str, bytes] = {}
     for download in DATA_SETS[name].downloads:

@@ -21,7 +21,7 @@ SCORES = ("accuracy", "majority", "sd", *MEASURES[1:])
 
 @dataclass(frozen=True)
 class Grid:
-    """The settings to combine. Empty `learners` means the default ones, and empty `sizes` means all instances."""
+    """The settings whose every combination `compare` scores. Empty `learners` or `sizes` mean the defaults or all."""
 
     vectors: Sequence[str]
     learners: Sequence[str]
@@ -30,7 +30,7 @@ class Grid:
     seeds: Sequence[int]
 
     def rows(self, target: Target, vectorizer: ContextVectorizer, window: int) -> Iterator[Row]:
-        """The scores of one target in one window: a row for each setting, and for each baseline of clustering."""
+        """Yield a row of one target's scores for each combination of settings, and for each clustering baseline."""
         for size in self.sizes or (None,):
             # Each seed draws its own sample. Without sampling, all seeds reuse the same counted contexts.
             draws = [(protocols.sample(target, size, seed), [seed]) for seed in self.seeds if size]

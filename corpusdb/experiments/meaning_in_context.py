@@ -14,7 +14,7 @@ FILES = ("lst_all.preprocessed", "lst_all.gold", "lst.gold.candidates")
 
 
 def reproduce_table(store: Store, space: str | None, data: Path, parse: str | None, seed: int) -> Table:
-    """The scores of every model on the whole lexical substitution task (LST), whose files are in `data`."""
+    """Score every substitution model on the SemEval-2007 files in `data`, in a table beside the paper's GAP."""
     instances, gold, candidates = (data.expanduser() / name for name in FILES)
     if not instances.is_file():
         raise CorpusdbError(f"There is no {instances}. Run `corpusdb fetch lexsub`, or give its folder with --data.")

@@ -27,13 +27,13 @@ AUTOMATIC = "auto"
 
 
 def splits(count: int, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
-    """Four independent random splits of the instances' numbers into 60% for training and 40% for testing."""
+    """Four random (training, test) pairs of index arrays, which split `count` instances 60% to 40%."""
     random, cut = np.random.default_rng(seed), round(TRAINING_SHARE * count)
     return [(order[:cut], order[cut:]) for order in (random.permutation(count) for _ in range(SPLITS))]
 
 
 def geometry(target: Target, vectorizer: ContextVectorizer, names: Sequence[str]) -> list[Row]:
-    """For each kind of vectors: the mean cosine between senses (spread), and between C¹ and C² senses (parallelism)."""
+    """A row for each of the vectors `names`, with mean cosines: between senses, and between a sense's C¹ and C²."""
     rows, hits = [], target.instances
     for name in names:
         vectors = vectorizer.transform(vectorizer.sources.preset.recipe(name), hits)
@@ -47,7 +47,7 @@ def geometry(target: Target, vectorizer: ContextVectorizer, names: Sequence[str]
 def classification(
     target: Target, vectorizer: ContextVectorizer, name: str, learner: Any, seeds: Sequence[int]
 ) -> Trial:
-    """Train a classifier on each split's training set, and predict the senses of its test set.
+    """Classify the target's test instances in each split, using the vectors `name`. Returns a `Trial` to score.
 
     learner: a name, a scikit-learn estimator, or None for the usual one with these vectors.
     """
@@ -76,7 +76,7 @@ def clusterings(
     seeds: Sequence[int],
     senses: int | str | None = None,
 ) -> Iterator[Trial]:
-    """Cluster each training set without its labels, and assign its test set.
+    """Cluster each split's training instances and assign its test instances. Yields a `Trial` for each metric.
 
     learner: a name, a scikit-learn estimator, or None for the usual one with these vectors.
     senses:  the number of clusters, or `auto`. By default an estimator keeps its own, and a named learner finds as
@@ -121,7 +121,7 @@ def clusterings(
 
 
 def predictions(session: Session, target: Target) -> Iterator[Row]:
-    """Score each outside model's saved predictions, on the instances that have both a prediction and a true label."""
+    """Yield a row of scores for each model whose predictions were imported, against the target's gold labels."""
     for annotator, positions, answers in session.rows(
         "experiments/predictions", corpus=target.corpus, target=target.name
     ):

@@ -29,7 +29,7 @@ def mapping(senses: np.ndarray, clusters: np.ndarray) -> np.ndarray:
 
 
 def agreement(senses: np.ndarray, clusters: np.ndarray) -> dict[str, float]:
-    """Scores of clusters that need no mapping to senses. Each is 1 for a perfect match. `ari` is 0 for random ones."""
+    """A dict of ARI, V-measure, paired F and B-cubed for clusters against gold senses. Each is 1 at best."""
     table, count = contingency_matrix(senses, clusters), len(senses)
     sense_sizes, cluster_sizes = table.sum(axis=1, keepdims=True), table.sum(axis=0)
     both, same_sense, same_cluster = (np.sum(sizes * (sizes - 1)) for sizes in (table, sense_sizes, cluster_sizes))

@@ -33,7 +33,7 @@ class Target:
 
     @property
     def senses(self) -> np.ndarray:
-        """Each instance's sense: its first, if it has several."""
+        """An array of each instance's gold sense: its first, if it has several."""
         return np.array(self.instances["sense"].to_pylist())
 
     @property
@@ -82,7 +82,7 @@ def labelled_targets(
 
 
 def pseudoword(session: Session, corpus: str | None, words: Sequence[str], where: str | None = None) -> Target:
-    """One artificial word for all occurrences of several real ones, which are its senses (Yarowsky 1993)."""
+    """Make a `Target` whose instances are all occurrences of `words`, each labelled with its word (Yarowsky 1993)."""
     scope = Scope(session, corpus)
     parts = tuple(dict.fromkeys(map(scope.as_word, words)))
     if len(parts) < 2:
@@ -102,7 +102,7 @@ def parts_of(session: Session, corpus: str, name: str) -> tuple[str, ...]:
 
 
 def occurrences_in(session: Session, target: Target, corpus: str) -> pa.Table:
-    """The target's hits in another corpus: by lemma if that has lemmas, and otherwise by its instances' forms."""
+    """A table of the target's hits in another corpus, found by lemma or, without lemmas, by its instances' forms."""
     if Scope(session, corpus).has("lemma"):
         words = target.parts or [target_of(target.name)]
         return pa.concat_tables(_hits(session, word, corpus) for word in words).sort_by("position")

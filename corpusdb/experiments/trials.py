@@ -47,7 +47,7 @@ class Trial:
 
     @cached_property
     def row(self) -> Row:
-        """The scores, averaged over K-Means starts and then splits. `sd` is the accuracy's deviation over splits."""
+        """A dict of the scores, averaged over K-Means starts and splits. `sd` is the accuracy's standard deviation."""
         by_split = [_means([self._score(split.senses, start) for start in split.answers]) for split in self.splits]
         means = _means(by_split)
         return self.setting | {
@@ -59,7 +59,7 @@ class Trial:
         }
 
     def confusion(self) -> list[Row]:
-        """How many test instances of each sense get each answer, in an average run."""
+        """Rows that count the test instances with each true `sense` and predicted `answer`, averaged over runs."""
         runs = [
             (split.senses, self._as_senses(split.senses, start)) for split in self.splits for start in split.answers
         ]
@@ -72,7 +72,7 @@ class Trial:
         ]
 
     def baselines(self, seed: int) -> list["Trial"]:
-        """Two baselines: all instances in one cluster, and random clusters, as many as there are senses."""
+        """Two baseline trials on the same splits: one single cluster, and as many random clusters as senses."""
         random, trials = np.random.default_rng(seed), []
         for name, clusters in (("one-cluster", 1), ("random", len(set(self.target.senses)))):
             splits = [each._replace(answers=random.integers(clusters, size=(1, len(each.ids)))) for each in self.splits]
@@ -90,7 +90,7 @@ class Trial:
 
 
 def write_keys(trials: Sequence[Trial], path: Path) -> str:
-    """Write two Senseval key files, of each trial's first answers and of the true labels. Returns a note."""
+    """Write Senseval key files of each trial's first split: predictions and gold labels. Returns a message."""
     gold = path.with_name(f"{path.stem}.gold{path.suffix}")
     lines: dict[Path, list[str]] = {path: [], gold: []}
     for trial in trials:
@@ -105,7 +105,7 @@ def write_keys(trials: Sequence[Trial], path: Path) -> str:
 
 
 def averages(rows: Sequence[Row], by: Sequence[str], measures: Sequence[str]) -> list[str]:
-    """A note for each combination of the columns `by`, giving the mean of each measure over the targets."""
+    """Lines of text that give each measure's mean over `rows`, one for each combination of the columns `by`."""
     groups: dict[str, list[Row]] = {}
     for row in rows:
         groups.setdefault(" ".join(str(row[column]) for column in by if row.get(column)), []).append(row)

@@ -25,7 +25,10 @@ MAX_OCCURRENCES = 500_000
 def vector_table(
     found: Occurrences, has_forms: bool, name: str, sources: VectorSources, window: Window, seed: int
 ) -> VectorTable:
-    """Each occurrence's context vector under the recipe `name`. Without --forms, a corpus's own instances are used."""
+    """A table of each occurrence's context vector, where `name` is a --vectors value such as `c1:tfidf`.
+
+    If the corpus came with labelled instances of the target, only those are used, unless `has_forms` is true.
+    """
     check_options(found.scope, [name], sources.space, sources.model, [window])
     hits = found.scope.table("experiments/vector_hits", target=found.name, only_instances=not has_forms)
     if not 0 < len(hits) <= MAX_OCCURRENCES:

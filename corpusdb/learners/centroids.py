@@ -19,7 +19,7 @@ METRICS = ("l2", "cosine")
 
 
 class _ByCentres(BaseEstimator):
-    """The checks of input that both estimators share."""
+    """The base class of `Rocchio` and `KMeans`, which validates dense, sparse and LinearOperator input."""
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

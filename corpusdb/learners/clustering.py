@@ -33,7 +33,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
     random_state: int = 0
 
     def partition(self, points: Any) -> np.ndarray:
-        """The cluster of each unit-length point. There are always at least 4 points, and more points than clusters."""
+        """An array of each unit-length point's cluster number. There are over 3 points, and more than clusters."""
         raise NotImplementedError
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -74,14 +74,14 @@ class Spectral(Clusterer):
 
 
 def _are_far(points: Any, clusters: np.ndarray) -> np.ndarray:
-    """Whether each point is much less like the rest of its cluster than the members usually are."""
+    """A Boolean mask of outliers: points whose mean cosine with their cluster is far below its members' average."""
     members = np.eye(clusters.max() + 1, dtype=np.float32)[clusters]
     likeness = ((points @ (points.T @ members)) * members).sum(axis=1) - 1
     return likeness < FAR * (likeness @ members / members.sum(axis=0)).clip(0)[clusters] - 1e-3
 
 
 def stability(clusterer: Any, X: Any, rounds: int = 5, size: int = 800) -> np.ndarray:
-    """How well each cluster of a fitted clusterer survives resampling, from 0 to 1 (Hennig 2007).
+    """An array of how well each cluster of a fitted clusterer survives resampling, from 0 to 1 (Hennig 2007).
 
     Four fifths of X, up to `size` rows, are clustered again. A cluster scores its best Jaccard index with a new one.
     """

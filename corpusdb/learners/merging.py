@@ -22,7 +22,7 @@ LENIENCE = 1.5
 
 @dataclass(eq=False, repr=False)
 class MergedGroups(Clusterer):
-    """Average-link clustering of X, (instances, dimensions), whose rows are centred on a whole corpus.
+    """Clusters the rows of X by average linkage, then merges similar clusters. X must be centred on its corpus.
 
     1. Each point moves towards its nearest neighbours, which evens out the noise of a single context.
     2. The average-link tree on cosine distance is cut, and groups under 2% join the nearest larger one.
@@ -45,7 +45,7 @@ class MergedGroups(Clusterer):
         return self.merged(cosines, self.groups(cosines))
 
     def groups(self, cosines: np.ndarray) -> np.ndarray:
-        """Smooth the points and cut their tree into small groups. The cut is lowered if it gives too few groups."""
+        """Number each point's small group, from an average-link tree of smoothed cosines, cut to give enough groups."""
         count, wanted = len(cosines), self.n_clusters or 1
         neighbours = self.smoothing * nearest_neighbours(cosines)
         smoothed = cosines + neighbours @ cosines
@@ -67,7 +67,7 @@ class MergedGroups(Clusterer):
         return np.where(members.any(axis=1), members.argmax(axis=1), nearest)
 
     def merged(self, cosines: np.ndarray, groups: np.ndarray) -> np.ndarray:
-        """Merge similar groups. If dissimilar ones must merge to reach `n_clusters`, the small ones go first."""
+        """Merge similar groups, then small ones if `n_clusters` requires, and return each point's cluster number."""
         members = np.eye(groups.max() + 1, dtype=np.float32)[groups]
         products, sizes = (members.T @ cosines @ members).astype(float), members.sum(axis=0)
         while len(sizes) > (self.n_clusters or 1):

@@ -29,7 +29,7 @@ class Mark:
 
 
 def sense_colours(numbers: Mapping[str, int]) -> dict[str, str]:
-    """Each sense's CSS class, from its number, so that naming senses and correcting lines change no colour."""
+    """Map each sense's name to a CSS colour class, chosen by its number so that renaming keeps the colour."""
     return {sense: f"c{(number - 1) % len(PALETTE)}" for sense, number in numbers.items()}
 
 
@@ -44,7 +44,7 @@ def sketch_row(row: Row) -> str:
 
 
 def map_names(points: Sequence[Row]) -> list[Mark]:
-    """Place each sense's name on the map, as near the middle of its points as it can be without covering another."""
+    """Position each sense's name on the scatter plot, near the median of its points but clear of other names."""
     placed: list[Mark] = []
     for sense in dict.fromkeys(point["sense"] for point in points if point["sense"] is not None):
         text = shortened(sense)

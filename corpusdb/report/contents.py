@@ -32,7 +32,7 @@ PER_RELATION = 8
 def page_contents(
     labelling: Labelling, settings: Settings, *, by: str | Sequence[str] | None, sample: int
 ) -> dict[str, Any]:
-    """All that the report shows, under the names that templates/page.html uses."""
+    """Compute the senses, map, collocates and concordance of a report, as a dict for templates/page.html."""
     hits = labelling.hits
     described = description.Description(labelling, settings.stop_words)
     senses = described.summary(TYPICAL_LINES).to_pylist()
@@ -75,7 +75,7 @@ def _lines(hits: Occurrences, rows: pa.Table, has_sketch: bool) -> list[Row]:
 
 
 def _groups(labelling: Labelling, by: str | Sequence[str]) -> dict[str, Any]:
-    """The senses' shares in each group and, if the groups have an order, their rates over time."""
+    """A dict of the senses' `shares` in each group of `by`, the grouping's `name`, and a trend `chart` or None."""
     hits, chart = labelling.hits, None
     groups = list_groups(hits.scope, by)
     if any(place is not None for place in groups["place"]):
@@ -89,7 +89,7 @@ def _groups(labelling: Labelling, by: str | Sequence[str]) -> dict[str, Any]:
 
 
 def _collocations(hits: Occurrences, stop_words: list[str]) -> dict[str, Any]:
-    """Collocates and the sketch. A corpus without tags gets the next word on each side in place of a sketch."""
+    """A dict of the report's collocates and word sketch. Without tags, adjacent words replace the sketch."""
     min_count = 3 if hits.count >= 500 else 2 if hits.count >= 100 else 1
 
     def near(left: int, right: int, limit: int) -> list[Row]:

@@ -10,7 +10,7 @@ from corpusdb.report.plots import picture
 
 
 def plot_curves(rows: Sequence[Row], by: Sequence[str], file: str | Path) -> None:
-    """Draw the rows of `compare`, averaged over the targets. The columns in `by` name a curve."""
+    """Plot accuracy against sample size from the rows of `compare`: a curve for each value of the columns `by`."""
     rows = [row for row in rows if row["vectors"]]  # the baselines of clustering have none
     tasks = list(dict.fromkeys(row["task"] for row in rows))
     with picture(file, 5.5 * len(tasks), 5) as figure:

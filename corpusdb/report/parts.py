@@ -14,7 +14,7 @@ _CLINGS = re.compile(r"""[.,;:!?)\]}”…、。，]|["'’»«“](\W|$)|['’]
 
 
 def environment(*folders: Path) -> jinja2.Environment:
-    """Jinja with escaping on, which finds templates in these folders and the shared parts."""
+    """A Jinja environment with HTML escaping, which looks in `folders` and then among the shared templates."""
     jinja = jinja2.Environment(
         loader=jinja2.FileSystemLoader([*folders, TEMPLATES]),
         autoescape=True,

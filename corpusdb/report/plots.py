@@ -74,7 +74,7 @@ def _series(row: Row) -> str:
 
 
 def _groups(rows: Sequence[Row]) -> list[dict[str, Row]]:
-    """Each target's rows by series. Two corpora may have a target of one name, and each gets its own group."""
+    """Group rows into one dict for each target, keyed by bar name. Same-named targets of two corpora stay apart."""
     groups: list[dict[str, Row]] = []
     for at, row in enumerate(rows):
         if at == 0 or row["target"] != rows[at - 1]["target"] or _series(row) in groups[-1]:

@@ -19,7 +19,7 @@ _RATE = "Hits per million tokens"
 
 
 def plot_trends(trends: Trends, file: str | Path) -> None:
-    """Draw each series' rate and interval to a .png, .svg or .pdf file."""
+    """Plot each word's or sense's rate per million, with its confidence interval, to a .png, .svg or .pdf file."""
     if len(trends.series) > MAX_SERIES:
         raise CorpusdbError(f"--plot tells {MAX_SERIES} words or senses apart, and these are {len(trends.series):,}.")
     if not trends.groups.is_ordered and len(trends.groups) > MAX_UNORDERED_GROUPS:

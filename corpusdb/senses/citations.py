@@ -27,7 +27,7 @@ _NAMES = {
 
 
 class Citations:
-    """Finds the metadata columns that hold author, title, date and URL. `date` overrides the date column."""
+    """Cites corpus text from the metadata columns that look like author, title, date and URL. `date` names a column."""
 
     def __init__(self, scope: Scope, date: str | None = None) -> None:
         self._scope = scope
@@ -40,7 +40,7 @@ class Citations:
             (self.columns["date"],) = metadata_columns(scope, [date])
 
     def of(self, positions: Sequence[int]) -> list[dict[str, str | None]]:
-        """Cite the text at each position: `author`, `title`, `date`, `url`, and `source`, the first three joined."""
+        """A dict for each token position, with `author`, `title`, `date`, `url` and a formatted citation, `source`."""
         sentences = Text.of(self._scope).sentences(np.asarray(positions, np.int64)).labels["sentence"].tolist()
         cited = {}
         query = "FROM regions WHERE sentence IN (SELECT unnest($sentences::BIGINT[]))"

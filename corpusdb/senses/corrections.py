@@ -26,7 +26,7 @@ _QUERY = "query "  # how the `source` of a query's labels begins
 
 @dataclass
 class Corrections:
-    """The labels of one run of `label`. `read` gathers them, and `apply` puts them in the working copy.
+    """The sense labels that one `label` command gives. `read` gathers them, and `apply` adds them to `labelling`.
 
     origin, annotator: who gave these labels. They replace only labels of the same origin and annotator.
     take_all:          also take a sheet's unchanged rows.
@@ -72,7 +72,7 @@ class Corrections:
         return self
 
     def apply(self) -> Table:
-        """Put the labels in the working copy, and count them by sense."""
+        """Add the labels to `labelling`, without saving it, and return a table that counts them by sense."""
         counts = Counter(filter(None, self.labels.values()))
         notes = [f"Labels saved: {counts.total():,}."]
         if withdrawn := len(self.labels) - counts.total():
@@ -90,7 +90,7 @@ class Corrections:
         return Table(pa.Table.from_pylist(rows, pa.schema({"sense": pa.string(), "instances": pa.int64()})), notes)
 
     def _conflicts(self) -> list[str]:
-        """Notes on the labels that replace earlier ones, or that differ from someone else's."""
+        """Messages for the user that count the labels which replace earlier ones or differ from someone else's."""
         given, notes = [(self._lines[position], sense) for position, sense in self.labels.items() if sense], []
         if replaced := sum(line.own_sense not in (None, sense) for line, sense in given):
             notes.append(f"Earlier labels that these replace: {replaced:,}. `corpusdb undo` brings them back.")
@@ -104,7 +104,7 @@ class Corrections:
         return notes
 
     def _lines_at(self, positions: Sequence[int] | None) -> dict[int, Line]:
-        """Load the text and current labels of the occurrences at `positions`, or of all occurrences for None."""
+        """Map each of `positions` (None: every occurrence) to a `Line` with its text and current labels."""
         author = {"origin": self.origin, "annotator": self.annotator}
         rows = self.labelling.with_lines(
             self.labelling.scope.table("senses/present_labels", positions=positions, **author)
@@ -151,7 +151,7 @@ class Corrections:
         return row.sense != row.suggested
 
     def _is_wanted(self, row: SheetRow, line: Line) -> bool:
-        """Whether the row gives a label or withdraws one."""
+        """Whether a spreadsheet row should set or withdraw a label, as opposed to being skipped as unchanged."""
         is_changing = line.own_sense not in (None, row.sense)
         if is_changing and line.own_source == self.source:
             return True  # the same sheet is read again, perhaps with an edit changed back
@@ -169,7 +169,7 @@ class Corrections:
         return may_be_a_colleagues or is_old or not self._is_edited(row, line)
 
     def _read_lines(self, shown: Mapping[int, tuple[str, str]], sense: str) -> None:
-        """Give `sense` to the positions in `shown`, after checking the left and right context that the user saw."""
+        """Give `sense` to the positions in `shown`, which maps each to the (left, right) text that must still match."""
         lines = self._lines_at(list(shown))
         for position, (left, right) in shown.items():
             if position not in lines or not has_text(lines[position], left, right):

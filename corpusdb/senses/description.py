@@ -59,7 +59,7 @@ class Description:
         scope.make("senses/telling_words", corpus=scope.corpus, tokens=self.corpus_tokens, stop_words=self.stop_words)
 
     def summary(self, lines: int = 3) -> pa.Table:
-        """One row for each sense, from the commonest, with the columns that docs/senses.md lists.
+        """A table of each sense's share, distinctive words, patterns and typical lines, commonest sense first.
 
         `typical_lines` has the lines of `typical` in parts: position, left, match and right.
         """
@@ -105,7 +105,7 @@ def as_text(line: Row) -> str:
 
 
 def shares_by(labelling: Labelling, by: str | Sequence[str]) -> pa.Table:
-    """Count each sense in each group of `by`: its `instances`, and its `share` of the group's occurrences."""
+    """A table of each sense's `instances` and `share` in each group of the metadata `by`, such as each year."""
     groups = Groups(labelling.scope, by, any_columns=True)
     return groups.labelled(labelling.scope.table("senses/shares_by"))
 
@@ -124,13 +124,13 @@ def cautions(labelling: Labelling) -> list[str]:
 
 
 def covered_by_predictions(labelling: Labelling) -> list[str]:
-    """A note for the user if imported predictions are hidden here, though other commands will show them."""
+    """A list with a message if imported predictions are hidden here but shown by other commands, or else empty."""
     if "model" in labelling.origins() or not any(each.is_inside for each in labelling.usage if each.origin == "model"):
         return []
     return ["Other commands show the predictions that you loaded, on the lines that have no trusted label."]
 
 
 def provenance(labelling: Labelling) -> str:
-    """A sentence that says who or what gave the occurrences their senses."""
+    """A sentence that counts the occurrences by how they got their sense: clustered, tagged, labelled and so on."""
     parts = [f"{count:,} {_ORIGINS[origin]}" for origin, count in labelling.origins().items()]
     return f"Occurrences of {labelling.hits.matched}: {', '.join(parts)}."

@@ -23,7 +23,7 @@ def merge_senses(labelling: Labelling, names: Sequence[str]) -> None:
 
 
 def split_sense(labelling: Labelling, name: str, settings: Settings) -> list[str]:
-    """Cluster the occurrences of one sense, and return notes on what became of it.
+    """Divide one sense into new senses by clustering its occurrences, and return messages for the user.
 
     One part keeps the sense's name and the lines that a person labelled. `settings.senses` is the number of parts.
     """

@@ -27,7 +27,7 @@ _LISTED = ("sense", "instances", "share", "collocates", "near_synonyms", "first_
 def entry_table(
     labelling: Labelling, output: str | Path | None, overwrite: bool, examples: int, date: str | None
 ) -> Table:
-    """Draft the entry, write it to `output` if that is given, and list its senses. No sense is saved."""
+    """Draft a dictionary entry, write it to `output` if given, and return a table of its senses. None is saved."""
     path = output_path(output, [".md", ".json", ".xml"], "They give Markdown, JSON and TEI Lex-0.", overwrite)
     citations = Citations(labelling.scope, date)
     notes = cover_new_occurrences(labelling, Settings())
@@ -73,7 +73,7 @@ def draft_entry(labelling: Labelling, citations: Citations, examples: int) -> Ro
 
 
 def _collocates(labelling: Labelling, sense: str, stop_words: list[str]) -> list[str]:
-    """The best collocates of the occurrences in one sense."""
+    """The words that collocate most strongly with the target in one sense, by logDice."""
     hits, scope, of_sense = labelling.hits, labelling.scope, labelling.assigned(sense)
     part = Occurrences(
         scope, hits.name, corpus=scope.corpus, where=scope.where, forms=labelling.forms, with_labelled=True

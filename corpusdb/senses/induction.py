@@ -122,7 +122,7 @@ def _has_clusters_outside(labelling: Labelling) -> bool:
 
 
 def _cluster(labelling: Labelling, settings: Settings) -> None:
-    """Replace the clusters and tags by new clusters. A corrected sense lends its name to the cluster most like it."""
+    """Cluster the occurrences anew, replacing all automatic labels. Hand-corrected senses keep their names."""
     hits, inventory = labelling.assigned(), labelling.inventory
     clusters = settings.model(labelling).cluster(hits, settings.senses)
     labelling.scope.put("new_clusters", pa.table({"position": hits["position"], "cluster": clusters.labels}))

@@ -74,7 +74,7 @@ class Inventory:
         return list(facts.pop("senses").values()), facts
 
     def numbers(self) -> dict[str, int]:
-        """Each sense's number, by name, from the lowest."""
+        """Map each sense's name to its display number, in ascending order of number."""
         return {sense.name: sense.number for sense in sorted(self.senses.values(), key=lambda sense: sense.number)}
 
     def keep(self, names: Collection[str]) -> None:

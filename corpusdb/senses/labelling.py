@@ -36,7 +36,7 @@ class LabelsChangedError(CorpusdbError):
 
 
 class Usage(NamedTuple):
-    """Where the labels of one origin (such as user or cluster) use one sense.
+    """A record that labels of one origin, such as `user` or `cluster`, use one sense, and on which occurrences.
 
     is_line_by_line:       some of the labels were not given by a query.
     is_inside, is_outside: some labels are on the selected occurrences; some are elsewhere in the corpus.
@@ -78,7 +78,7 @@ class Labelling:
         return bool(self._changed_origins) or self.inventory != self._saved_inventory
 
     def senses(self, origins: Collection[str] = (*GIVEN, *_SAVED)) -> set[str]:
-        """The names of the senses that labels of these origins use, anywhere in the corpus."""
+        """The names of the senses used, anywhere in the corpus, by labels of these origins, such as `user`."""
         return {each.sense for each in self.usage if each.origin in origins}
 
     def existing_sense(self, typed: str) -> str:
@@ -90,12 +90,12 @@ class Labelling:
         return sense
 
     def origins(self) -> dict[str | None, int]:
-        """Count the occurrences by the origin of their label, largest count first. None means unlabelled."""
+        """Count the occurrences by their label's origin, such as `user` or `cluster` (None: unlabelled), most first."""
         counts = self.scope.query("SELECT origin, count(*) AS n FROM assigned GROUP BY origin ORDER BY -n, origin")
         return dict(zip(*counts.to_pydict().values(), strict=True))
 
     def assigned(self, sense: str | None = None) -> pa.Table:
-        """All occurrences, or those of one sense, in text order, each with its highest-ranking label.
+        """A table of the occurrences, or those of one sense, in text order, each with the label that takes priority.
 
         The columns are hit, position, length, document, sentence, sense, origin, source, confidence and is_trusted.
         """
@@ -108,7 +108,7 @@ class Labelling:
         return beside(rows, lines(text, spans, windows(text, spans, window, window)))
 
     def put(self, origin: str, positions: Any, senses: Any, annotator: str | None = None, **columns: Any) -> None:
-        """Label the occurrences at `positions`. A sense of None withdraws a label.
+        """Set the senses at `positions`, as labels of an `origin` such as `user`. A sense of None withdraws a label.
 
         columns: `confidence` and `source`, if the labels have them. Like `senses`, they have a value for each position.
         """
@@ -118,7 +118,7 @@ class Labelling:
         self._note_changes([origin])
 
     def drop_automatic(self) -> None:
-        """Withdraw the clusters and tags. With a subcorpus, those outside it stay."""
+        """Withdraw the sense labels that clustering and the tagger gave. With a subcorpus, those outside it stay."""
         self.scope.execute(
             "DELETE FROM working_labels WHERE origin IN $origins "
             "AND ($is_whole OR position IN (SELECT position FROM hits))",
@@ -127,7 +127,7 @@ class Labelling:
         self._note_changes(AUTOMATIC)
 
     def hide(self, origins: Sequence[str]) -> None:
-        """Ignore the labels of these origins, so that lower-ranking labels show. The hidden labels stay saved."""
+        """Ignore labels of these origins, such as `model`, so that lower-priority ones show. They stay saved."""
         self.scope.execute("UPDATE working_labels SET is_hidden = origin IN $origins", {"origins": list(origins)})
 
     def rename(self, changes: Mapping[str, str]) -> None:
@@ -184,7 +184,7 @@ class Labelling:
 def open_labelling(
     store: Store, target: str, corpus: str | None, where: str | None, forms: Sequence[str]
 ) -> Iterator[Labelling]:
-    """Find a target's occurrences, and load their labels."""
+    """Find a target's occurrences, and yield a `Labelling`: an editable copy of their sense labels."""
     with store.read() as session:
         hits = Occurrences(session, target, corpus=corpus, where=where, forms=forms, with_labelled=True)
         yield Labelling(store, hits.store(), forms)

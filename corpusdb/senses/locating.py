@@ -19,7 +19,7 @@ _MIN_LIKENESS = 0.8
 
 
 class Line(NamedTuple):
-    """An occurrence's context and current labels. sql/senses/present_labels.sql explains the label fields."""
+    """An occurrence's left and right text, with its current sense labels, which present_labels.sql explains."""
 
     left: str
     right: str
@@ -33,7 +33,7 @@ class Line(NamedTuple):
 def located(
     rows: list[SheetRow], lines_at: Callable[[Sequence[int] | None], Mapping[int, Line]], target: str, sheet: object
 ) -> list[SheetRow]:
-    """Check each row's text against the corpus, and update the positions of lines that moved. A mismatch is an error.
+    """Return a spreadsheet's rows, with new positions for lines that moved. Text unlike the corpus's is an error.
 
     lines_at:      gives the occurrences at some positions, or with None all of them.
     target, sheet: their names, for messages.

@@ -14,7 +14,7 @@ _DIMENSIONS = 30
 
 
 def sense_map(labelling: Labelling, settings: Settings, points: int) -> pa.Table:
-    """Map a random sample of occurrences: each gets coordinates `x` and `y`, its sense, and its concordance line."""
+    """A table of up to `points` random occurrences, each with t-SNE coordinates `x` and `y`, its sense and its line."""
     hits, settings = labelling.assigned(), settings.or_saved(labelling)
     model = settings.model(labelling)
     sample = hits.take(model.sample(hits, points))

@@ -14,7 +14,7 @@ _COLUMNS = ["sense", "confidence", "left", "match", "right", "position", "origin
 
 
 class Review:
-    """Lines to check: the least certain first, and those that a person labelled last.
+    """A target's concordance lines in the order to check their senses: least certain first, hand-labelled last.
 
     sense:        keep to this sense.
     outliers:     keep to the lines that fitted no cluster, with similar lines grouped together.
@@ -40,12 +40,12 @@ class Review:
         return len(self._order)
 
     def lines(self, offset: int = 0, limit: int | None = None) -> pa.Table:
-        """A page of the lines, with their text."""
+        """A table of up to `limit` concordance lines from `offset` on, each with its sense and confidence."""
         lines = self._labelling.with_lines(self._order.slice(min(offset, len(self)), limit)).select(_COLUMNS)
         return lines.set_column(1, "confidence", pc.round(lines["confidence"], 4))
 
     def export(self, path: Path | None, offset: int = 0) -> list[str]:
-        """Write the lines to a sheet, if there is a path, and return a note that says what to do with it."""
+        """Write the lines to a CSV file for editing, and return a list of messages. With no path, do nothing."""
         if path is None:
             return []
         lines = self.lines(offset).drop_columns(["document", "outlier_group"])
@@ -58,5 +58,5 @@ class Review:
 
 
 def sheet_path(file: str | Path | None, overwrite: bool) -> Path | None:
-    """The path of the sheet to export, if one was asked for and may be written."""
+    """Check that `file` is a .csv file that may be written, and return its path. None gives None."""
     return output_path(file, [".csv"], "Any spreadsheet opens it.", overwrite)

@@ -30,7 +30,10 @@ class SheetRow:
 
 
 def read_sheet(inventory: Inventory, sheet: Any, encoding: str, sense: str | None = None) -> Iterator[SheetRow]:
-    """Read a sheet or data frame, matching its sense names to the saved ones. `sense`, if given, applies to all."""
+    """Yield the rows of a spreadsheet or data frame of labels, with sense names matched to the saved ones.
+
+    If `sense` is given, every row gets that sense.
+    """
     meanings, place = {"": ""}, sheet if isinstance(sheet, Path) else FRAME
     needed = ["position", "sense"] if sense is None else ["position"]
 

@@ -20,7 +20,7 @@ NEIGHBOURS = 200
 
 
 def add_substitutes(labelling: Labelling, settings: Settings) -> None:
-    """With an encoder, find substitutes for the senses that have none, and keep them to be saved."""
+    """Store in the inventory a masked language model's substitutes for each sense that has none, given an encoder."""
     known, encoder = labelling.inventory.senses, settings.or_saved(labelling).encoder
     if encoder is None:
         return

@@ -32,7 +32,10 @@ def learns_from_clusters(labelling: Labelling) -> bool:
 
 
 def tag_occurrences(labelling: Labelling, settings: Settings, *, only_new: bool = False) -> None:
-    """Tag every occurrence that has no trusted label or, with `only_new`, those that have no label at all."""
+    """Train a classifier on the labelled occurrences, and predict a sense for those that no person labelled.
+
+    With `only_new`, only the occurrences that have no label at all are tagged.
+    """
     model = settings.or_saved(labelling).model(labelling)
     examples = _training_examples(labelling, model)
     names = examples["sense"].unique().to_pylist()

@@ -43,7 +43,7 @@ class Bigrams:
 
 
 class DenseVectors:
-    """Dense word vectors at unit length, and a last one of zeros for row -1."""
+    """A space's dense word vectors at unit length, plus a last row of zeros so that -1 can mean an unknown word."""
 
     def __init__(self, space: Space) -> None:
         self.lexicon, self.labels = RowIndex(space), space.row_labels
@@ -73,7 +73,7 @@ class DependencyCounts:
 
 @dataclass(frozen=True)
 class AuxiliarySpaces:
-    """What the model `best` reads beside the user's space.
+    """The extra counts and vectors that the substitution model `best` needs, besides the user's space.
 
     wide:   counts in a window of several words: the user's own space, if that is a window space.
     topics: the SVD of `wide`, in which words are similar if they occur in the same passages.
@@ -87,7 +87,7 @@ class AuxiliarySpaces:
 
 
 def _svd(counts: Space) -> Space:
-    """Reduce the unit PPMI vectors of the most frequent words, leaving out the columns that very few of them have."""
+    """Dense vectors of the most frequent words, by SVD of their unit-length PPMI rows without the rarest columns."""
     height = min(SVD_WORDS, len(counts.rows))
     cells = unit_rows(counts.ppmi().matrix[:height])
     words_with = np.bincount(cells.indices[cells.data > 0], minlength=cells.shape[1])
@@ -104,7 +104,7 @@ ROLES = DerivedSpace("roles", reduce=_svd)
 
 
 def load_auxiliary_spaces(store: Store, session: Session, name: str, space: WeightedSpace) -> AuxiliarySpaces:
-    """Load what `best` needs beside the space `name`, building it on first use."""
+    """Load the bigrams and dense vectors that the model `best` needs with the space `name`, building any missing."""
 
     def load(derived: DerivedSpace) -> Space:
         return derived.load(store, session, name)

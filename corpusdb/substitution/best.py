@@ -17,7 +17,7 @@ MIN_SIMILARITY = 0.2
 
 
 class BestModel:
-    """Scores candidates by a weighted sum of signals, which docs/substitution.md defines."""
+    """Scores candidate substitutes by a weighted sum of signals: measures of similarity and of fit to the context."""
 
     def __init__(self, space: WeightedSpace, auxiliary: AuxiliarySpaces) -> None:
         self.space, self.auxiliary = space, auxiliary
@@ -34,7 +34,7 @@ class BestModel:
         return signals
 
     def _similarity(self, occurrence: Occurrence, candidates: Candidates) -> Signals:
-        """Signals of similarity to the target. `typicality` and `frequency` offset words that resemble all others."""
+        """Named arrays of each candidate's similarity to the target, and of its frequency and typicality as offsets."""
         space, wide, topics = self.space, self.auxiliary.wide, self.auxiliary.topics
         profiles = self.auxiliary.bigrams.profiles
         rows, row = candidates.rows(profiles.lexicon), profiles.lexicon.find(occurrence.target)
@@ -54,7 +54,7 @@ class BestModel:
         }
 
     def _window_fit(self, occurrence: Occurrence, candidates: Candidates) -> Signals:
-        """Signals of how strongly each candidate co-occurs in the corpus with the words around the target."""
+        """Named arrays of how strongly each candidate co-occurs in the corpus with the words around the target."""
         bigrams, wide = self.auxiliary.bigrams, self.auxiliary.wide
         rows, words = candidates.rows(bigrams.lexicon), _context_vector(occurrence, wide.lexicon, decay=0.5)
         signals = {"words nearby": wide.cosines(candidates, words.where(words.indices < wide.unit.width))}
@@ -68,7 +68,7 @@ class BestModel:
         return signals
 
     def _relation_fit(self, syntax: DependencyCounts, occurrence: Occurrence, candidates: Candidates) -> Signals:
-        """Signals of how often each candidate takes the dependency relations that the target has in this sentence."""
+        """Named arrays of how often each candidate takes the dependency relations that the target has here."""
         lexicon = self.space.lexicon
         rows = np.append(candidates.rows(lexicon), lexicon.find(occurrence.target))
         frequencies = self.space.frequencies[rows] + 1
@@ -80,7 +80,7 @@ class BestModel:
         return {"same relations": fit[:-1], "all relations": (syntax.word_totals[rows] / (frequencies + 5))[:-1]}
 
     def _arc_fit(self, syntax: DependencyCounts, occurrence: Occurrence, candidates: Candidates) -> Signals:
-        """Signals of how often each candidate has the target's head and dependents, or words similar to them."""
+        """Named arrays of how often each candidate has the target's head and dependents, or words similar to them."""
         space, rows = self.space, candidates.rows(self.space.lexicon)
         counts = candidates.cells(syntax.by_column, space.lexicon)
         target = space.row(space.lexicon.find(occurrence.target))
@@ -112,7 +112,7 @@ class BestModel:
 
 
 def _context_vector(occurrence: Occurrence, lexicon: RowIndex, decay: float) -> SparseVector:
-    """The words around the target, other than itself, each weighted by its distance to the power of -decay."""
+    """A sparse vector of the words around the target, other than itself, each weighted by distance ** -decay."""
     near = occurrence.nearby(TOPIC_WINDOW, TOPIC_WINDOW)
     rows = [lexicon.find(occurrence.words[position]) for position in near]
     words = SparseVector.of(rows, [abs(position - occurrence.position) ** -decay for position in near])

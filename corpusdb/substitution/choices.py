@@ -11,7 +11,7 @@ ENCODER, MIXED = "encoder", "best+encoder"
 
 
 def choose_model(name: str, space: str | None, encoder: str | None) -> str:
-    """The model for `substitute`. With an encoder, `best` means `encoder` or, given a space too, `best+encoder`."""
+    """Check and return a substitution model's name. With an encoder, `best` becomes `encoder` or `best+encoder`."""
     if name.lower() == "best" and encoder is not None:
         return ENCODER if space is None else MIXED
     return _checked([name], encoder)[0]
@@ -31,7 +31,7 @@ def choose_models(
 def choose_source(
     manifest: Manifest, space: str | None, corpus: str | None, needs_space: bool
 ) -> tuple[str | None, str | None]:
-    """Choose the space, if one is named or needed, and the corpus whose language and spelling rules apply."""
+    """Return the names of the space, if one is named or needed, and of the corpus whose language and spelling apply."""
     corpus = corpus and manifest.corpus_name(corpus)
     if space is None and needs_space:
         spaces = manifest.counted_spaces(corpus)

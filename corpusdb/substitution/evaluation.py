@@ -23,7 +23,7 @@ TAG_COLUMNS = {"NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adver
 
 @dataclass(frozen=True)
 class GoldInstance:
-    """An instance with the number of people who gave each substitute, and its candidates in alphabetical order."""
+    """A benchmark sentence, with how many people gave each substitute (`weights`) and the sorted words to rank."""
 
     instance: Instance
     weights: dict[str, int]
@@ -37,7 +37,7 @@ class Task:
 
 
 def read_task(instances: Path, gold: Path, candidates: Path | None, encoding: str = "utf-8") -> Task:
-    """Read a substitution task. Without a file of candidates, a word's are the gold substitutes of its instances."""
+    """Read a lexical substitution benchmark. Without `candidates`, each word's gold substitutes are pooled instead."""
     given, answers = read_instances(instances, encoding), read_gold(gold, encoding)
     pools: dict[tuple[str, str], set[str]] = defaultdict(set)
     if candidates is None:
@@ -73,7 +73,10 @@ def candidates_of(ranker: Ranker, golds: Sequence[GoldInstance]) -> list[list[Wo
 def evaluate(
     ranker: Ranker, task: Task, models: Sequence[str], against: str, seed: int
 ) -> tuple[list[dict[str, Any]], list[str]]:
-    """Score each model by GAP. Gives a row for each, and notes. One random order breaks ties for all the models."""
+    """Score each substitution model on a benchmark by generalised average precision. Returns rows and notes.
+
+    One random order breaks ties for all the models.
+    """
     names = list(dict.fromkeys([*models, "none", against]))
     occurrences = ranker.with_predictions(occurrences_of(ranker, [gold.instance for gold in task.instances]))
     candidates = candidates_of(ranker, task.instances)

@@ -53,7 +53,7 @@ def contextualise(space: WeightedSpace, model: Model, occurrence: Occurrence) ->
 
 
 def compare(space: WeightedSpace, model: Model, occurrence: Occurrence, candidates: Candidates) -> np.ndarray:
-    """Score each candidate by comparing its plain vector with the target's vector in context."""
+    """An array of the candidates' scores, from comparing each one's vector with the target's vector in context."""
     vector = contextualise(space, model, occurrence)
     if model is not tfp10:
         return space.cosines(candidates, vector)

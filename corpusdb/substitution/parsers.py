@@ -43,7 +43,7 @@ def choose_parser(given: str | None, corpus: CorpusInfo, common_words: Sequence[
 
 
 def relation_names(model: str | None, scheme: str | None, language: str | None) -> Mapping[str, str]:
-    """Check that a model can parse for a dependency space, and map its labels to the space's where they differ."""
+    """Check that a spaCy model can parse for a dependency space, and map its relation names to the space's scheme."""
     if model is None:
         example = f", such as {default_parser(language)}" if language else ""
         raise CorpusdbError(

@@ -76,7 +76,7 @@ class SparseMatrix:
         return weights.values @ self.cells[weights.indices]
 
     def times(self, vector: SparseVector, rows: np.ndarray | None = None) -> np.ndarray:
-        """Multiply `rows` of the matrix (default: all) by a vector, by rows, by columns or whole, as is cheapest.
+        """Multiply `rows` of the matrix (default: all) by a sparse vector in the cheapest way, giving a dense array.
 
         Going by columns makes the ranking of a whole vocabulary up to twice as fast.
         """

@@ -50,7 +50,7 @@ class Ranker:
         return replace(self.analyser, model=model) if model else None
 
     def lemmatised(self, word: str, tag: str | None) -> Word:
-        """Find the lemma of a word that has no context, such as a candidate substitute."""
+        """A `Word` with the lemma of a word that has no context, such as a candidate substitute."""
         return self.counted.lemmatised(word, tag) if self.counted else Word(word, word, tag)
 
     def with_predictions(self, occurrences: Sequence[Occurrence]) -> list[Occurrence]:
@@ -82,7 +82,7 @@ class Ranker:
     def scores(
         self, occurrence: Occurrence, candidates: Candidates, names: Sequence[str], fall_back: bool = True
     ) -> list[np.ndarray]:
-        """The candidates' scores under each model in `names`.
+        """An array of the candidate substitutes' scores for each model in `names`, in that order.
 
         Without a space, the model `none` is the cosine of the masked model's embeddings, which ignores the context.
         """

@@ -26,7 +26,7 @@ Arc = tuple[int, str, int]  # head, relation, dependent
 
 @dataclass(frozen=True)
 class Sentence:
-    """An analysed text of one sentence or more. `ends` has the offset at which each word and its space end."""
+    """A tokenised text with its dependency arcs. `ends` has the character offset after each word and its space."""
 
     text: str
     words: list[Word]
@@ -34,7 +34,7 @@ class Sentence:
     arcs: list[Arc] = field(default_factory=list)
 
     def position_at(self, start: int, end: int) -> int:
-        """The position of the word at the characters from `start` to `end`. Of several words, it is their head."""
+        """The index of the word at the characters from `start` to `end` or, if they cover several, of their head."""
         first = next((position for position, after in enumerate(self.ends) if after > start), len(self.ends) - 1)
         span = range(first, max(first, sum(after < end for after in self.ends[:-1])) + 1)
         governed = {dependent for head, _, dependent in self.arcs if head in span}
@@ -50,7 +50,7 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Analyser:
-    """Cuts a user's sentences into words, with lemmas, tags and arcs.
+    """Tokenises, lemmatises, tags and parses a user's sentences in the way that their corpus was.
 
     model:     a spaCy model. Without one, a word gets its lemma and tag from `forms`, or else from a dictionary.
     corpus:    the corpus whose tokenisation and spelling rules to follow.

@@ -16,7 +16,7 @@ from corpusdb.substitution.words import Candidates, Occurrence, RowIndex, Word, 
 
 
 class SpaceModels:
-    """The space `name`, loaded to score substitutes. `forms` gives each word its commonest lemma and tag."""
+    """Scores substitutes with the counted space `name`. `forms` gives each word its commonest lemma and tag."""
 
     def __init__(self, store: Store, name: str) -> None:
         self._store, self.name = store, name
@@ -39,7 +39,7 @@ class SpaceModels:
             return BestModel(self.space, load_auxiliary_spaces(self._store, session, self.name, self.space))
 
     def lexicons(self, model: str) -> list[RowIndex]:
-        """The row indexes in which a model looks words up. `best` also knows the stop words and rarer words."""
+        """The word-to-row indexes of the spaces that a model uses. `best` adds one with stop words and rarer words."""
         return [self.space.lexicon, *([self.best.auxiliary.bigrams.lexicon] if model == "best" else [])]
 
     def lemmatised(self, word: str, tag: str | None) -> Word:
@@ -72,7 +72,7 @@ class SpaceModels:
     def scores(
         self, occurrence: Occurrence, candidates: Candidates, names: Sequence[str], fall_back: bool = True
     ) -> dict[str, np.ndarray]:
-        """Each model's scores, with NaN for a word that it does not know.
+        """Map each model in `names` to an array of the candidates' scores, with NaN for words that it does not know.
 
         Where the context gives one of the paper's models nothing to go on, it falls back on the plain vector.
         """

@@ -21,7 +21,7 @@ SHORTLIST = 80  # how many of the masked model's likeliest words are ranked; `to
 
 @dataclass(frozen=True)
 class Ranking:
-    """What to rank and show. candidates: None for the whole vocabulary. top: how many to give for each sentence."""
+    """The options of `substitute`. `candidates` is None to rank the whole vocabulary, and `top` is per sentence."""
 
     model: str
     candidates: Sequence[str] | None = None
@@ -30,14 +30,14 @@ class Ranking:
 
 
 def substitute_one(ranker: Ranker, text: str, target: str, position: int | None, ranking: Ranking) -> pa.Table:
-    """Rank the substitutes of the word `target` in one sentence."""
+    """A table of the substitutes for the word `target` in the sentence `text`, with their scores, best first."""
     (sentence,) = ranker.analyser.analyse([text])
     (occurrence,) = ranker.with_predictions([find_target(ranker, sentence, target, position)])
     return rank(ranker, occurrence, ranking)
 
 
 def substitute_file(ranker: Ranker, path: Path, encoding: str, target: str | None, ranking: Ranking) -> pa.Table:
-    """Rank the substitutes in each sentence of a file. One whose target is unknown is skipped, with a warning."""
+    """A table of the ranked substitutes for each sentence in a file. Unknown targets are skipped with a warning."""
     found, tables = find_targets(ranker, path, encoding, target), []
     with progress("Substituting", len(found)) as advance:
         for name, occurrence in zip(found, ranker.with_predictions([*found.values()]), strict=True):
@@ -56,7 +56,7 @@ def substitute_file(ranker: Ranker, path: Path, encoding: str, target: str | Non
 
 
 def rank(ranker: Ranker, occurrence: Occurrence, ranking: Ranking) -> pa.Table:
-    """Rank one occurrence's substitutes, best first. Candidates that the model does not know come last, unscored."""
+    """A table of one occurrence's substitutes and scores, best first. Unknown candidates come last, unscored."""
     candidates, own_word = _candidates(ranker, occurrence, ranking)
     (scores,) = ranker.scores(occurrence, candidates, [ranking.model])
     words = candidates.spellings
@@ -88,7 +88,7 @@ def _candidates(ranker: Ranker, occurrence: Occurrence, ranking: Ranking) -> tup
 def _explanations(
     ranker: Ranker, occurrence: Occurrence, candidates: Candidates, model: str, order: np.ndarray
 ) -> pa.Array:
-    """For each candidate, the context words without which its score would fall most."""
+    """For each candidate in `order`, a string that lists the context words which raised its score most."""
     arcs, nearby = occurrence.arcs, occurrence.nearby(TOPIC_WINDOW, TOPIC_WINDOW)
     if ranker.counted and model in MODELS:
         arcs, nearby = ranker.counted.space.context_positions(occurrence), []

@@ -14,7 +14,7 @@ from corpusdb.substitution.words import WORD_CLASSES, Occurrence
 
 
 def find_target(ranker: Ranker, sentence: Sentence, target: str, position: int | None) -> Occurrence:
-    """Find `target` in the sentence. It is a form or a lemma, and may have a tag that overrules the tagger's."""
+    """The `Occurrence` of `target` in a sentence. It may be a form or a lemma, with a tag as in `bright/ADJ`."""
     lexicon = ranker.counted.space.lexicon if ranker.counted else None
     word, _, tag = target.strip().rpartition("/")
     if not word or not ((lexicon and tag in lexicon.tag_set) or (tag in WORD_CLASSES and ranker.masked)):
@@ -41,7 +41,7 @@ def find_target(ranker: Ranker, sentence: Sentence, target: str, position: int |
 
 
 def find_targets(ranker: Ranker, path: Path, encoding: str, target: str | None) -> dict[str, Occurrence]:
-    """Find the target in each line of a file. Results are keyed by line number or, in a task's file, by instance id.
+    """Read a file of sentences, and return each target's `Occurrence` by line number or benchmark instance id.
 
     Each line has a target, a tab and a sentence, or just a sentence if `target` is given.
     """
@@ -65,7 +65,7 @@ def find_targets(ranker: Ranker, path: Path, encoding: str, target: str | None) 
 
 
 def occurrences_of(ranker: Ranker, instances: Sequence[Instance]) -> list[Occurrence]:
-    """Analyse a task's instances. The lemma and tag that the task gives a target overrule the parser's."""
+    """Analyse a benchmark's sentences into an `Occurrence` each. Its lemmas and tags overrule the parser's."""
     texts = list(dict.fromkeys(instance.text for instance in instances))
     sentences = dict(zip(texts, ranker.analyser.analyse(texts), strict=True))
     occurrences = []

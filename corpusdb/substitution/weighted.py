@@ -22,7 +22,7 @@ FUNCTION_RELATIONS = frozenset(
 
 
 class WeightedSpace:
-    """A counted space, weighted by PPMI.
+    """A co-occurrence matrix weighted by PPMI, with the vector operations that the substitution models need.
 
     unit:         the matrix with its rows scaled to length 1. `lengths` has their lengths before that.
     column_words: for each column, the row of its word, or -1.
@@ -62,7 +62,7 @@ class WeightedSpace:
         return region.start + int(found[0]) if word >= 0 and len(found) else -1
 
     def similarities(self, words: SparseVector) -> Callable[[np.ndarray], np.ndarray]:
-        """A function that gives the similarity of any rows to `words`: the entries of words @ V Vᵀ, on demand."""
+        """Return a function from row numbers to those words' cosines with `words`, summed by weight: words @ V Vᵀ."""
         return lambda others: self.unit.times(self.weighted_sum(words), others)
 
     def lift(self, relation: str, by_word: Callable[[np.ndarray], np.ndarray], vector: SparseVector) -> SparseVector:
@@ -83,13 +83,13 @@ class WeightedSpace:
         return inverse(relation) if self.is_syntactic else relation
 
     def context_positions(self, occurrence: Occurrence) -> list[tuple[str, int]]:
-        """The target's head and dependents or, without syntax, the words in the space's own window."""
+        """The (relation, position) of the target's head and dependents or, in a window space, of the words near it."""
         if self.is_syntactic:
             return [arc for arc in occurrence.arcs if arc[0] not in FUNCTION_RELATIONS]
         return [(NO_RELATION, near) for near in occurrence.nearby(self.settings["left"], self.settings["right"])]
 
     def contexts(self, occurrence: Occurrence) -> dict[str, SparseVector]:
-        """The rows of the context words, by relation."""
+        """Map each relation to a sparse vector that marks the rows of the target's context words in that relation."""
         rows: dict[str, list[int]] = {}
         for relation, position in self.context_positions(occurrence):
             if (row := self.lexicon.find(occurrence.words[position])) >= 0:
@@ -97,12 +97,12 @@ class WeightedSpace:
         return {relation: SparseVector.of(words) for relation, words in rows.items()}
 
     def cosines(self, candidates: Candidates, vector: SparseVector) -> np.ndarray:
-        """Each candidate's cosine with the vector."""
+        """An array of the cosine between each candidate substitute's PPMI vector and `vector`."""
         return candidates.cells(self.unit, self.lexicon).times(vector.unit())
 
     @cached_property
     def typicality(self) -> np.ndarray:
-        """Each word's mean cosine with the most frequent words of its tag."""
+        """An array of each word's mean cosine with the most frequent words of the same part of speech."""
         numbers = {tag: number for number, tag in enumerate(self.lexicon.tag_set)}
         tags = np.array([numbers[tag] for tag in self.lexicon.tags])
         values = np.zeros(len(tags) + 1, np.float32)

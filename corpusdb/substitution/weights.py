@@ -10,7 +10,7 @@ Signals = dict[str, np.ndarray]  # for each signal, its value for each candidate
 
 
 def weight_set(kind: str, is_vocabulary: bool) -> str:
-    """The name of the weights for a kind of model: `window`, `dependency` or `encoder`.
+    """The column of substitution-weights.csv for a `kind` of model: `window`, `dependency` or `encoder`.
 
     Ranking a whole vocabulary has separate weights: similarity matters more there than among near-synonyms.
     """
@@ -18,7 +18,7 @@ def weight_set(kind: str, is_vocabulary: bool) -> str:
 
 
 def weighted_sum(signals: Signals, name: str) -> np.ndarray:
-    """Each candidate's score under the set of weights `name`."""
+    """Sum the named arrays in `signals` into a score per candidate, by column `name` of substitution-weights.csv."""
     return np.sum([_weights(name)[signal] * values for signal, values in signals.items()], axis=0)
 
 

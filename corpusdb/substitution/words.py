@@ -64,7 +64,7 @@ class Occurrence:
         return Slot(left, own.strip(), own[len(own.rstrip()) :] + right.rstrip())
 
     def nearby(self, left: int, right: int) -> list[int]:
-        """The positions in a window around the target."""
+        """The indexes of the words up to `left` before and `right` after the target, except the hidden word."""
         span = range(max(0, self.position - left), min(len(self.words), self.position + right + 1))
         return [position for position in span if position not in (self.position, self.hidden)]
 
@@ -94,7 +94,7 @@ class RowIndex:
 
 
 class Candidates:
-    """The words to be ranked. `is_vocabulary`: they are all of a space's or a model's words, not a user's few.
+    """The candidate substitutes to rank. `is_vocabulary` is true if they come from a model and not from a user.
 
     They keep their rows of each space, so that a vocabulary is looked up once for any number of sentences.
     """

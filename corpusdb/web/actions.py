@@ -19,7 +19,7 @@ class Action(Form):
     adapt: Callable[[FormData], dict[str, Any]] = lambda _: {}
 
     def values(self, form: FormData) -> dict[str, Any]:
-        """The command's options, from the form that was sent."""
+        """Read a submitted form into keyword arguments for the command. A missing required field is an error."""
         values = self.read(form, self.others.split()) | self.adapt(form)
         if missing := [each.label for name, each in self.fields.items() if each.is_required and name not in values]:
             raise CorpusdbError(f"Fill in “{missing[0]}”.")

@@ -95,7 +95,7 @@ class Workbench:
         return StreamingResponse(text, media_type="text/csv", headers=_attachment(name))
 
     def download(self, request: Request) -> Response:
-        """A word's report or dictionary entry."""
+        """Respond with a word's report or dictionary entry as a file, in the format that the URL's suffix names."""
         check_choice("kind of file", suffix := request.path_params["suffix"], _DOWNLOADS)
         values = {"target": ""} | _DOWNLOADS[suffix].read(request.query_params, ["token"])
         with tempfile.TemporaryDirectory() as folder:

@@ -45,7 +45,7 @@ class Templates:
         return self._jinja.get_or_select_template(template).render(plain | values)
 
     def view(self, page: Page, *, job: Job | None, is_working: bool, error: str | None, **values: Any) -> str:
-        """Render a view's page with its results or, failing those, its progress, its error or its hint."""
+        """Render a page's HTML with its job's results or, failing those, its progress, its error or a hint."""
         shown = job.result if job and not is_working and not error else None
         rows, has_more = page.rows(shown["table"]) if shown and shown["table"] is not None else ([], False)
         return self.render(
@@ -65,7 +65,7 @@ class Templates:
         )
 
     def last_step(self) -> dict[str, Any] | None:
-        """The step that Undo would take back."""
+        """The row of `history` for the command that Undo would take back, or None if there is none."""
         return next((step for step in self.database.history().to_list()[-1:] if step["undoable"]), None)
 
 

@@ -78,7 +78,7 @@ def neighbour(row: Row, values: Values) -> Links:
 
 
 def sides(row: Row, values: Values) -> Links:
-    """Link a row of `keywords` or `change` to the word's concordance on each side of the comparison."""
+    """Map the columns of a `keywords` or `change` row to URLs: the word's page, and its lines in each subcorpus."""
     is_rest = "where" in values and "reference" not in values
     rest = f"({values['where']}) IS NOT TRUE" if is_rest else None
     other = {"corpus": values.get("reference", values.get("corpus")), "where": values.get("reference_where", rest)}
@@ -94,7 +94,7 @@ def sides(row: Row, values: Values) -> Links:
 
 
 def group(row: Row, values: Values) -> Links:
-    """Link a row's hit count to the concordance of its group, which the row's `condition` selects."""
+    """Map the columns of a row of counts by group to URLs: `hits` leads to the concordance of that group."""
     if "condition" not in row:  # a word that rose or fell
         return {
             "target": url("/trends", only(values, "by corpus where"), targets=row["target"]),
@@ -107,7 +107,7 @@ def group(row: Row, values: Values) -> Links:
 
 
 def position(row: Row, values: Values) -> Links:
-    """Link a row's token position, in any table, to the text around it."""
+    """Map a row's `position` or `start` column to the URL of the text around that token."""
     return {name: url("/text", position=row[name]) for name in ("position", "start") if type(row.get(name)) is int}
 
 

@@ -44,14 +44,14 @@ class Page:
 
     @property
     def values(self) -> dict[str, Any]:
-        """The options to run the command with: those in the URL, over the view's defaults."""
+        """The options to run the command with: those in the URL, and the view's defaults for the rest."""
         if self.path == "/kwic" and (self.given.get("by") or self.given.get("whole_sentence")):
             return self.given  # neither goes with the page's default window
         return {**self.view.defaults, **self.given}
 
     @property
     def is_ready(self) -> bool:
-        """Whether the address gives enough to run the command."""
+        """Whether the URL has the options that the page's command needs in order to run."""
         needs = self.view.needs.split() or [name for name, each in self.view.fields.items() if each.is_required]
         return not needs or any(name in self.given for name in needs)
 

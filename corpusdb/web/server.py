@@ -17,7 +17,7 @@ USUAL_PORT = 8470  # kept from one run to the next where it is free, so that boo
 
 
 class Server(uvicorn.Server):
-    """A workbench that listens from the moment it is made, and answers during `run`."""
+    """The workbench's HTTP server. It binds its port when created, and serves requests during `run`."""
 
     def __init__(self, database: Database, port: int | None) -> None:
         self.listener, token = _listen(port), secrets.token_urlsafe(24)

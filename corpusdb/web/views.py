@@ -39,7 +39,7 @@ class View(Form):
     card: int = 12
 
     def fetch(self, database: Database, values: Values) -> Shown:
-        """Run the command, and return what the template shows. A word's senses come with their numbers and colours."""
+        """Run the command, and return the template's variables: `table`, and any senses' `numbers` and `colours`."""
         shown = self.load(database, values) if self.load else {"table": self.command.call(database, values)}
         target = values.get("target") or next(iter(values.get("targets", [])), None)
         if target and shown["table"] is not None and "sense" in shown["table"].columns:
