@@ -27,6 +27,10 @@ By = Annotated[
     Names | None,
     Option('Divide the text into groups by metadata: a column, or SQL such as "year // 10 * 10".', "COLUMN_OR_SQL"),
 ]
+SamplingUnit = Annotated[
+    str | None,
+    Option("Take texts that share this column's value, such as author, as one sample. Default: documents.", "COLUMN"),
+]
 Sense = Annotated[str | None, Option("Keep to the occurrences that have this saved sense.", "NAME")]
 Forms = Annotated[Names | None, Option("The words that the target stands for, such as bank,banks.", "A,B,...")]
 SpaceName = Annotated[str | None, Option("The space to take word vectors from.", "NAME")]

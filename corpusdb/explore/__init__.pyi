@@ -5,6 +5,7 @@ from .concordance import Concordance as Concordance
 from .frequencies import DP_NOTE as DP_NOTE, FrequencyList as FrequencyList
 from .groups import distribution as distribution, list_groups as list_groups
 from .lines import passage as passage
+from .shares import share_bounds as share_bounds
 from .sides import open_sides as open_sides
 from .sketch import (
     keep_sketch_row as keep_sketch_row,

@@ -33,17 +33,21 @@ class GroupKey:
 class Groups:
     """The groups into which `by` divides a scope, numbered from 0 in order of value. A missing value is last.
 
-    It gives the scope the table `grouped_sentences` (sentence, document, tokens, group_id).
+    It gives the scope the table `grouped_sentences` (sentence, document, unit, tokens, group_id).
 
-    by:          columns of `regions` or SQL expressions over them, in a list or with commas. `AS name` sets a heading.
-    any_columns: allow more than MAX_GROUPS groups if `by` only names columns.
+    by:            columns of `regions` or SQL over them, in a list or with commas. `AS name` sets a heading.
+    sampling_unit: the column whose values `unit` numbers, from -1 down. Text with no value has its document as unit.
+    any_columns:   allow more than MAX_GROUPS groups if `by` only names columns.
 
     values: a row for each group and a column for each key.
     sizes:  `group_id`, `documents`, `tokens` and `place`, which is the group's value as a number: years for a date.
     """
 
-    def __init__(self, scope: Scope, by: str | Sequence[str], *, any_columns: bool = False) -> None:
+    def __init__(
+        self, scope: Scope, by: str | Sequence[str], sampling_unit: str | None = None, *, any_columns: bool = False
+    ) -> None:
         self.scope, self.keys = scope, _parse_keys(scope, by)
+        self.sampling_unit = None if sampling_unit is None else metadata_columns(scope, [sampling_unit])[0]
         self.names = [key.name for key in self.keys]
         self._evaluate()
         count = scope.value("SELECT count(DISTINCT value) FROM group_keys")
@@ -59,9 +63,9 @@ class Groups:
             self.sizes = self.sizes.drop_columns("place").append_column("place", pa.nulls(len(rows), pa.float64()))
 
     @classmethod
-    def with_values(cls, scope: Scope, by: str | Sequence[str]) -> Self:
+    def with_values(cls, scope: Scope, by: str | Sequence[str], sampling_unit: str | None = None) -> Self:
         """Make the groups, and refuse a scope that has no text, or no value for `by`."""
-        groups = cls(scope, by)
+        groups = cls(scope, by, sampling_unit)
         if not scope.tokens:
             raise CorpusdbError(f"There is no text in {scope}.")
         if all(column.null_count == len(groups) for column in groups.values.columns):
@@ -69,9 +73,9 @@ class Groups:
         return groups
 
     @classmethod
-    def periods(cls, scope: Scope, by: str | Sequence[str], otherwise: str) -> Self:
+    def periods(cls, scope: Scope, by: str | Sequence[str], otherwise: str, sampling_unit: str | None = None) -> Self:
         """Make groups that are periods of time. If they have no order, raise an error that ends with `otherwise`."""
-        groups = cls.with_values(scope, by)
+        groups = cls.with_values(scope, by, sampling_unit)
         if not groups.is_ordered:
             raise CorpusdbError(f"This needs periods, and --by {groups} does not give numbers or dates. {otherwise}")
         return groups
@@ -99,8 +103,13 @@ class Groups:
         missing = sum(self.sizes["documents"].filter(is_missing).to_pylist())
         return [f"Documents with no value for {self.names[0]}: {missing:,}."] if missing else []
 
+    @property
+    def units_name(self) -> str:
+        """What the sampling units are, in the plural, for notes."""
+        return f"values of {self.sampling_unit}" if self.sampling_unit else "documents"
+
     def of(self, hits: pa.Table) -> pa.Table:
-        """Add each hit's `group_id`, and sort the hits in text order. They need `position` and `sentence`."""
+        """Add each hit's `group_id` and `unit`, and sort them in text order. They need `position` and `sentence`."""
         self.scope.put("ungrouped", hits)
         return self.scope.table("explore/groups/with_groups")
 
@@ -127,8 +136,10 @@ class Groups:
         scope = self.scope
         try:
             fields = ", ".join(f"key_{at} := {duckdb.SQLExpression(key.sql)}" for at, key in enumerate(self.keys))
+            unit = identifier(self.sampling_unit) if self.sampling_unit else "NULL"
             scope.execute(
-                f"CREATE OR REPLACE TEMP TABLE group_keys AS\nSELECT sentence, struct_pack({fields}) AS value\n"
+                "CREATE OR REPLACE TEMP TABLE group_keys AS\n"
+                f"SELECT sentence, struct_pack({fields}) AS value, nullif({unit}::VARCHAR, '') AS unit\n"
                 "FROM regions WHERE sentence IN (SELECT sentence FROM scope_sentences)"
             )
         except (duckdb.Error, CorpusdbError) as error:

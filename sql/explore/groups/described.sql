@@ -1,20 +1,31 @@
--- Each value of --by with its number. Reads `group_keys` (sentence, value): the value for each sentence.
+-- Each value of --by with its number. Reads `group_keys` (sentence, value, unit).
 CREATE OR REPLACE TEMP TABLE group_values AS
 SELECT
     value,
     row_number() OVER (ORDER BY value) - 1 AS group_id
 FROM (SELECT DISTINCT value FROM group_keys) AS different;
 
--- Each sentence with its group.
+-- Each sentence with its group and sampling unit. Units are negative, to tell them from documents that stand alone.
 CREATE OR REPLACE TEMP TABLE grouped_sentences AS
+WITH units AS (
+    SELECT
+        unit,
+        -row_number() OVER (ORDER BY unit) AS number
+    FROM group_keys
+    WHERE unit IS NOT NULL
+    GROUP BY unit
+)
+
 SELECT
     scope_sentences.sentence,
     scope_sentences.document,
+    coalesce(units.number, scope_sentences.document) AS unit,
     scope_sentences.tokens,
     group_values.group_id
 FROM scope_sentences
 INNER JOIN group_keys ON scope_sentences.sentence = group_keys.sentence
-INNER JOIN group_values ON group_keys.value IS NOT DISTINCT FROM group_values.value;
+INNER JOIN group_values ON group_keys.value IS NOT DISTINCT FROM group_values.value
+LEFT JOIN units ON group_keys.unit = units.unit;
 
 -- Each group's size, and its place on a scale if its first key is a number or a date, even one written as text
 -- (2020-03, 1990s).
