@@ -45,7 +45,7 @@ class Sheet:
 
 
 def pair_rows(sql: Sql, documents: pa.Table, cells: pa.Table, is_preferred: np.ndarray) -> pa.Table:
-    """Match each cell of a sheet to the documents that it names. See sql/ingest/metadata/pairs.sql.
+    """A table that pairs each cell of a metadata sheet with the documents whose path, name or id it gives.
 
     is_preferred: the documents that win when a cell names several equally well.
     """

@@ -86,7 +86,7 @@ class Text:
         return self._cache.get("column", shard.files["sentences"], shard.read_sentences)
 
     def sentences(self, positions: np.ndarray) -> Spans:
-        """The sentence around each position. The label `sentence` is its id."""
+        """The start, end and id (`labels["sentence"]`) of the sentence that holds each of these token positions."""
 
         def look_up(shard: Shard, at: np.ndarray) -> np.ndarray:
             found = self.sentences_of(shard).around(at)

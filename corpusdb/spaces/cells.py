@@ -81,7 +81,7 @@ class StoredCells:
         return self.times((np.arange(self.shape[0]) == row).astype(np.float32), transposed=True).astype(np.float32)
 
     def matrix(self, dtype: type) -> sparse.csr_array:
-        """The whole matrix, with both triangles."""
+        """Assemble the blocks into one scipy CSR matrix. If only the upper triangle is stored, it is mirrored."""
         if not self.blocks:
             return sparse.csr_array(self.shape, dtype=dtype)
         lengths = np.zeros(self.shape[0] + 1, np.int64)

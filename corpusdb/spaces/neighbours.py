@@ -73,13 +73,13 @@ def _own_spaces(manifest: Manifest, name: str | None, corpus: str | None, where:
 
 
 def _load(store: Store, session: Session, name: str) -> Weighted:
-    """Load and weight a space. An open database keeps it in memory."""
+    """Load the space `name`, weighted by PPMI for computing cosines. An open database keeps it in memory."""
     entry = session.manifest.spaces[use_space(session, name)]
     return session.cache.get("space", ("neighbours", name, repr(entry.files)), lambda: _weighted(store, session, name))
 
 
 def _weighted(store: Store, session: Session, name: str) -> Weighted:
-    """Weight a space. Its margins and row lengths each take a pass over every cell, so they are kept on disk."""
+    """Load the space `name`, weight its counts by PPMI, and add its row lengths. The sums are cached on disk."""
     space, entry = open_space(session, name), session.manifest.spaces[name]
     if space.kind == "dense":
         return Weighted(space, row_norms(space.matrix))

@@ -15,7 +15,7 @@ def row_norms(matrix: Matrix) -> np.ndarray:
 
 
 def unit_rows(matrix: Matrix) -> Matrix:
-    """Each row divided by its Euclidean length."""
+    """A copy of the matrix with each row divided by its Euclidean length."""
     norms = row_norms(matrix)
     return sparse.diags_array(1 / np.where(norms > 0, norms, 1)) @ matrix
 

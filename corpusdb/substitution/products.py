@@ -17,7 +17,7 @@ MIN_CELLS_TO_TRANSPOSE = 500_000
 
 
 class SparseVector(NamedTuple):
-    """The values at some indices, and zero elsewhere. An index that is repeated holds the sum of its values."""
+    """A sparse vector, as arrays of indices and values. An index that is repeated holds the sum of its values."""
 
     indices: np.ndarray
     values: np.ndarray

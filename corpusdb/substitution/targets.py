@@ -14,7 +14,7 @@ from corpusdb.substitution.words import WORD_CLASSES, Occurrence
 
 
 def find_target(ranker: Ranker, sentence: Sentence, target: str, position: int | None) -> Occurrence:
-    """The `Occurrence` of `target` in a sentence. It may be a form or a lemma, with a tag as in `bright/ADJ`."""
+    """Find the word to replace in a sentence. `target` is a form or a lemma, perhaps tagged as in `bright/ADJ`."""
     lexicon = ranker.counted.space.lexicon if ranker.counted else None
     word, _, tag = target.strip().rpartition("/")
     if not word or not ((lexicon and tag in lexicon.tag_set) or (tag in WORD_CLASSES and ranker.masked)):
@@ -41,7 +41,7 @@ def find_target(ranker: Ranker, sentence: Sentence, target: str, position: int |
 
 
 def find_targets(ranker: Ranker, path: Path, encoding: str, target: str | None) -> dict[str, Occurrence]:
-    """Read a file of sentences, and return each target's `Occurrence` by line number or benchmark instance id.
+    """Read a file of sentences, and find in each the word to replace. The keys are line numbers or instance ids.
 
     Each line has a target, a tab and a sentence, or just a sentence if `target` is given.
     """
