@@ -55,7 +55,7 @@ def split_sense(labelling: Labelling, name: str, settings: Settings) -> list[str
 def name_senses(labelling: Labelling, names: Mapping[str, str]) -> None:
     """Rename senses all at once, so that two can swap names. Senses that get the same name are merged."""
     wanted = {labelling.existing_sense(old): new for old, new in names.items()}
-    taken, changes = labelling.senses() - set(wanted), {}
+    taken, changes = set(labelling.inventory.senses) - set(wanted), {}
     for old, typed in wanted.items():
         new = changes[old] = resolve_name(typed, taken, {})
         check_name(new, "sense")

@@ -89,7 +89,7 @@ def put_clusters(
 
     inherited: existing sense names, by cluster number. The other clusters take the first unused `spare_names`.
     """
-    taken = {*labelling.senses(), *labelling.inventory.renamed}
+    taken = {*labelling.inventory.senses, *labelling.inventory.renamed}
     free = (name for name in spare_names if name not in taken)
     names = [inherited.get(number) or next(free) for number in range(len(clusters.stability))]
     groups = pa.array(clusters.outliers, mask=clusters.outliers < 0).cast(pa.string())
@@ -110,9 +110,8 @@ def _has_nothing_to_learn_from(labelling: Labelling) -> bool:
 
 
 def _is_draft(labelling: Labelling) -> bool:
-    """Whether there are clusters, and nobody has named, merged, split or corrected any."""
-    inventory = labelling.inventory
-    return inventory.settings is not None and not inventory.renamed and not labelling.senses(["user"])
+    """Whether there are clusters, and nobody has edited or corrected them."""
+    return labelling.inventory.settings is not None and not labelling.is_touched
 
 
 def _has_clusters_outside(labelling: Labelling) -> bool:

@@ -77,6 +77,11 @@ class Labelling:
     def is_changed(self) -> bool:
         return bool(self._changed_origins) or self.inventory != self._saved_inventory
 
+    @property
+    def is_touched(self) -> bool:
+        """Whether a person has labelled a line, or edited the senses or the entry."""
+        return self.inventory.is_edited or bool(self.senses(["user"]))
+
     def senses(self, origins: Collection[str] = (*GIVEN, *_SAVED)) -> set[str]:
         """The names of the senses used, anywhere in the corpus, by labels of these origins, such as `user`."""
         return {each.sense for each in self.usage if each.origin in origins}

@@ -34,4 +34,26 @@ QUALIFY row_number() OVER (
     PARTITION BY corpus, target, position ORDER BY len(senses) = 0, label_rank(origin, annotator)
 ) = 1;
 
+-- The user's own dictionary: a row for each saved sense of each word, with what `edit` wrote about it.
+CREATE OR REPLACE VIEW entries AS
+SELECT
+    sense.corpus,
+    sense.target AS word,
+    sense.name AS sense,
+    sense.status,
+    sense.definition,
+    sense.definition_source,
+    sense.usage,
+    sense.pos,
+    sense.note,
+    sense.entry_note,
+    sense.place,
+    above.name AS parent,
+    sense.phrase,
+    sense.is_aside,
+    sense.examples
+FROM stored_senses AS sense
+LEFT JOIN stored_senses AS above
+    ON sense.corpus = above.corpus AND sense.target = above.target AND sense.parent = above.id;
+
 CREATE OR REPLACE VIEW results AS SELECT * FROM stored_results;

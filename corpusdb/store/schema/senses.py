@@ -19,6 +19,7 @@ class SensesInfo(TypedDict, total=False):
     where: str | None
     renamed: dict[str, str]
     corrected_at: float
+    dropped: list[str]
 
 
 LABEL_TABLES = {
@@ -48,5 +49,18 @@ SENSE_TABLES = {
         parent="VARCHAR",
         stability="DOUBLE",
         substitutes="VARCHAR[]",
+        definition_source="VARCHAR",
+        usage="VARCHAR",
+        note="VARCHAR",
+        pos="VARCHAR",
+        place="INTEGER",
+        phrase="VARCHAR",
+        is_aside="BOOLEAN",
+        is_edited="BOOLEAN",
+        examples="STRUCT(sentence VARCHAR, original VARCHAR, source VARCHAR, author VARCHAR, title VARCHAR, "
+        "date VARCHAR, url VARCHAR)[]",
+        # These are about the whole entry, and are the same in each of its rows.
+        status="VARCHAR",
+        entry_note="VARCHAR",
     )
 }
