@@ -21,7 +21,6 @@ from corpusdb.contexts.presets import PRESETS_FILE
 from corpusdb.contexts.registry import KINDS
 from corpusdb.contexts.sources import VectorSources
 from corpusdb.contexts.vectorizer import ContextVectorizer
-from corpusdb.encoders.pretrained import ENCODERS
 from corpusdb.experiments.protocols import splits
 from corpusdb.experiments.scores import agreement
 from corpusdb.experiments.targets import labelled_targets, pseudoword
@@ -43,7 +42,8 @@ IMPORTANCE = {"semcor": 1, "semcor unparsed": 1, "large": 0.4, "small": 0.4, "on
 PARSED_PARTS = ("arguments", "frame", "class", "syntax")
 MIN_GAIN = 0.002
 # Each preset's encoder. The one for other languages is tuned on English too, for want of labelled data.
-PRESETS = {"counts": None, "encoder": "auto", ENCODERS[1]: ENCODERS[1]}
+XLM_R = "FacebookAI/xlm-roberta-base"
+PRESETS = {"counts": None, "encoder": "google-bert/bert-base-uncased", XLM_R: XLM_R}
 
 # The values to try for each part's length and each parameter of the clusterer, starting from the first. No data here
 # tell names or word classes apart, so theirs are set: enough to divide groups whose contexts differ too.

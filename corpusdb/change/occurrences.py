@@ -24,7 +24,7 @@ class Score(NamedTuple):
 
 
 class OccurrenceComparer:
-    """Scores words within some groups. `hits` have `position`, `length`, `document` and `group_id`.
+    """Scores a word's change between groups of text. `hits` have `position`, `length`, `document` and `group_id`.
 
     sample: the most occurrences that are read on each side.
     """
@@ -35,6 +35,11 @@ class OccurrenceComparer:
         self.groups, self.sample = groups, sample
         self.is_encoded = vectorizer.sources.model is not None
         self._centres: dict[tuple[int, ...], np.ndarray] = {}
+
+    def expect(self, words: int) -> None:
+        """Say how many words will be scored, so that the user of an encoder is told the whole wait."""
+        controls = presets.CONTROLS[self.is_encoded]
+        self.vectorizer.sources.expect_to_encode(2 * (words * self.sample + controls["words"] * controls["per_side"]))
 
     def sampled(self, hits: pa.Table) -> pa.Table:
         """Up to about twice `sample` hits, shared evenly among their groups."""
@@ -96,7 +101,7 @@ class OccurrenceComparer:
 
 
 def distance(contrast: float, vectors: np.ndarray, is_focus: np.ndarray, is_encoded: bool) -> float:
-    """A target's change: √contrast / length^LENGTH_POWER + VARIANCE_WEIGHT × variance.
+    """A target's change score, computed as √contrast / length^LENGTH_POWER + VARIANCE_WEIGHT × variance.
 
     `length` is that of the two sides' mean vectors. With counts, a word with narrow topics has long means, which would
     inflate its contrast. `variance` is that within the sides: a word with varied contexts has more often changed.

@@ -18,7 +18,7 @@ from corpusdb.table import Table
 
 
 def rank_vocabulary(division: Division, vocabulary: Vocabulary, vectorizer: ContextVectorizer, rescore: int) -> Table:
-    """The words from the most changed on. With an encoder, only the first `rescore`, in the encoder's order."""
+    """Rank all words, most changed first. With an encoder, only the top `rescore` are returned, ranked again by it."""
     if division.documents < MIN_DOCUMENTS:
         raise CorpusdbError(
             f"There are too few documents to test: one side has {division.documents}, and each needs {MIN_DOCUMENTS} "
@@ -26,7 +26,7 @@ def rank_vocabulary(division: Division, vocabulary: Vocabulary, vectorizer: Cont
         )
     sources = vectorizer.sources
     if sources.model:
-        sources.encoded.model()  # report a wrong name now, and not after the counting
+        sources.encoded.model().pieces([])  # report a wrong name now, and not after the counting
     rows = screen(division, vocabulary, sources.word_vectors.topic, vectorizer.seed)
     significant = (rows["q_value"].to_numpy() < SIGNIFICANCE).sum()
     notes = [
@@ -37,7 +37,7 @@ def rank_vocabulary(division: Division, vocabulary: Vocabulary, vectorizer: Cont
     ]
     if sources.model:
         rows = _rescored(rows.slice(0, rescore), division, vocabulary.unit, vectorizer)
-        notes.append(f"These are the first {len(rows):,} by counted_change, scored again by {sources.model}.")
+        notes.append(f"These are the first {len(rows):,} by counted_change, scored again by the encoder.")
     return Table(rows, notes)
 
 
@@ -45,6 +45,7 @@ def _rescored(rows: pa.Table, division: Division, unit: str, vectorizer: Context
     """Score the rows again with the encoder. The p-values stay: a new test of the top words would be biased."""
     groups, scope, scores = division.groups, division.groups.scope, []
     comparer = OccurrenceComparer(vectorizer, groups, presets.RESCORING_SAMPLE)
+    comparer.expect(len(rows))
     with progress("Scoring again", len(rows)) as advance:
         for word in rows["word"].to_pylist():
             hits = Occurrences(scope, _as_query(word, unit), corpus=scope.corpus).store().scope.query("FROM hits")
@@ -55,6 +56,6 @@ def _rescored(rows: pa.Table, division: Division, unit: str, vectorizer: Context
 
 
 def _as_query(label: str, unit: str) -> str:
-    """CQL for the tokens that a row counts."""
+    """A CQL query for the tokens of a word label, such as bank or bank/NOUN."""
     values = re.sub(r'["\\]', r"\\\g<0>", label).rsplit("/", unit.count("-"))
     return "[" + " & ".join(f'{name}=="{value}"' for name, value in zip(unit.split("-"), values, strict=False)) + "]"

@@ -72,6 +72,7 @@ class TargetChanges:
     def table(self, targets: Sequence[str], forms: Sequence[str]) -> Table:
         """A row for each target, the most changed first."""
         found = []
+        self.comparer.expect(len(set(targets)))
         with progress("Comparing the targets", len(targets)) as advance:
             for target in dict.fromkeys(targets):
                 found.append(self._row(find_instances(self.scope, target, forms)))
@@ -134,7 +135,7 @@ class TargetChanges:
 
 
 def find_instances(scope: Scope, target: str, forms: Sequence[str] = ()) -> Occurrences:
-    """A target's occurrences in the text of a scope. If instances of it came with the corpus, just those."""
+    """Find a target's occurrences in a scope. If the corpus came with labelled instances of it, keep only those."""
     found = Occurrences(scope, target, corpus=scope.corpus, where=scope.where, forms=forms, with_labelled=True).store()
     found.scope.run("change/targets/keep_instances", corpus=found.scope.corpus, target=found.name)
     found.narrowed("to compare")

@@ -1,17 +1,20 @@
 """Context vectors from a pretrained encoder. Each occurrence is encoded once, and kept in the database."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 from sklearn.preprocessing import StandardScaler, normalize
 
+from corpusdb import encoders
 from corpusdb.contexts.hits import nearby_tokens
 from corpusdb.counts.window import Window
-from corpusdb.encoders.pretrained import PretrainedModel, load_model
+from corpusdb.encoders.choices import is_adapter
+from corpusdb.encoders.loading import identity, load_encoder
+from corpusdb.encoders.pretrained import PretrainedModel
+from corpusdb.encoders.waiting import Wait
 from corpusdb.languages import load_stop_words
 from corpusdb.progress import progress
 from corpusdb.search.text import Text
@@ -20,8 +23,8 @@ from corpusdb.store.saved_vectors import load_cached, save_cached
 from corpusdb.store.scope import Scope
 
 # The tokens that the encoder reads on each side: in the hit's own sentence, and in others.
-REACH, OUTER_REACH = 20, 12
-TOP_LAYERS = 1 / 3
+REACH = (20, 12)
+TRAINED_REACH = (12, 0)
 BACKGROUND_WORDS = 200
 SAVE_EVERY = 1000
 
@@ -29,26 +32,30 @@ Key = tuple[int, int]  # a hit's position and length
 
 
 class EncodedVectors:
-    """A hit's vector is the mean of the model's top layers over its word pieces.
+    """The vectors that one encoder gives to the hits of a corpus.
 
-    Each dimension is standardised over a sample of the corpus's words, since a few large ones would decide every
-    cosine. Centring on the target's own mean would split even a word with one sense into two opposed halves.
+    model: what `model_name` gave.
     """
 
     def __init__(self, store: Store, scope: Scope, texts: Sequence[Text], model: str) -> None:
-        self.store, self.scope, self.texts, folder = store, scope, texts, Path(model)
-        # A model in a folder may be trained further, so the time of its last change is part of its identity.
-        changed = max((file.stat().st_mtime for file in folder.glob("*")), default=0) if folder.is_absolute() else 0
-        self._identity = model, changed
+        self.store, self.scope, self.texts, self._name = store, scope, texts, model
+        self._identity, self._is_trained = identity(model), is_adapter(model)
+        self._reach = TRAINED_REACH if self._is_trained else REACH
         self._known: dict[tuple[str, ...], dict[Key, np.ndarray]] = {}
+        self.wait = Wait()
 
     def of(self, hits: pa.Table, parts: Sequence[str] = ()) -> np.ndarray:
-        """(hits, dimensions), with rows of length 1. The words in `parts` are masked."""
-        return normalize(self._scaler.transform(self._raw(hits, tuple(parts))))
+        """Each hit's unit-length encoder vector. The words in `parts` are masked.
 
-    def model(self) -> PretrainedModel:
+        Without an adapter, each dimension is standardised over a sample of the corpus's words, since a few large ones
+        would decide every cosine. Centring on the target's own mean would split even a word with one sense in two.
+        """
+        vectors = self._raw(hits, tuple(parts))
+        return normalize(vectors if self._is_trained else self._scaler.transform(vectors))
+
+    def model(self) -> "PretrainedModel | encoders.TrainedEncoder":
         """The loaded model, which stays in memory for the next command."""
-        return self.store.cache.get("model", self._identity, lambda: load_model(self._identity[0]))
+        return self.store.cache.get("model", self._identity, lambda: load_encoder(self._name))
 
     @cached_property
     def _scaler(self) -> StandardScaler:
@@ -65,26 +72,24 @@ class EncodedVectors:
             if saved:
                 known.update(zip(_keys(saved), saved["vector"].to_numpy(), strict=True))
         missing = sorted(set(keys) - known.keys())
+        self.wait.expect(len(missing))
         with progress("Encoding", len(missing)) as advance:
             for start in range(0, len(missing), SAVE_EVERY):
-                self._encode(missing[start : start + SAVE_EVERY], parts)
-                advance(SAVE_EVERY)
+                self._encode(missing[start : start + SAVE_EVERY], parts, advance)
         return np.array([known[key] for key in keys], np.float32)
 
-    def _encode(self, keys: list[Key], parts: tuple[str, ...]) -> None:
+    def _encode(self, keys: list[Key], parts: tuple[str, ...], advance: Callable[[float], None]) -> None:
         """Encode these hits and save their vectors. What is finished is saved even after Ctrl-C."""
         model, hits = self.model(), _table(keys).append_column("hit", pa.array(range(len(keys))))
-        columns = ("form", "space_after", "word", "lemma_word", "sentence")
-        self.scope.put("window_tokens", nearby_tokens(self.texts, hits, Window(REACH, REACH), columns))
+        columns, (reach, outer_reach) = ("form", "space_after", "word", "lemma_word", "sentence"), self._reach
+        self.scope.put("window_tokens", nearby_tokens(self.texts, hits, Window(reach, reach), columns))
         mask = model.tokenizer.mask_token or "something"
-        lines = self.scope.rows("contexts/encoder_texts", parts=list(parts), mask=mask, outer_reach=OUTER_REACH)
+        lines = self.scope.rows("contexts/encoder_texts", parts=list(parts), mask=mask, outer_reach=outer_reach)
         texts, done = model.pieces(lines), dict[Key, np.ndarray]()
         try:
-            for rows, output in model.run(texts, "Reading lines", output_hidden_states=True):
-                layers = output.hidden_states[-max(1, round(TOP_LAYERS * (len(output.hidden_states) - 1))) :]
-                states = np.mean([layer.float().cpu().numpy() for layer in layers], axis=0)
-                for row, pieces in zip(rows, states, strict=True):
-                    done[keys[row]] = pieces[texts[row].start : texts[row].stop].mean(axis=0).astype(np.float16)
+            for rows, vectors in self.wait.timed(model.vectors(texts), [len(text.ids) for text in texts]):
+                done.update(zip((keys[row] for row in rows), vectors.astype(np.float16), strict=True))
+                advance(len(rows))
         finally:
             if done:
                 self._known[parts].update(done)
@@ -95,7 +100,7 @@ class EncodedVectors:
 
     def _cache_name(self, parts: tuple[str, ...]) -> str:
         """The name that vectors are saved under. It holds all that they depend on beside the text."""
-        return json.dumps([*self._identity, TOP_LAYERS, REACH, OUTER_REACH, parts])
+        return json.dumps([*self._identity, *self._reach, parts])
 
 
 def _keys(hits: pa.Table) -> list[Key]:

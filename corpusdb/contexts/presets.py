@@ -4,8 +4,10 @@ import json
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 from corpusdb.contexts.notation import BEST
+from corpusdb.encoders.choices import is_adapter
 
 PRESETS_FILE = files("corpusdb") / "data/sense-presets.json"
 
@@ -24,7 +26,7 @@ class Preset:
     merging: dict[str, float]
 
     def recipe(self, vectors: str, *, is_supervised: bool = False) -> str:
-        """The recipe that a value of --vectors stands for."""
+        """Resolve a value of --vectors: `best` becomes the preset's recipe, and any other is returned unchanged."""
         if vectors != BEST:
             return vectors
         return self.classifying if is_supervised else self.clustering
@@ -32,6 +34,11 @@ class Preset:
 
 @cache
 def preset_for(model: str | None) -> Preset:
-    """The preset for counted vectors alone, or for an encoder. A model with no entry of its own gets `encoder`."""
+    """The preset for counted vectors alone, or for an encoder.
+
+    An adapter's entry has its file's name. One without an entry gets `english`, and any other model `encoder`.
+    """
     presets = json.loads(PRESETS_FILE.read_text(encoding="utf-8"))
+    if model is not None and is_adapter(model):
+        return Preset(**presets.get(Path(model).stem, presets["english"]))
     return Preset(**presets["counts"] if model is None else presets.get(model, presets["encoder"]))

@@ -10,7 +10,7 @@ from corpusdb.contexts.encoded import EncodedVectors
 from corpusdb.contexts.presets import preset_for
 from corpusdb.contexts.vector_table import VectorTable
 from corpusdb.contexts.word_vectors import WordVectors, centred, shares
-from corpusdb.encoders.pretrained import model_name
+from corpusdb.encoders.choices import model_name
 from corpusdb.errors import CorpusdbError
 from corpusdb.languages import StopWords, load_stop_words
 from corpusdb.search.text import Text
@@ -28,7 +28,7 @@ class VectorSources:
 
     scope:      its corpus is the one that hits lie in. Contexts are read from the whole of that corpus.
     space:      the space to take word vectors from. Default: ones built from the corpus.
-    encoder:    a pretrained model's name or folder, or `auto`.
+    encoder:    a pretrained model's name or folder, `auto` or `fast`.
     stop_words: words that say nothing of a context's topic. Default: the language's list.
     train_on:   a second corpus that hits may lie in. Word vectors are then built from that one.
     own:        a researcher's own vectors.
@@ -70,6 +70,11 @@ class VectorSources:
             raise CorpusdbError("The vectors `own` are for experiments in Python: give a table of them as `vectors=`.")
         return self._own
 
+    def expect_to_encode(self, lines: int) -> None:
+        """Say how many lines a command may give to the encoder in all, so that the user is told the whole wait."""
+        if self.model is not None:
+            self.encoded.wait.expect(lines)
+
     @cached_property
     def topic_rows(self) -> np.ndarray:
         """The topic vectors at length 1, with all dimensions scaled alike, or the first few would outweigh the rest."""
@@ -77,7 +82,7 @@ class VectorSources:
 
     @cached_property
     def order_rows(self) -> np.ndarray:
-        """The word-order vectors, less that of the average token, at length 1."""
+        """The word-order vectors, centred on their frequency-weighted mean and scaled to length 1."""
         space = self.word_vectors.order
         vectors = normalize(space.matrix)
         return centred(vectors, np.average(vectors, axis=0, weights=shares(space)).astype(np.float32))
@@ -91,7 +96,7 @@ class VectorSources:
         return np.bincount(found["id"].to_numpy(), found["frequency"].to_numpy(), len(space.rows))
 
     def words_of(self, space: Space, drops_stop_words: bool) -> pa.Table:
-        """`word` and `id`: the row of the space that stands for each word of the corpus."""
+        """A table that maps each normalised `word` to `id`, its row in the space."""
         key = space, drops_stop_words
         if key not in self._space_words:
             self.scope.put("space_labels", pa.table({"word": space.rows["word"], "id": np.arange(len(space.rows))}))

@@ -1,1 +1,2 @@
-from .pretrained import load_model as load_model, model_name as model_name
+from .choices import lasting_name as lasting_name
+from .trained import TrainedEncoder as TrainedEncoder

@@ -44,6 +44,8 @@ class Setup:
             options = self.space, self.encoder, self.stop_words, train_on, self.own
             corpora = {target.corpus for target in targets}
             sources = {corpus: VectorSources(store, Scope(session, corpus), *options) for corpus in corpora}
+            for corpus, each in sources.items():
+                each.expect_to_encode(sum(len(target.instances) for target in targets if target.corpus == corpus))
             with progress("Targets", len(targets) * len(windows)) as advance:
                 for target in targets:
                     for window in windows:

@@ -1,4 +1,4 @@
-"""The one way from occurrences to senses, which `senses`, `tag`, `change` and the experiments all take."""
+"""Cluster and classify occurrences into senses, for `senses`, `tag`, `change` and the experiments."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -37,7 +37,7 @@ class Clusters:
 
     labels:     its cluster: 0, 1, ... from the largest to the smallest.
     confidence: from 0 to 1, that it belongs there.
-    outliers:   -1 if it fits there, or else a number that it shares with the misfits most like it.
+    outliers:   -1 if it fits its cluster, or else the number of its group of similar outliers.
     """
 
     labels: np.ndarray
@@ -69,7 +69,7 @@ class SenseModel:
             raise CorpusdbError(f"{vectors} does not use --encoder. Give --vectors best, or {vectors}+encoder.")
 
     def vectors(self, hits: pa.Table) -> Any:
-        """(hits, dimensions): the vectors that `cluster` compares, at length 1."""
+        """The unit-length context vectors that `cluster` compares, with a row for each hit."""
         return unit_length(self.vectorizer.transform(self.preset.recipe(self.recipe), hits))
 
     def sample(self, hits: pa.Table, size: int | None = None) -> np.ndarray:
@@ -89,6 +89,7 @@ class SenseModel:
         sample = among[self.sample(hits.take(among), ENCODED_SAMPLE // 2 if split and self._encodes_sample else None)]
         rest, learnt_from = np.setdiff1d(np.arange(len(hits)), sample), hits.take(sample)
         is_too_many = self._encodes_sample and len(rest) > ENCODED_SAMPLE // 2
+        self.vectorizer.sources.expect_to_encode(len(sample) + (len(sample) // 2 if is_too_many else len(rest)))
         blocks = self.vectorizer.blocks(recipe, learnt_from, hits.take(rest[:0] if is_too_many else rest))
         points = next(blocks)
         if split:  # merge only groups that are nearly the same, or the parts would be joined again
@@ -129,7 +130,7 @@ class SenseModel:
         return tags, confidence
 
     def _by_counts(self, examples: pa.Table, senses: np.ndarray, hits: pa.Table) -> tuple[np.ndarray, np.ndarray]:
-        """Classify hits that the encoder has not read, by counted vectors that learn from `examples` that it has."""
+        """Classify `hits` by count-based vectors, trained on `examples` and their `senses`, to avoid encoding them."""
         return self._classify(preset_for(None), DEFAULT_CLASSIFIER, examples, senses, hits)
 
     def _classify(

@@ -13,7 +13,7 @@ DEFAULTS: dict[str, Any] = {"vectors": "best", "seed": 0}
 
 @dataclass(frozen=True)
 class Settings:
-    """The options of `senses` with these names. None stands for one that was not given."""
+    """The options of the `senses` command that affect clustering. None means that an option was not given."""
 
     senses: int | None = None
     vectors: str | None = None
@@ -24,9 +24,9 @@ class Settings:
 
     @classmethod
     def typed(cls, language: str | None, *, stop_words: StopWords, encoder: str | None, **others: Any) -> Self:
-        """From options as a user gave them. Files and folders are resolved, so that they can be saved."""
+        """Make settings from a user's options, resolving the stop list and the encoder so that they can be saved."""
         words = None if stop_words is None else sorted(set(load_stop_words(stop_words, language)))
-        model = encoder if encoder is None or encoder.lower() == "auto" else encoders.model_name(encoder, language)
+        model = encoder and encoders.lasting_name(encoder)
         return cls(stop_words=words, encoder=model, **others)
 
     @property
@@ -35,14 +35,14 @@ class Settings:
         return {name: value for name, value in asdict(self).items() if value is not None}
 
     def differing(self, labelling: Labelling) -> set[str]:
-        """The given options that the saved clusters were not found with."""
+        """The names of the options whose given values differ from those used for the saved clusters."""
         saved = DEFAULTS | (labelling.inventory.settings or {})
         if labelling.inventory.where not in (None, labelling.scope.where):
             saved.pop("senses", None)  # that was the number in another subcorpus
         return {name for name, value in self.given.items() if value != saved.get(name)}
 
     def or_saved(self, labelling: Labelling) -> Self:
-        """These options, and for the others those of the saved clusters. A space that has gone is left out."""
+        """These settings, with unset options taken from the saved clusters. A space since removed is left out."""
         saved = dict(labelling.inventory.settings or {})
         if saved.get("space") not in labelling.scope.manifest.spaces:
             saved["space"] = None

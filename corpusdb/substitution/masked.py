@@ -15,7 +15,8 @@ from typing import Any
 import numpy as np
 
 from corpusdb.arrays import starts_of
-from corpusdb.encoders.pretrained import load_model, model_name
+from corpusdb.encoders.choices import model_name
+from corpusdb.encoders.pretrained import load_model
 from corpusdb.errors import CorpusdbError
 from corpusdb.languages import dictionary_lemmas, load_stop_words
 from corpusdb.substitution.weights import Signals, weight_set, weighted_sum
@@ -53,7 +54,7 @@ class MaskedModel:
                 self._pieces_of[word].append(piece)
 
     def predict(self, slots: Sequence[Slot]) -> np.ndarray:
-        """(slots, 2, width): the state from which the model predicts each slot's word, masked and in place."""
+        """Each slot's hidden states with its word masked and unmasked, as an array of shape (slots, 2, width)."""
         words = [(slot, word) for slot in slots for word in (self._model.tokenizer.mask_token, slot.word)]
         # After a space, a word has the pieces that it has in the middle of a sentence.
         texts = self._model.pieces([(slot.left.rstrip() + " ", word, slot.right) for slot, word in words])
@@ -101,7 +102,7 @@ class MaskedModel:
         return weighted_sum(signals, weight_set("encoder", is_vocabulary))
 
     def best_forms(self, prediction: np.ndarray, own: Sequence[str], size: int) -> list[str]:
-        """The `size` likeliest whole words in the place of a target, whose spellings are `own`.
+        """The `size` likeliest whole words to replace a target. `own` lists the target's spellings.
 
         Words that derive from the target are left out (banks, banker). So are stop words, unless the target is one.
         """

@@ -38,7 +38,7 @@ def test_a_vector_is_the_top_layer_at_the_target_and_is_made_once(make_db, tiny_
         inputs = model.tokenizer(text, return_tensors="pt")
         expected = model.model(**inputs).last_hidden_state[0, inputs.tokens().index("bank")].detach().numpy()
         assert vector == pytest.approx(expected / np.linalg.norm(expected), abs=1e-3)
-    monkeypatch.setattr(encoded, "load_model", None)
+    monkeypatch.setattr(encoded, "load_encoder", None)
     assert (encode(connect(db.path), tiny_model) == vectors).all()
 
 

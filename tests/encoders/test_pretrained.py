@@ -1,11 +1,15 @@
 """Loading and running a pretrained model."""
 
+import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
 from corpusdb import CorpusdbError
-from corpusdb.encoders.pretrained import load_model, model_name
+from corpusdb.encoders.choices import model_name
+from corpusdb.encoders.loading import identity
+from corpusdb.encoders.pretrained import load_model
 
 
 def target_of(model, text):
@@ -67,3 +71,50 @@ def test_a_missing_extra_is_named(monkeypatch):
 
 def test_auto_follows_the_language():
     assert model_name("auto", None) == model_name("AUTO", "en") != model_name("auto", "fi")
+
+
+def test_a_downloaded_model_loads_without_asking_the_hub(tiny_model, monkeypatch):
+    asked = []
+    monkeypatch.setattr("huggingface_hub.file_download.get_hf_file_metadata", lambda *a, **k: asked.append(a))
+    monkeypatch.setattr("socket.socket.send", lambda *arguments: asked.append(arguments))
+    monkeypatch.setattr("socket.socket.connect", lambda *arguments: asked.append(arguments))
+    assert identity(tiny_model)
+    assert load_model(tiny_model, masked=True).model.config.hidden_size == 128
+    assert not asked
+
+
+def test_another_revision_or_precision_is_another_encoder(tiny_model, tmp_path, monkeypatch):
+    from huggingface_hub import try_to_load_from_cache
+
+    monkeypatch.setattr("corpusdb.encoders.loading.has_16_bits", lambda: False)
+    found = [identity(tiny_model)]
+    snapshot = Path(try_to_load_from_cache(tiny_model, "config.json")).parent
+    copy = tmp_path / snapshot.parents[1].name
+    shutil.copytree(snapshot, copy / "snapshots" / ("a" * 40), ignore=shutil.ignore_patterns("*.safetensors"))
+    (copy / "refs").mkdir()
+    (copy / "refs/main").write_text("a" * 40)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    found.append(identity(tiny_model))
+    monkeypatch.setattr("corpusdb.encoders.loading.has_16_bits", lambda: True)
+    assert len({*found, identity(tiny_model)}) == 3
+
+
+def test_padding_and_truncation_in_a_tokenizers_file_are_ignored(tiny_model, tmp_path):
+    model, lines = load_model(tiny_model), [("on the far ", "bank", " of it")]
+    expected = model.pieces(lines)
+    model.model.save_pretrained(tmp_path)
+    model.tokenizer.backend_tokenizer.enable_padding(length=64)
+    model.tokenizer.backend_tokenizer.enable_truncation(4)
+    model.tokenizer.save_pretrained(tmp_path)
+    loaded = load_model(str(tmp_path))
+    assert loaded.tokenizer.backend_tokenizer.encode("on the far bank of it").ids == expected[0].ids
+    assert loaded.pieces(lines) == expected
+
+
+def test_a_model_that_needs_marks_around_its_target_is_refused(tiny_model, tmp_path):
+    model = load_model(tiny_model)
+    model.tokenizer.add_tokens(["<t>", "</t>"])
+    model.model.save_pretrained(tmp_path)
+    model.tokenizer.save_pretrained(tmp_path)
+    with pytest.raises(CorpusdbError, match="between the marks <t> and </t>"):
+        load_model(str(tmp_path))
