@@ -1,0 +1,1 @@
+"""Train the adapters that corpusdb ships. `make adapters` runs `python -m training`."""
