@@ -9,6 +9,7 @@ from corpusdb.api.colleagues import Colleagues
 from corpusdb.api.comparison import Comparison
 from corpusdb.api.dictionaries import Dictionaries
 from corpusdb.api.docstrings import document
+from corpusdb.api.entries import Entries
 from corpusdb.api.experiments import Experiments
 from corpusdb.api.ingest import Ingest
 from corpusdb.api.papers import Papers
@@ -35,6 +36,7 @@ class Database(
     Queries,
     Senses,
     Colleagues,
+    Entries,
     Dictionaries,
     Reports,
     Comparison,

@@ -16,6 +16,7 @@ from corpusdb.progress import log
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.senses.labelling import TRUSTED, Labelling
 from corpusdb.senses.locating import Line, has_text, located
+from corpusdb.senses.pinning import follow_lines
 from corpusdb.senses.sheets import FRAME, SheetRow, read_sheet
 from corpusdb.store.manifest import check_name
 from corpusdb.table import Table
@@ -77,7 +78,7 @@ class Corrections:
         notes = [f"Labels saved: {counts.total():,}."]
         if withdrawn := len(self.labels) - counts.total():
             notes.append(f"Labels withdrawn, because their sense is now empty: {withdrawn:,}.")
-        if new := sorted(set(counts) - self.labelling.senses()):
+        if new := sorted(set(counts) - self.labelling.inventory.senses.keys()):
             notes.append(f"New senses: {', '.join(new)}.")
         notes += self._notes + self._conflicts()
         if self.labels:
@@ -85,6 +86,7 @@ class Corrections:
             self.labelling.put(self.origin, list(self.labels), senses, self.annotator, source=sources)
         if self.labels and self.origin == "user":
             self.labelling.inventory.corrected_at = time.time()
+            follow_lines(self.labelling, list(self.labels))
             notes.append("To label the other occurrences in the light of these, run `corpusdb tag`.")
         rows = [{"sense": sense, "instances": count} for sense, count in counts.most_common()]
         return Table(pa.Table.from_pylist(rows, pa.schema({"sense": pa.string(), "instances": pa.int64()})), notes)

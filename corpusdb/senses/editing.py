@@ -3,16 +3,40 @@
 from collections.abc import Mapping, Sequence
 from itertools import count
 from string import ascii_lowercase
+from typing import Any
 
 import numpy as np
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.progress import log
+from corpusdb.senses.corrections import Corrections
 from corpusdb.senses.induction import check_number, put_clusters
 from corpusdb.senses.inventory import resolve_name
 from corpusdb.senses.labelling import GIVEN, Labelling
 from corpusdb.senses.settings import Settings
+from corpusdb.senses.subentries import add_subentry
+from corpusdb.senses.writing import tidied
 from corpusdb.store.manifest import check_name
+
+ASIDE = "aside"  # the sense for lines that are set aside without one
+
+
+def chosen_sense(
+    labelling: Labelling, sense: str | None, phrase: str | None, lines: Any
+) -> tuple[str | None, list[str]]:
+    """The name of the sense that `edit` is to change, if any, and notes for the user.
+
+    `lines` are first moved to it. It is made if it is new and has lines: those given, or those of the phrase.
+    """
+    if lines is not None:
+        name = labelling.inventory.meaning(sense or phrase or ASIDE)
+        moved = Corrections(labelling, overwrite=True).read([lines] if isinstance(lines, int) else lines, name).apply()
+        return labelling.existing_sense(name), moved.notes
+    if sense is not None:
+        return labelling.existing_sense(sense), []
+    if not labelling.inventory.senses:
+        raise CorpusdbError(f"{labelling.hits.name!r} has no senses yet. Find some with `corpusdb senses`.")
+    return add_subentry(labelling, phrase) if phrase and (phrase := tidied(phrase)) else None, []
 
 
 def merge_senses(labelling: Labelling, names: Sequence[str]) -> None:
@@ -46,6 +70,9 @@ def split_sense(labelling: Labelling, name: str, settings: Settings) -> list[str
     names = put_clusters(labelling, hits, clusters, {keeps_name: sense}, lettered)
     labelling.put("tagger", hits["position"], [None] * len(hits))
     labelling.inventory.renamed[sense] = sense
+    whole = labelling.inventory.senses[sense]
+    for part in map(labelling.inventory.senses.__getitem__, names):
+        part.parent, part.phrase, part.is_aside, part.place = whole.parent, whole.phrase, whole.is_aside, whole.place
     notes = [f"Split {sense} into {', '.join(sorted(names))}."]
     if is_trusted.any():
         notes.append(f"Lines that a person labelled stay in {sense}: {is_trusted.sum():,}.")

@@ -1,26 +1,38 @@
 """Drafting a dictionary entry from a target's senses."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from corpusdb.counts.window import Window
 from corpusdb.explore.collocates import collocates
+from corpusdb.progress import progress
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.senses.citations import Citations
 from corpusdb.senses.description import Description, Row, provenance
 from corpusdb.senses.entry_formats import write_entry
 from corpusdb.senses.examples import best_examples
 from corpusdb.senses.induction import cover_new_occurrences
+from corpusdb.senses.inventory import UNNAMED, Inventory
 from corpusdb.senses.labelling import Labelling
 from corpusdb.senses.outputs import output_path
 from corpusdb.senses.settings import Settings
-from corpusdb.senses.substitutes import near_synonyms
+from corpusdb.senses.writing import outline
+from corpusdb.store.directory import Store
 from corpusdb.table import Table
 
 COLLOCATES = 8
 COLLOCATE_WINDOW = 4
-_CITED = ("sentence", "source", "author", "title", "date", "url")
+HINT_WORDS = 3
+_CITED = ("sentence", "source", "author", "title", "date", "url", "is_pinned")
+_WRITTEN = ("pos", "usage", "phrase", "definition", "definition_source", "note")
+_OUTLINE = pa.schema(
+    {"number": pa.string(), "sense": pa.string(), "instances": pa.int64(), "share": pa.float64()}
+    | dict.fromkeys(_WRITTEN, pa.string())
+    | {"examples": pa.list_(pa.string())}
+)
 _LISTED = ("sense", "instances", "share", "collocates", "near_synonyms", "first_date", "last_date")
 
 
@@ -40,36 +52,96 @@ def entry_table(
     return Table([{column: sense[column] for column in _LISTED} for sense in entry["senses"]], notes)
 
 
+def saved_entries(
+    store: Store, corpus: str | None, words: Sequence[str] | None = None, examples: int = 3, date: str | None = None
+) -> Iterator[Row]:
+    """The entries of these words, or of all that have saved senses in alphabetical order. See `draft_entry`."""
+    manifest = store.manifest()
+    corpus = manifest.corpus_name(corpus)
+    if words is None:
+        saved = [entry.info for entry in (*manifest.senses.values(), *manifest.labels.values())]
+        words = sorted({info["target"] for info in saved if info["corpus"] == corpus and "target" in info})
+    with progress("Writing entries", len(words)) as advance:
+        for word in words:
+            with store.read() as session:
+                hits = Occurrences(session, word, corpus=corpus, with_labelled=True).store()
+                if hits.count or Inventory.read(hits.scope, hits.name).is_edited:
+                    labelling = Labelling(store, hits, is_entry=True)
+                    cover_new_occurrences(labelling, Settings())
+                    yield draft_entry(labelling, Citations(labelling.scope, date), examples)
+            advance(1)
+
+
 def draft_entry(labelling: Labelling, citations: Citations, examples: int) -> Row:
-    """Draft a target's dictionary entry as plain dicts and lists. docs/entries.md lists its keys."""
-    hits, described = labelling.hits, Description(labelling)
-    senses = described.summary(lines=0).to_pylist()
+    """A target's entry as plain dicts and lists: what a person wrote, and the corpus's evidence for each sense."""
+    hits, inventory, described = labelling.hits, labelling.inventory, Description(labelling)
+    summaries = {row["sense"]: row for row in described.summary(lines=0).to_pylist()}
     quoted = best_examples(described, citations, examples)
-    synonyms = near_synonyms(labelling, {sense["sense"]: sense["words"] for sense in senses}, described.stop_words)
     dates = hits.scope.rows("senses/date_ranges", column=column) if (column := citations.columns["date"]) else []
     ranges = {sense: {"first_date": first, "last_date": last} for sense, first, last in dates}
 
-    def drafted(sense: Row) -> Row:
-        name, patterns = sense["sense"], zip(sense["patterns"], sense["pattern_shares"], strict=True)
-        return {
-            **{key: sense[key] for key in ("sense", "pos", "instances", "share", "stability")},
+    def drafted(row: Row) -> Row:
+        name = row["sense"]
+        sense, summary = inventory.senses[name], summaries.get(name, {})
+        patterns = zip(summary.get("patterns", []), summary.get("pattern_shares", []), strict=True)
+        return row | {
+            "id": sense.id,
+            "parent": next((above.id for above in inventory.ancestors(sense)[:1] if not above.is_aside), None),
+            "hint": ", ".join(summary.get("words", [])[:HINT_WORDS]) if UNNAMED.fullmatch(name) else name,
+            "pos": sense.pos or summary.get("pos"),
+            "stability": sense.stability,
             "patterns": [{"pattern": pattern, "share": share} for pattern, share in patterns],
-            "collocates": _as_written(hits, _collocates(labelling, name, described.stop_words)),
-            "near_synonyms": _as_written(hits, synonyms[name]),
+            "collocates": _as_written(hits, _collocates(labelling, name, described.stop_words)) if summary else [],
+            "near_synonyms": _as_written(hits, [word for word in sense.substitutes or [] if word.lower() not in forms]),
             **ranges.get(name, {"first_date": None, "last_date": None}),
-            "examples": [{key: row[key] for key in _CITED} for row in quoted if row["sense"] == name],
+            "examples": [{key: example[key] for key in _CITED} for example in quoted if example["sense"] == name],
         }
 
-    written = hits.scope.rows("senses/headword", target=hits.name)
+    forms = {hits.name, *hits.scope.query("SELECT DISTINCT word FROM sense_contexts WHERE distance = 0")[0].to_pylist()}
+    senses = [drafted(row) for row in _outline_rows(labelling) if row["number"]]
+    written, instances = hits.scope.rows("senses/headword", target=hits.name), sum(row["instances"] for row in senses)
     return {
         "headword": written[0][0] if written else hits.name,
         "language": hits.scope.language,
         "corpus": str(hits.scope),
-        "instances": hits.count,
-        "per_million": 1e6 * hits.count / hits.scope.tokens,
+        "instances": instances,
+        "per_million": 1e6 * instances / hits.scope.tokens,
         "provenance": provenance(labelling),
-        "senses": list(map(drafted, senses)),
+        "status": inventory.status,
+        "note": inventory.entry_note,
+        "senses": senses,
     }
+
+
+def outline_table(labelling: Labelling, notes: Sequence[str]) -> Table:
+    """The result of `edit`: the senses in reading order, with what a person has written about each."""
+    rows, inventory = _outline_rows(labelling), labelling.inventory
+    notes = [*notes, f"The entry's status is {inventory.status}.", *filter(None, [inventory.entry_note])]
+    if undefined := [row["sense"] for row in rows if row["number"] and not row["definition"]]:
+        notes.append(f"Senses with no definition: {', '.join(undefined)}.")
+    if new := labelling.origins().get(None):
+        notes.append(f"Occurrences with no sense yet: {new:,}. `corpusdb senses` gives them one.")
+    return Table(pa.Table.from_pylist(rows, _OUTLINE), notes)
+
+
+def _outline_rows(labelling: Labelling) -> list[Row]:
+    """A row for each sense in reading order, and then for those that are set aside, which count towards no share."""
+    sizes = dict(
+        zip(*labelling.scope.query("SELECT sense, instances FROM sense_sizes").to_pydict().values(), strict=True)
+    )
+    shown = outline(labelling.inventory, sizes)
+    total = sum(sizes.get(sense.name, 0) for _, sense in shown)
+    return [
+        {
+            "number": number,
+            "sense": sense.name,
+            "instances": sizes.get(sense.name, 0),
+            "share": 100 * sizes.get(sense.name, 0) / max(total, 1) if number else None,
+            **{part: getattr(sense, part) for part in _WRITTEN},
+            "examples": [example["sentence"] for example in sense.examples],
+        }
+        for number, sense in [*shown, *((None, each) for each in labelling.inventory.senses.values() if each.is_aside)]
+    ]
 
 
 def _collocates(labelling: Labelling, sense: str, stop_words: list[str]) -> list[str]:

@@ -4,7 +4,6 @@ Unedited clusters are a draft: they are replaced when options or occurrences cha
 senses, only --afresh clusters again, and new occurrences are tagged instead.
 """
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
@@ -15,8 +14,10 @@ import pyarrow.compute as pc
 from corpusdb import senses
 from corpusdb.errors import CorpusdbError
 from corpusdb.progress import log
+from corpusdb.senses.inventory import UNNAMED
 from corpusdb.senses.labelling import AUTOMATIC, GIVEN, TRUSTED, Labelling
 from corpusdb.senses.settings import Settings
+from corpusdb.senses.subentries import fill_subentries, subentry_names
 from corpusdb.senses.tagging import has_own_scheme, tag_occurrences
 
 MAX_SENSES = 50
@@ -125,17 +126,21 @@ def _cluster(labelling: Labelling, settings: Settings) -> None:
     hits, inventory = labelling.assigned(), labelling.inventory
     clusters = settings.model(labelling).cluster(hits, settings.senses)
     labelling.scope.put("new_clusters", pa.table({"position": hits["position"], "cluster": clusters.labels}))
-    corrected, old_clusters = [*labelling.senses(["user"]) - labelling.senses(GIVEN)], [*labelling.senses(["cluster"])]
+    written = {name for name, sense in inventory.senses.items() if sense.is_edited}
+    corrected = [*(labelling.senses(["user"]) | written) - labelling.senses(GIVEN) - {*subentry_names(labelling)}]
+    old_clusters = [*labelling.senses(["cluster"])]
     successors = dict(labelling.scope.rows("senses/successors", corrected=corrected, old_clusters=old_clusters))
     inherited = {number: sense for sense, number in reversed(successors.items())}
     is_whole = not _has_clusters_outside(labelling)
     labelling.drop_automatic()
     if is_whole:
-        # If two old clusters are now one, merge their corrected senses too, unless a person has named them.
-        if merged := {old: inherited[new] for old, new in successors.items() if re.fullmatch(r"\d+[a-z]?", old)}:
+        # If two old clusters are now one, merge their corrected senses too, unless they are named or defined.
+        unnamed = [old for old in successors.keys() - written if UNNAMED.fullmatch(old)]
+        if merged := {old: inherited[successors[old]] for old in unnamed}:
             labelling.rename(merged)
         inventory.renamed = {}
         for sense in inventory.senses.values():
             sense.stability = sense.substitutes = None
     inventory.settings, inventory.where = settings.given, labelling.scope.where
     put_clusters(labelling, hits, clusters, inherited, map(str, count(1)))
+    fill_subentries(labelling)

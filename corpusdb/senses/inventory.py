@@ -10,6 +10,7 @@ from typing import Any, Self
 from corpusdb.store.labels import label_key, senses_key
 from corpusdb.store.scope import Scope
 
+UNNAMED = re.compile(r"\d+[a-z]*")  # the names that clustering and splitting give
 _IN_EVERY_ROW = ("status", "entry_note")  # saved as columns and not in the manifest, so that SQL can read them
 
 
@@ -89,8 +90,8 @@ class Inventory:
     dropped: list[str] = field(default_factory=list)
 
     @classmethod
-    def read(cls, scope: Scope, target: str, names: Collection[str]) -> Self:
-        """Load a target's saved inventory. `names` are the senses that its labels use."""
+    def read(cls, scope: Scope, target: str, names: Collection[str] | None = None) -> Self:
+        """Load a target's saved inventory. `names` are the senses that its labels use, by default the saved ones."""
         key, manifest = senses_key(scope.corpus, target), scope.manifest
         clusters, corrections = (manifest.labels.get(label_key(scope.corpus, o, target)) for o in ("cluster", "user"))
         entry = manifest.senses.get(key) or clusters or corrections  # before format 3, this was saved with the labels
@@ -110,7 +111,7 @@ class Inventory:
                 if fact in info
             },
         )
-        inventory.keep(names)
+        inventory.keep([*inventory.senses] if names is None else names)
         for fact in {"stability", "substitutes"} & info.keys():
             for name, sense in inventory.senses.items():
                 setattr(sense, fact, info[fact].get(name))
@@ -148,6 +149,19 @@ class Inventory:
             ids.add(id)
             numbers.add(number)
 
+    def add(self, name: str) -> Sense:
+        """The sense with this name, made if it is new. It counts as edited, and so is kept even without lines."""
+        self.keep([*self.senses, name])
+        self.senses[name].is_edited = True
+        return self.senses[name]
+
+    def ancestors(self, sense: Sense) -> list[Sense]:
+        """A sense's parent, that one's parent, and so on."""
+        by_id, found = {each.id: each for each in self.senses.values()}, list[Sense]()
+        while sense.parent in by_id and (sense := by_id[sense.parent]) not in found:
+            found.append(sense)
+        return found
+
     def rename(self, changes: Mapping[str, str]) -> None:
         """Rename senses all at once. If several get the same name, they merge into the one that already had it."""
         renamed_last = sorted(self.senses.values(), key=lambda sense: changes.get(sense.name, sense.name) != sense.name)
@@ -159,8 +173,8 @@ class Inventory:
             successors[sense.id] = merged
         for sense in self.senses.values():
             sense.parent = successors[sense.parent].id if sense.parent in successors else None
-        for sense in self.senses.values():  # a subsense that took in its own parent takes that one's level
-            if sense.parent and sense.id in (sense.parent, successors[sense.parent].parent):
+        for sense in self.senses.values():
+            if sense in self.ancestors(sense):  # it was merged with a sense above it
                 sense.parent = None
         self.renamed = {old: changes.get(new, new) for old, new in self.renamed.items()} | dict(changes)
 

@@ -54,12 +54,13 @@ class Labelling:
 
     The steps in sql/senses read its tables, which sql/senses/working/load.sql makes in `scope`.
 
-    forms: the word forms that were searched for, if the user listed them with --forms.
+    forms:    the word forms that were searched for, if the user listed them with --forms.
+    is_entry: accept a word that no longer occurs, if a person has written its entry.
     """
 
-    def __init__(self, store: Store, hits: Occurrences, forms: Sequence[str] = ()) -> None:
+    def __init__(self, store: Store, hits: Occurrences, forms: Sequence[str] = (), is_entry: bool = False) -> None:
         self.store, self.hits, self.scope, self.forms = store, hits, hits.scope, forms
-        if not hits.count:
+        if not hits.count and not (is_entry and Inventory.read(self.scope, hits.name).is_edited):
             part = "" if self.scope.where is None else f" where {self.scope.where}"
             raise CorpusdbError(f"There is no occurrence of {hits.matched} in the corpus {self.scope.corpus!r}{part}.")
         if hits.count > MAX_OCCURRENCES:
@@ -187,12 +188,12 @@ class Labelling:
 
 @contextmanager
 def open_labelling(
-    store: Store, target: str, corpus: str | None, where: str | None, forms: Sequence[str]
+    store: Store, target: str, corpus: str | None, where: str | None, forms: Sequence[str], *, is_entry: bool = False
 ) -> Iterator[Labelling]:
     """Find a target's occurrences, and yield a `Labelling`: an editable copy of their sense labels."""
     with store.read() as session:
         hits = Occurrences(session, target, corpus=corpus, where=where, forms=forms, with_labelled=True)
-        yield Labelling(store, hits.store(), forms)
+        yield Labelling(store, hits.store(), forms, is_entry)
 
 
 def retried(change: Callable[[], Result]) -> Result:

@@ -7,6 +7,7 @@ from corpusdb import senses
 from corpusdb.errors import CorpusdbError
 from corpusdb.senses.labelling import TRUSTED, Labelling
 from corpusdb.senses.settings import Settings
+from corpusdb.senses.subentries import fill_subentries, subentry_names
 
 # The tagger learns from this many lines of each cluster. More would outweigh a person's labels.
 EXAMPLES_PER_CLUSTER = 30
@@ -27,7 +28,8 @@ def learns_from_clusters(labelling: Labelling) -> bool:
     lines with other senses altogether, and has neither named nor used any cluster.
     """
     own, clusters = labelling.senses(TRUSTED), labelling.senses(["cluster"])
-    is_touched = bool(clusters & {*own, *labelling.inventory.renamed.values()})
+    written = {name for name, sense in labelling.inventory.senses.items() if sense.is_edited and not sense.phrase}
+    is_touched = bool(clusters & {*own, *written, *labelling.inventory.renamed.values()})
     return bool(clusters) and (is_touched or not has_own_scheme(labelling))
 
 
@@ -46,12 +48,15 @@ def tag_occurrences(labelling: Labelling, settings: Settings, *, only_new: bool 
         )
     if not only_new:
         labelling.hide(["model"])
-    hits = labelling.assigned().filter(pc.field("sense").is_null() if only_new else ~pc.field("is_trusted"))
+    is_in_phrase = pc.field("sense").isin(pa.array(subentry_names(labelling), pa.string()))
+    is_open = ~pc.field("is_trusted") & ~is_in_phrase
+    hits = labelling.assigned().filter(pc.field("sense").is_null() if only_new else is_open)
     if len(hits) and len(names) == 1:
         labelling.put("tagger", hits["position"], names * len(hits))
     elif len(hits):
         tags, confidence = model.classify(examples, examples["sense"].to_pylist(), hits)
         labelling.put("tagger", hits["position"], tags, confidence=confidence)
+    fill_subentries(labelling)
 
 
 def training_notes(labelling: Labelling) -> list[str]:
@@ -65,6 +70,8 @@ def training_notes(labelling: Labelling) -> list[str]:
 
 def _training_examples(labelling: Labelling, model: "senses.models.SenseModel") -> pa.Table:
     rows = labelling.scope.table("senses/training_examples", with_clusters=learns_from_clusters(labelling))
+    # A subentry's lines are found by its phrase. Learning from them would put lines without the phrase there.
+    rows = rows.filter(~pc.field("sense").isin(pa.array(subentry_names(labelling), pa.string()))) or rows
     clustered = rows.filter(~pc.field("is_trusted"))
     clusters = [clustered.filter(pc.field("sense") == sense) for sense in clustered["sense"].unique()]
     samples = [cluster.take(model.sample(cluster, EXAMPLES_PER_CLUSTER)) for cluster in clusters]

@@ -1,6 +1,7 @@
 """Remove entries from the manifest. Their files are deleted once neither `undo` nor a reader needs them."""
 
 from corpusdb.errors import CorpusdbError, check_choice
+from corpusdb.store.labels import senses_key
 from corpusdb.store.manifest import Manifest
 from corpusdb.store.scope import Scope
 from corpusdb.store.transaction import Transaction
@@ -58,10 +59,10 @@ def remove_corpus(manifest: Manifest, corpus: str) -> list[tuple[str, str]]:
 def _remove_target(manifest: Manifest, corpus: str, *spellings: str) -> None:
     in_corpus = {key: entry.info for key, entry in manifest.labels.items() if entry.info["corpus"] == corpus}
     keys = [key for key, info in in_corpus.items() if info.get("target") in spellings]
-    if not keys:
+    entries = [key for name in {*spellings} if (key := senses_key(corpus, name)) in manifest.senses]
+    if not keys and not entries:
         raise CorpusdbError(f"No senses are saved for {spellings[0]!r}. Labels read from a file go with their corpus.")
     for key in keys:
         del manifest.labels[key]
-    for key, entry in list(manifest.senses.items()):
-        if entry.info["corpus"] == corpus and entry.info["target"] in spellings:
-            del manifest.senses[key]
+    for key in entries:
+        del manifest.senses[key]

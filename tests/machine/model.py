@@ -64,6 +64,7 @@ class Corpus:
     has_years: bool = False
     space: dict | None = None
     has_only_grown: bool = True  # since the space was counted
+    definitions: list[str] = field(default_factory=list)  # those written for senses of bank
 
     def texts(self, keep=lambda document, sentence: True):
         """Each unbroken stretch of the text that `keep` leaves: its document, and its tokens."""

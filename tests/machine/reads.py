@@ -225,11 +225,18 @@ def sql_views(r):
 
 
 @read
+def definitions(r):
+    rows = r.db.sql("FROM entries WHERE corpus = $name AND definition IS NOT NULL", {"name": r.name})
+    assert sorted(rows["definition"]) == sorted(r.corpus.definitions)
+
+
+@read
 def other_commands_change_nothing(r):
     before, banks = r.db.history()["step"], r.corpus.banks()
     if len(banks) >= 3 and all(token.sense for token in banks):
         command = r.chance.choice([r.db.review, r.db.examples, r.db.entry])
-        assert {*command("bank", corpus=r.name)["sense"]} <= {token.sense for token in banks}
+        shown = {row["sense"] for row in command("bank", corpus=r.name) if row.get("instances") != 0}
+        assert shown <= {token.sense for token in banks}
     elif banks:
         positions = r.db.vectors("bank", corpus=r.name, vectors="c1", stop_words="none")["position"]
         assert [r.db.context(position, window=0)[0]["match"] for position in positions] == [t.form for t in banks]

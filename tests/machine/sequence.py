@@ -215,6 +215,16 @@ class Sequence:
             senses.update({place: new for place, sense in senses.items() if sense == old})
 
     @write(1)
+    def edit(self):
+        """Define a sense that has no definition yet."""
+        senses = {token.sense for token in self.corpus.banks()} - {None}
+        defined = self.db.sql("FROM entries WHERE corpus = $name AND definition > ''", {"name": self.name})["sense"]
+        if not (undefined := sorted(senses - {*defined})):
+            return False
+        self.corpus.definitions.append(text := f"meaning {next(self.numbers)}")
+        self.db.edit("bank", corpus=self.name, sense=self.chance.choice(undefined), definition=text)
+
+    @write(1)
     def tag(self):
         where, keep = self.subcorpus()
         if len({token.sentence.labels.get(token.place) for token in self.corpus.banks(keep)} - {None}) < 2:
@@ -230,6 +240,7 @@ class Sequence:
             self.corpus.space = None
         elif what == "target" and any(token.sense for token in self.corpus.banks()):
             self.db.remove(corpus=self.name, target="bank")
+            self.corpus.definitions = []
             for sentence in (sentence for document in self.corpus.documents for sentence in document.sentences):
                 sentence.labels, sentence.guesses = {}, {}
         elif what == "corpus":

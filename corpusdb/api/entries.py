@@ -1,0 +1,99 @@
+"""Draft the entries of a dictionary, and edit them."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from corpusdb import senses
+from corpusdb.api import parameters as p
+from corpusdb.api.base import Base, as_list
+from corpusdb.errors import CorpusdbError
+from corpusdb.options import Option, command
+from corpusdb.table import Table
+
+_Lines = int | str | Sequence[int | str]
+
+
+class Entries(Base):
+    @command(p.DICTIONARIES, 'edit db bank --sense 1 --definition "a firm that keeps and lends money"')
+    def edit(
+        self,
+        target: p.Target,
+        *,
+        sense: Annotated[str | None, Option("The sense to edit. With --lines it may be a new one.", "NAME")] = None,
+        definition: Annotated[
+            str | None, Option('Its definition. Here and below, "" deletes the text.', "TEXT")
+        ] = None,
+        usage: Annotated[str | None, Option("Its usage label, such as informal.", "LABEL")] = None,
+        pos: Annotated[str | None, Option("Its part of speech, in place of its commonest tag.", "TAG")] = None,
+        note: Annotated[str | None, Option("A note on the sense or, without --sense, on the entry.", "TEXT")] = None,
+        parent: Annotated[str | None, Option("Make it a subsense of this sense.", "NAME")] = None,
+        phrase: Annotated[
+            str | None, Option("Make a subentry of this phrase, with all its lines, or make --sense one.", "PHRASE")
+        ] = None,
+        lines: Annotated[
+            _Lines | None, Option("Move these lines to it: a query, or positions with commas between.", "QUERY")
+        ] = None,
+        aside: Annotated[bool, Option("Leave the sense, or --lines, out of the entry: for names and noise.")] = False,
+        restore: Annotated[bool, Option("Bring back a sense that was set aside.")] = False,
+        pin: Annotated[_Lines, Option("Always quote the sentences at these positions.", "POSITION", repeats=True)] = (),
+        shorten: Annotated[str | None, Option("Quote the one sentence of --pin in this shorter form.", "TEXT")] = None,
+        drop: Annotated[
+            _Lines,
+            Option("Never quote this sentence: a position, or words from a pinned example.", "POSITION", repeats=True),
+        ] = (),
+        order: Annotated[p.Names, Option("Put these senses first, in this order.", "A,B,...")] = (),
+        status: Annotated[Literal["draft", "checked", "done"] | None, Option("How far the entry has got.")] = None,
+        corpus: p.Corpus = None,
+        forms: p.Forms = None,
+    ) -> Table:
+        """Write a word's entry: define, order and nest its senses, choose its examples, and set lines aside.
+
+        With no option it only shows the entry. What you write survives tagging, splitting, merging and new texts.
+
+        Columns: `number`, `sense`, `instances`, `share`, `pos`, `usage`, `phrase`, `definition`, `definition_source`,
+        `note` and `examples`, which are the pinned ones. A sense that is set aside has no number.
+        """
+        texts = dict(definition=definition, usage=usage, pos=pos, phrase=phrase)
+        pinned, dropped, is_aside = _positions(pin), _positions(drop), aside if aside or restore else None
+        if aside and restore:
+            raise CorpusdbError("Give --aside or --restore, not both.")
+        if not all(isinstance(each, int) for each in pinned):
+            raise CorpusdbError("--pin takes positions, as `corpusdb examples` lists them.")
+        if shorten is not None and len(pinned) != 1:
+            raise CorpusdbError("--shorten goes with one sentence. Give its position with --pin.")
+        if sense is None and not (phrase or (aside and lines is not None)):
+            for option, value in (texts | dict(parent=parent, lines=lines, aside=aside, restore=restore)).items():
+                if value is not None and value is not False:
+                    raise CorpusdbError(f"--{option} needs --sense, to say which sense it is for.")
+
+        def change() -> Table:
+            with senses.open_labelling(self._store, target, corpus, None, as_list(forms), is_entry=True) as labelling:
+                name, notes = senses.editing.chosen_sense(labelling, sense, phrase, lines)
+                inventory, above = labelling.inventory, parent and labelling.existing_sense(parent)
+                if name is None and note is not None:
+                    inventory.entry_note = senses.writing.tidied(note)
+                elif name and any(value is not None for value in (*texts.values(), note, parent, is_aside)):
+                    senses.writing.edit_sense(inventory, name, parent=above, is_aside=is_aside, note=note, **texts)
+                if phrase:
+                    senses.subentries.fill_subentries(labelling)
+                if pinned:
+                    senses.pinning.pin(labelling, list(map(int, pinned)), name, shorten)
+                if dropped:
+                    senses.pinning.drop(labelling, dropped)
+                if order:
+                    senses.writing.order_senses(inventory, list(map(labelling.existing_sense, as_list(order))))
+                inventory.status = status or inventory.status
+                labelling.save()
+                return senses.entries.outline_table(labelling, notes)
+
+        return senses.retried(change)
+
+
+def _positions(given: _Lines) -> list[int | str]:
+    """The positions in an option's values, which may have commas between. Any other text is kept as it is."""
+    found: list[int | str] = []
+    for text in map(str, given if isinstance(given, Sequence) and not isinstance(given, str) else [given]):
+        is_numbers = re.fullmatch(r"\s*[0-9]{1,18}([\s,]+[0-9]{1,18})*\s*", text)
+        found += map(int, re.findall(r"\d+", text)) if is_numbers else [text]
+    return found
