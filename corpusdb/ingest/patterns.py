@@ -5,7 +5,7 @@ from functools import cache
 
 from corpusdb.languages import language_of
 
-VERSION = 2
+VERSION = 3
 
 _LETTERS = r"\pL\pN\pM"
 _SPACES = r"\pZ\x00-\x1f\x7f-\x9f\x{200b}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2066}-\x{2069}\x{feff}"

@@ -16,7 +16,7 @@ from corpusdb.errors import CorpusdbError, InputError
 from corpusdb.ingest import metadata
 from corpusdb.ingest.comparison import Comparison
 from corpusdb.ingest.rewriting import rewrite
-from corpusdb.ingest.rules import Preparation, settle_rules
+from corpusdb.ingest.rules import Preparation, is_verbatim, settle_rules
 from corpusdb.ingest.sheets import Sheet
 from corpusdb.ingest.sources import Sources
 from corpusdb.ingest.stored import StoredCorpus
@@ -171,7 +171,9 @@ class _Run:
 
     def _read(self, files: list[Path], frames: list[Any], advance: Callable[[int], None]) -> Iterator[Batch]:
         options = replace(self.options.reading, batch_bytes=self.batch_bytes, max_document=self.max_document)
-        if not (self.is_new or self.options.replace):
+        is_afresh = self.is_new or self.options.replace
+        options = replace(options, is_verbatim=is_verbatim(self.corpus.info, self.options.tokeniser, is_afresh))
+        if not is_afresh:
             options = _as_before(options, Scope(self.transaction, self.name), self.sources.staying_documents())
         if files:
             yield from readers.read(

@@ -47,6 +47,13 @@ def recorded_tokeniser(info: CorpusInfo) -> Tokeniser:
     return Tokeniser(**info.get("token_rules", {}))
 
 
+def is_verbatim(info: CorpusInfo, given: Tokeniser, is_afresh: bool) -> bool:
+    """Whether text keeps its layout: where spaces and lines mark its tokens, or the corpus's rules are older."""
+    recorded = recorded_tokeniser(info)
+    is_tokenised = given.tokenised or (recorded.tokenised and given.pattern is None)
+    return is_tokenised or (recorded.version < 3 and not is_afresh)
+
+
 def set_language(info: CorpusInfo, language: str | None) -> None:
     """Give a language to a corpus that has none. Its tokens stay as they were cut."""
     if language is not None and info.setdefault("language", language) != language:

@@ -25,15 +25,12 @@ from corpusdb.ingest.patterns import (
 from corpusdb.ingest.sentences import line_ends, sentence_ends, sentence_table
 from corpusdb.languages import language_of
 from corpusdb.readers.batch import TextBatch, TokenBatch
+from corpusdb.readers.layout import UNSPACED
 
 MAX_INDENT = 16  # the most spaces before the second half of a word that is broken over two lines
 _MARK = "\x1f"  # put around each token
 _WORD_EDGE = "\x1e"  # put between the words of a script that has no spaces, and read as one
-# Thai and Lao, Burmese, Khmer, kana and Chinese characters.
-_UNSPACED = re.compile(
-    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
-    "\U00020000-\U0003ffff]+"
-)
+_UNSPACED = re.compile(f"[{UNSPACED}]+")
 # First bytes of characters that are never space, so a chunk that begins with one begins with a token.
 _BEGINS_TOKEN = np.zeros(256, bool)
 _BEGINS_TOKEN[[*range(0x21, 0x7F), *range(0xC3, 0xE1), *range(0xE4, 0xEE)]] = True

@@ -15,6 +15,8 @@ from corpusdb.readers.batch import INSTANCE_SCHEMA, TextBatch, TokenBatch, stack
 from corpusdb.readers.column_types import ColumnTypes
 from corpusdb.readers.columns import DOCUMENT_COLUMNS, SENTENCE_COLUMNS, TOKEN_COLUMNS, text_columns
 from corpusdb.readers.keys import normal_item, target_of
+from corpusdb.readers.layout import mended
+from corpusdb.readers.notes import Notes
 from corpusdb.readers.options import MAX_DOCUMENT_TOKENS, ReadOptions
 
 Attributes = Mapping[str, str | None]
@@ -42,7 +44,10 @@ class Passage(NamedTuple):
 
 
 class Document(NamedTuple):
-    """One document from a reader. `text` is empty if it has passages, or if a TokenPiece holds its tokens."""
+    """One document from a reader. `text` is empty if it has passages, or if a TokenPiece holds its tokens.
+
+    is_verbatim: its text has no layout to mend.
+    """
 
     source: str
     name: str | None
@@ -52,6 +57,7 @@ class Document(NamedTuple):
     language: str | None = None
     passages: Sequence[Passage] = ()
     marked: Sequence[InstanceRow] = ()  # in place of `instance`, if it has several
+    is_verbatim: bool = False
 
 
 class TokenPiece(NamedTuple):
@@ -73,9 +79,9 @@ class TokenPiece(NamedTuple):
 Piece = Document | TokenPiece | TextBatch
 
 
-def gather_batches(pieces: Iterable[Piece], options: ReadOptions) -> Iterator[TextBatch | TokenBatch]:
+def gather_batches(pieces: Iterable[Piece], options: ReadOptions, notes: Notes) -> Iterator[TextBatch | TokenBatch]:
     """Join the readers' output into batches. Lexical samples come last, as their targets depend on all the files."""
-    joiner = _Joiner(options)
+    joiner = _Joiner(options, notes)
     samples = []
     for group in _groups(pieces, options.batch_bytes):
         items = [instance.item for document in _documents(group) if (instance := document.instance)]
@@ -155,12 +161,27 @@ def _documents(pieces: list) -> list[Document]:
 class _Joiner:
     """Makes a batch of each group of pieces, and keeps the types of columns the same from batch to batch."""
 
-    def __init__(self, options: ReadOptions) -> None:
+    def __init__(self, options: ReadOptions, notes: Notes) -> None:
+        self.is_verbatim, self.notes = options.is_verbatim or options.input_format == "text", notes
         self.document_types = ColumnTypes(options.date_order, options.column_types)
         self.sentence_types = ColumnTypes(options.date_order)
         self.renamed: set[str] = set()
 
     def join(self, pieces: list) -> TextBatch | TokenBatch:
+        batch = self._joined(pieces)
+        if self.is_verbatim or isinstance(batch, TokenBatch):
+            return batch
+        is_open = np.ones(len(batch.documents), bool)
+        is_open[[row for row, document in enumerate(_documents(pieces)) if document.is_verbatim]] = False
+        is_open[batch.instances["document"].to_numpy()] = False  # an instance is given by its offsets in the text
+        owners = np.arange(len(is_open)) if batch.passages is None else batch.passages["document"].to_numpy()
+
+        def note(row: int, message: str) -> None:
+            self.notes.add(batch.documents["source"][owners[row]].as_py(), message)
+
+        return replace(batch, texts=mended(batch.texts, is_open[owners], note))
+
+    def _joined(self, pieces: list) -> TextBatch | TokenBatch:
         if isinstance(pieces[0], TextBatch):
             table = self._announced(pa.concat_tables(batch.documents for batch in pieces), DOCUMENT_COLUMNS)
             return TextBatch(self.document_types.agreeing(table), pa.concat_arrays([batch.texts for batch in pieces]))

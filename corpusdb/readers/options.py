@@ -41,6 +41,7 @@ class ReadOptions:
     columns:      the names of the token columns of vertical or tagged text.
     document_per: what makes a document of running text.
     date_order:   how to read a date such as 01/02/2020.
+    is_verbatim:  running text is taken as it is, with its layout and any markup in its cells.
     column_types: the Arrow types of the document columns that the corpus has already, by lower-case name.
     item_targets: the target of each item of a lexical sample that the corpus has already, such as book for book.n.
     batch_bytes:  a batch is yielded once about this much source text is held.
@@ -54,6 +55,7 @@ class ReadOptions:
     columns: Sequence[str] | None = None
     document_per: str = "file"
     date_order: str | None = None
+    is_verbatim: bool = False
     column_types: Mapping[str, Any] = field(default_factory=dict)
     item_targets: Mapping[str, str] = field(default_factory=dict)
     batch_bytes: int = 16_000_000

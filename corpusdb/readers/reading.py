@@ -36,12 +36,16 @@ def read(
     notes:       collects the files that cannot be read, of which nothing is yielded. Without it, the first is raised.
     is_wanted:   says by its name whether to read a file, or a file in an archive.
     """
-    return gather_batches(_Reading(options, notes, is_wanted).files(files, on_progress), options)
+    reading = _Reading(options, notes, is_wanted)
+    yield from gather_batches(reading.files(files, on_progress), options, reading.notes)
+    reading.finish()
 
 
 def read_frame(frame: Any, options: ReadOptions, source: str = "<dataframe>") -> Iterator[TextBatch | TokenBatch]:
     """Stream the rows of a pandas, Polars or Arrow table, as if from a Parquet file named `source`."""
-    return gather_batches(frame_pieces(frame, options, source), options)
+    notes = Notes()
+    yield from gather_batches(frame_pieces(frame, options, source, notes), options, notes)
+    notes.report()
 
 
 class _Reading:
@@ -59,7 +63,6 @@ class _Reading:
                 for piece in pieces if is_only else self._whole(source_name(path), pieces):
                     self.notes.has_read = True
                     yield piece
-        self._finish()
 
     def _file(self, path: Path, on_progress: Callable[[int], None]) -> Iterator[Piece]:
         block_bytes = min(self.options.batch_bytes, BLOCK_BYTES)
@@ -109,7 +112,7 @@ class _Reading:
             cause = f"the text is not valid {source.encoding}. {advice}, or save it as UTF-8."
             raise InputError(error.source, error.line, cause) from error
 
-    def _finish(self) -> None:
+    def finish(self) -> None:
         notes = self.notes
         failure = notes.unread.pop() if notes.unread and not (notes.has_read or notes.failures) else None
         notes.report()

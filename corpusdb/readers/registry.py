@@ -52,7 +52,7 @@ REGISTRY = {
     "epub": Format("epub.read_epub", ".epub", _ZIP + r"mimetype.{0,40}application/epub", options=_PROSE),
     "docx": Format("office.read_docx", ".docx .docm .dotx", _OFFICE + "word/document", options=_PROSE),
     "odt": Format("office.read_odt", ".odt .ott", _ZIP + r"mimetype[^P]{0,40}opendocument\.text", options=_PROSE),
-    "rtf": Format("office.read_rtf", ".rtf", r"\{\\rtf", options=_PROSE),
+    "rtf": Format("rtf.read_rtf", ".rtf", r"\{\\rtf", options=_PROSE),
     "pdf": Format("pdf.read_pdf", ".pdf", "%PDF-", options=_PROSE),
     "srt": Format("subtitles.read_srt", ".srt .ass .ssa", test="subtitles.is_srt", options=_PROSE),
     "vtt": Format("subtitles.read_vtt", ".vtt", r"WEBVTT\s"),

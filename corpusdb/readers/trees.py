@@ -10,19 +10,16 @@ from typing import TypeAlias
 
 from lxml import etree
 
+from corpusdb.readers.layout import DROP_CAP, LINE, RAISED, tidied
 from corpusdb.readers.markup import XML_ENCODING
 from corpusdb.readers.options import MAX_MARKUP_CHARACTERS
 from corpusdb.readers.source import Source
 
 Element: TypeAlias = etree._Element
-# Marks for the breaks in a text whose own line breaks mean nothing.
-LINE, PARAGRAPH = "\u2028", "\u2029"
 NOTES_NOTE = "left out footnotes and other notes: {count}."
 TOO_LARGE = f"this document has more than the limit of {MAX_MARKUP_CHARACTERS // 2**20} MiB of markup. Divide it."
 
 _NAMED_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w{2,32};)")
-_SPACES = re.compile(r"[\t\n\r][ \t\n\r]*| [ \t\n\r]+")
-_BREAKS = re.compile(f"[{LINE}{PARAGRAPH}][ {LINE}{PARAGRAPH}]*")
 _FEED_CHARACTERS = 2**20
 
 
@@ -36,6 +33,12 @@ class _NoFiles(etree.Resolver):
 def tag_of(element: Element) -> str:
     """An element's name without its namespace."""
     return element.tag.rpartition("}")[2]
+
+
+def attribute(element: Element | None, name: str) -> str:
+    """The value of an element's attribute in any namespace, or "" if there is none."""
+    pairs = () if element is None else element.items()
+    return next((value for key, value in pairs if key.rpartition("}")[2] == name), "")
 
 
 def plain(element: Element | None) -> str:
@@ -114,14 +117,8 @@ def running_text(root: Element, mark_of: Callable[[Element], str | None]) -> str
             continue
         else:
             text = element.text
-            closing_marks.append(mark if text or len(element) else "")
+            is_empty = not (text or len(element))
+            closing_marks.append("" if is_empty else mark)
+            mark = "" if mark == DROP_CAP or (mark == RAISED and is_empty) else mark
         parts += [mark, (text or "").replace("\n", LINE) if preformatted else text or ""]
     return tidied("".join(parts))
-
-
-def tidied(text: str) -> str:
-    """Collapse white space. A LINE mark becomes a line feed, and PARAGRAPH or two LINEs a blank line."""
-    text = _SPACES.sub(" ", text) if "\n" in text or "  " in text or "\t" in text or "\r" in text else text
-    if LINE in text or PARAGRAPH in text:
-        text = _BREAKS.sub(lambda run: "\n" if run[0].rstrip(" ") == LINE else "\n\n", text).replace(" \n", "\n")
-    return text.strip()

@@ -45,6 +45,11 @@ class Corpus:
         return [row.get(name) for row in getattr(self, table)]
 
     @property
+    def words(self):
+        """The text with single spaces."""
+        return " ".join(" ".join(self.texts).split()) or self.spelled
+
+    @property
     def spelled(self):
         return "".join(token["form"] + token["space_after"] for token in self.tokens).strip()
 
@@ -61,6 +66,9 @@ class Reader:
 
     def __call__(self, name, content, **options):
         return self.paths(self.write(name, content), **options)
+
+    def sample(self, name, **options):
+        return self.paths(Path(__file__).with_name("samples") / name, **options)
 
     def paths(self, *paths, **options):
         return Corpus.of(read(find_files(paths), ReadOptions(**options)))

@@ -102,13 +102,15 @@ def xlsx(**sheets):
 
 
 def pdf(*pages):
-    """Each page has its lines by their height, or is None for a picture alone."""
+    """Each page has its lines by their height, or is a string of operators, or is None for a picture alone."""
     font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
     kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
     for lines in pages:
         drawn = "BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"
-        if lines is not None:
+        if isinstance(lines, str):
+            drawn = f"BT {lines} ET"
+        elif lines is not None:
             drawn = "".join(f"BT /F 12 Tf 50 {height} Td ({line}) Tj ET\n" for height, line in lines.items())
         objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]{font}/Contents {len(objects) + 2} 0 R>>")
         objects.append(f"<</Length {len(drawn)}>>\nstream\n{drawn}\nendstream")

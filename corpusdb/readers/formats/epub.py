@@ -32,7 +32,9 @@ def read_epub(source: Source, options: ReadOptions) -> Iterator[Document]:
             locked = parse_xml(zip_member(source, archive, _ENCRYPTION)).iterfind(".//{*}CipherReference")
             if {unquote(reference.get("URI", "")) for reference in locked}.intersection(names):
                 raise source.unread("this book is locked with DRM.")
-        texts = [page_text(source, parse_html(zip_member(source, archive, name))) for name in names]
+        sheets = (zip_member(source, archive, name) for name in archive.namelist() if name.lower().endswith(".css"))
+        style_sheet = " ".join(sheet.head_text for sheet in sheets)
+        texts = [page_text(source, parse_html(zip_member(source, archive, name)), style_sheet) for name in names]
     if not any(texts):
         raise source.unread("this book has no text, only images.")
     metadata = {ours: plain(package.find(f"{{*}}metadata//{{*}}{theirs}")) for ours, theirs in _FIELDS.items()}

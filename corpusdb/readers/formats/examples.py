@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from corpusdb.errors import InputError
 from corpusdb.readers.batching import Document, InstanceRow
+from corpusdb.readers.layout import UNSPACED
 from corpusdb.readers.options import ReadOptions
 from corpusdb.readers.records import TEXT_NAMES, find_column
 
@@ -13,8 +14,7 @@ EXAMPLE_NAMES = ("sentence", "word", "sense")
 
 _SENTENCE_NAMES = ("sentence", *TEXT_NAMES, "example")
 _WORD_NAMES = ("word", "form", "target", "lemma")
-# Thai, Lao, Myanmar, Khmer, kana and Han: scripts that put no space between words.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _LONGEST_ENDING = 3
 
 Span = tuple[int, int]

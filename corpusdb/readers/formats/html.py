@@ -7,9 +7,10 @@ from lxml import etree
 
 from corpusdb.readers.batching import Document
 from corpusdb.readers.formats.text import prose_documents
+from corpusdb.readers.layout import DROP_CAP, LINE, PARAGRAPH, RAISED
 from corpusdb.readers.options import MAX_MARKUP_CHARACTERS, ReadOptions
 from corpusdb.readers.source import Source
-from corpusdb.readers.trees import LINE, NOTES_NOTE, PARAGRAPH, TOO_LARGE, Element, plain, running_text
+from corpusdb.readers.trees import NOTES_NOTE, TOO_LARGE, Element, plain, running_text
 
 _START = re.compile(
     r"(?:<\?xml[^>]*+>\s*+|<!--(?:(?!-->).)*+-->\s*+)*+<(?:!doctype\s+html|(?:html|head|body|meta)[\s>]"
@@ -30,7 +31,11 @@ _FURNITURE = re.compile(
     r"|pagenum|pagebreak|doc-pagebreak|mw-editsection|noprint|noteref|doc-noteref|fnanchor|sd\w+noteanc"
 )
 _FURNITURE_NOTE = "left out headers, footers, sidebars and the like: {count}."
-_NOTE = re.compile(r"(?:doc-|sd)?(?:foot|end|rear)note\d*")
+_NOTE = re.compile(r"(?:doc-|sd|mso)?(?:foot|end|rear)notes?(?:\d*|[-_]?(?:ref|reference|text|anchor))|fn-?ref")
+_DROP_CAP = re.compile(r"drop[-_]?cap|initial|lettrine", re.IGNORECASE)
+_RAISED = re.compile(r"vertical-align\s*:\s*super|position\s*:\s*relative;\s*top\s*:\s*-0?\.[2-9]\d*em", re.IGNORECASE)
+# A rule of a style sheet. One inside @media holds only for some screens, or for print.
+_STYLE_RULE = re.compile(r"\s*+@media[^{}]*+\{(?:[^{}]*+\{[^{}]*+\})*+|([^{}]++)\{([^{}]*+)\}|[^{}]++")
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _META = {
     "author": "author",
@@ -69,14 +74,18 @@ def parse_html(source: Source) -> Element:
     return etree.Element("html") if root is None else root
 
 
-def page_text(source: Source, root: Element) -> str:
+def page_text(source: Source, root: Element, style_sheet: str = "") -> str:
     """The text of the page's <main>, if it has one, or else of all of it."""
     main = next((each for each in root.xpath("//main | //*[@role='main']") if plain(each)), root)
     size = _size(main)
+    _apply_style_sheet(root, " ".join([style_sheet, *(sheet.text or "" for sheet in root.iter("style"))]))
+    for image in main.iter("img"):  # a picture of a drop capital
+        if _is_drop_cap(image, image.get("alt", "")):
+            image.text = image.get("alt")
     source.note("left out what lies outside <main>.", main is not root)
 
     def mark_of(element: Element) -> str | None:
-        if element.tag in _NOT_TEXT or (element is not main and _is_hidden(element)):
+        if (mark := PARAGRAPH if element is main else plain_mark(element)) is None:
             return None
         # The id of a heading or a section is made from its words, which may be Cookies or Navigation.
         naming = ("class", "role", "epub:type", "id" if element.tag in ("div", "ul", "table", "form") else "role")
@@ -86,9 +95,44 @@ def page_text(source: Source, root: Element) -> str:
         if (is_note or _is_furniture(element, labels)) and element is not main and not _holds_page(element, size):
             source.note(NOTES_NOTE if is_note else _FURNITURE_NOTE)
             return None
-        return PARAGRAPH if element.tag in _BLOCKS else LINE if element.tag == "br" else ""
+        return mark
 
     return running_text(main, mark_of)
+
+
+def plain_mark(element: Element) -> str | None:
+    """The mark of layout for an element, or None if a browser shows no running text for it."""
+    if element.tag in _NOT_TEXT or _is_hidden(element):
+        return None
+    is_raised = element.tag == "sup" or _RAISED.search(element.get("style", ""))
+    # A note's sign is a link within the page, and a power or an ending such as 19th is none.
+    links = [element, *element[:1], element.getparent()] if is_raised else [element]
+    if any(link is not None and link.tag == "a" and "#" in link.get("href", "") for link in links):
+        sign = plain(element)
+        if (is_raised and len(sign) < 5) or re.fullmatch(r"\[\w{1,4}\]|[*†‡]+", sign):
+            return None
+    if _is_drop_cap(element):
+        return DROP_CAP
+    return RAISED if is_raised else PARAGRAPH if element.tag in _BLOCKS else LINE if element.tag == "br" else ""
+
+
+def _is_drop_cap(element: Element, text: str | None = None) -> bool:
+    return bool(_DROP_CAP.search(element.get("class", ""))) and 0 < len(text or plain(element)) < 3
+
+
+def _apply_style_sheet(root: Element, sheet: str) -> None:
+    """Copy the page's rules that hide or raise a class or an id into the `style` of its elements."""
+    sheet = re.sub(r"(?s)/\*.*?(?:\*/|\Z)|<!--", "", sheet)
+    rules = {
+        selector.strip(): style
+        for selectors, style in _STYLE_RULE.findall(sheet)
+        if _HIDDEN.search(style) or _RAISED.search(style)
+        for selector in selectors.split(",")
+    }
+    for element in root.xpath("//body//*[@class or @id]") if rules else ():
+        names = [f".{name}" for name in element.get("class", "").split()] + [f"#{element.get('id')}"]
+        if styles := [rules[key] for name in names for key in (name, element.tag + name) if key in rules]:
+            element.set("style", re.sub(r"[^ -~]", " ", ";".join([element.get("style", ""), *styles])))
 
 
 def _is_hidden(element: Element) -> bool:

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from corpusdb.readers.batching import Document
+from corpusdb.readers.formats.cells import cell_text
 from corpusdb.readers.formats.examples import are_examples, read_examples
 from corpusdb.readers.formats.wiki import wiki_language
 from corpusdb.readers.markup import unescape
@@ -48,11 +49,9 @@ def read_jsonl(source: Source, options: ReadOptions) -> Iterator[Document]:
         metadata = {name: as_text(value) for name, value in record.items()}
         name = metadata.get(find_column(list(metadata), "id") or "id")
         text, language = (as_text(text) or "").strip(), wiki_language(metadata.get("url"))
-        if text:
-            # WikiExtractor escapes its JSON as it does its other output.
-            yield Document(
-                source.name, name or None, unescape(text).lstrip() if language else text, metadata, None, language
-            )
+        # WikiExtractor escapes its JSON as it does its other output.
+        if text := unescape(text).lstrip() if language else text if options.is_verbatim else cell_text(text):
+            yield Document(source.name, name or None, text, metadata, language=language, is_verbatim=bool(language))
         else:
             source.note(NO_TEXT_NOTE)
 

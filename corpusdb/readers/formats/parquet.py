@@ -12,6 +12,7 @@ from corpusdb.errors import InputError
 from corpusdb.readers.batch import TextBatch
 from corpusdb.readers.batching import Piece
 from corpusdb.readers.columns import DOCUMENT_COLUMNS, free_names
+from corpusdb.readers.formats.cells import MARKUP_SIGN, cell_text
 from corpusdb.readers.formats.examples import are_examples, read_examples
 from corpusdb.readers.notes import Notes
 from corpusdb.readers.options import ReadOptions
@@ -33,10 +34,9 @@ def read_parquet(source: Source, options: ReadOptions) -> Iterator[Piece]:
             raise source.error(None, f"this is not a whole Parquet file ({error}). Copy or write it again.") from error
 
 
-def frame_pieces(frame: Any, options: ReadOptions, source: str) -> Iterator[Piece]:
-    table, notes = frame_table(frame, source), Notes()
+def frame_pieces(frame: Any, options: ReadOptions, source: str, notes: Notes) -> Iterator[Piece]:
+    table = frame_table(frame, source)
     yield from _pieces(source, source.strip("<>"), table.schema, table.to_batches(_ROWS_AT_ONCE), options, notes)
-    notes.report()
 
 
 def _pieces(
@@ -62,6 +62,9 @@ def _pieces(
             raise InputError(source, None, cause)
         texts = batch[text_column].cast(pa.large_string()).fill_null("")
         texts = pc.utf8_trim_whitespace(pc.replace_substring(texts, "\r\n", "\n"))
+        if not options.is_verbatim and (has_markup := pc.match_substring_regex(texts, MARKUP_SIGN)).true_count:
+            cleaned = pa.array(map(cell_text, texts.filter(has_markup).to_pylist()), texts.type)
+            texts = pc.replace_with_mask(texts, has_markup, cleaned)
         has_text = pc.not_equal(texts, "")
         notes.add(source, NO_TEXT_NOTE, has_text.false_count)
         if has_text.false_count:

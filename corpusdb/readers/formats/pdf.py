@@ -1,4 +1,4 @@
-"""PDF with a text layer, without its running heads and page numbers."""
+"""PDF with a text layer, without its running heads, page numbers and footnotes."""
 
 import logging
 import re
@@ -7,13 +7,15 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import pairwise
-from typing import Any, NamedTuple
 
 from corpusdb.errors import import_extra
 from corpusdb.readers.batching import Document
+from corpusdb.readers.formats.pdf_lines import Line, page_lines
 from corpusdb.readers.formats.text import prose_documents
+from corpusdb.readers.layout import DROP_CAP, RAISED, drop_capital, unmarked
 from corpusdb.readers.options import ReadOptions
 from corpusdb.readers.source import Source
+from corpusdb.readers.trees import NOTES_NOTE
 
 # A scan may carry a stamp or a page number as text.
 _MIN_PAGE_CHARACTERS = 40
@@ -22,19 +24,9 @@ _HYPHEN_AND_BREAK = re.compile(r"[\x02\ufffe]|(?<=\w)-\n(?=\w)")
 _BROKEN_WORD = re.compile(r"\b(\w++)-\n(\w+)")
 # By default these programs do not hyphenate, so a hyphen at the end of a line is one that the writer typed.
 _WORD_PROCESSORS = re.compile("LibreOffice|OpenOffice|Word|Skia")
-_DIGITS_AFTER_LETTER = re.compile(r"(?<=[^\W\d])\d{1,3}\b")
-_LINE = re.compile(r"[^\r\n]+")
 # Lines whose distance is this many times the usual one have a paragraph break between them.
 _PARAGRAPH_GAP = 1.3
 _PASSWORD_ERROR = 4
-
-
-class _Line(NamedTuple):
-    """A line's text, and the height on the page of its first and last character."""
-
-    text: str
-    top: float
-    bottom: float
 
 
 def read_pdf(source: Source, options: ReadOptions) -> Iterator[Document]:
@@ -50,14 +42,15 @@ def read_pdf(source: Source, options: ReadOptions) -> Iterator[Document]:
             pages, scans = [], 0
             for page in document:
                 with closing(page), closing(page.get_textpage()) as layer:
-                    pages.append(_lines(layer))
+                    pages.append(page_lines(layer))
                     if sum(len(line.text) for line in pages[-1]) < _MIN_PAGE_CHARACTERS:
                         scans += any(True for _ in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
             metadata = {name.lower(): document.get_metadata_value(name) for name in ("Title", "Author")}
             producer = document.get_metadata_value("Producer")
     if scans == len(pages) or not any(pages):
         raise source.unread("this PDF has no text layer, as it is a scan. Run OCR on it first, such as with ocrmypdf.")
-    text = "\n".join(map(_paragraphs, filter(None, _without_running_heads(source, pages))))
+    pages = [_without_footnotes(source, page) for page in _without_running_heads(source, pages)]
+    text = unmarked(_with_drop_capitals("\n".join(map(_paragraphs, filter(None, pages)))))
     sample = text[:10_000]
     if 5 * sum(unicodedata.category(each) in ("Co", "Cc", "Cn") and each != "\n" for each in sample) > len(sample):
         raise source.unread("the fonts of this PDF do not say what their letters are. Run OCR on it first.")
@@ -65,22 +58,27 @@ def read_pdf(source: Source, options: ReadOptions) -> Iterator[Document]:
     return prose_documents(source, _with_hyphens(text, producer), options, metadata)
 
 
-def _lines(layer: Any) -> list[_Line]:
-    text, last = layer.get_text_range(errors="replace"), layer.count_chars() - 1
+def _with_drop_capitals(text: str) -> str:
+    first, *others = text.split(DROP_CAP)
+    words = set(re.findall(r"\w+", re.sub(rf"{DROP_CAP}\s*\w*", " ", text).lower())) if others else set()
+    parts = [first]
+    for rest in others:
+        parts[-1:] = parts[-1][:-1], drop_capital(parts[-1][-1:] or " ", rest, words)
+    return "".join(parts)
 
-    def box(index: int) -> tuple[float, float]:
-        """The character's vertical position on the page, and its height."""
-        _, bottom, _, top = layer.get_charbox(min(index, last), loose=True)
-        return bottom, top - bottom
 
-    def spelt(line: re.Match[str]) -> str:
-        """The line's text, with a space before each footnote number, so that it is not part of a word."""
-        places = (digits.start() for digits in _DIGITS_AFTER_LETTER.finditer(text, *line.span()))
-        cuts = [line.start(), *(place for place in places if box(place)[1] < 0.8 * box(place - 1)[1]), line.end()]
-        return " ".join(text[start:end] for start, end in pairwise(cuts)).strip()
-
-    found = (line for line in _LINE.finditer(text) if line[0].strip())
-    return [_Line(spelt(line), box(line.start())[0], box(line.end() - 1)[0]) for line in found]
+def _without_footnotes(source: Source, page: list[Line]) -> list[Line]:
+    """Drop the small lines at the foot of a page, from the first that begins with a note's sign in the text."""
+    signs: dict[str, Line] = {}
+    for index, line in enumerate(page):
+        sign = re.match(r"\d+|[*†‡]+|", line.text.lstrip(RAISED + "[("))
+        if sign and (caller := signs.get(sign[0])):
+            notes = [each for each in page[index:] if each.top <= line.top]
+            if all(note.size < 0.96 * caller.size for note in notes):
+                source.note(NOTES_NOTE, len(signs))
+                return page[:index] + [each for each in page[index:] if each.top > line.top]
+        signs |= dict.fromkeys(re.findall(rf"(?<=.){RAISED}\W?(\d+|[*†‡]+)", line.text), line)
+    return page
 
 
 def _with_hyphens(text: str, producer: str) -> str:
@@ -92,10 +90,10 @@ def _with_hyphens(text: str, producer: str) -> str:
     return text if divides_words or is_unclear else _HYPHEN_AND_BREAK.sub("-", text)
 
 
-def _without_running_heads(source: Source, pages: list[list[_Line]]) -> list[list[_Line]]:
+def _without_running_heads(source: Source, pages: list[list[Line]]) -> list[list[Line]]:
     """Drop running heads and page numbers: top and bottom lines that, digits aside, recur on many pages."""
 
-    def edges(page: list[_Line]) -> dict[tuple[str, int], _Line]:
+    def edges(page: list[Line]) -> dict[tuple[str, int], Line]:
         outer = [min(page, key=lambda line: line.top), max(page, key=lambda line: line.top)] if len(page) > 1 else []
         return {(re.sub(r"\d+", "0", line.text), round(line.top / 4)): line for line in outer if _is_apart(line, page)}
 
@@ -110,21 +108,21 @@ def _without_running_heads(source: Source, pages: list[list[_Line]]) -> list[lis
     return [[line for line in page if line not in dropped] for page, dropped in zip(pages, heads, strict=True)]
 
 
-def _is_apart(line: _Line, page: list[_Line]) -> bool:
+def _is_apart(line: Line, page: list[Line]) -> bool:
     return min(abs(line.top - other.top) for other in page if other is not line) > _PARAGRAPH_GAP * _leading(page)
 
 
-def _gaps(page: list[_Line]) -> list[float]:
+def _gaps(page: list[Line]) -> list[float]:
     return [upper.bottom - lower.top for upper, lower in pairwise(page)]
 
 
-def _leading(page: list[_Line]) -> float:
+def _leading(page: list[Line]) -> float:
     """The usual distance from one line to the next."""
     gaps = sorted(gap for gap in _gaps(page) if gap > 1)
     return gaps[len(gaps) // 4] if len(gaps) > 2 else 14.0
 
 
-def _paragraphs(page: list[_Line]) -> str:
+def _paragraphs(page: list[Line]) -> str:
     wide = _PARAGRAPH_GAP * _leading(page)
     breaks = ["\n\n" if gap > wide else "\n" for gap in _gaps(page)]
     return "".join(line.text + after for line, after in zip(page, [*breaks, ""], strict=True))

@@ -47,10 +47,11 @@ def read_vtt(source: Source, options: ReadOptions) -> Iterator[Document]:
     for cue in cues:
         speaker = None
         for line in cue.lines:
-            speaker = voice[1].strip() if (voice := _VOICE.search(line)) else speaker
-            words = unescape(_VTT_MARKUP.sub("", line)).strip()
-            if words and not (is_rolling and turns and turns[-1][1] == words):
-                turns.append((speaker, words))
+            parts = _VOICE.split(line)
+            for voice, spoken in zip([speaker, *parts[1::2]], parts[::2], strict=True):
+                speaker, words = voice and voice.strip(), unescape(_VTT_MARKUP.sub("", spoken)).strip()
+                if words and not (is_rolling and turns and turns[-1][1] == words):
+                    turns.append((speaker, words))
     language = _LANGUAGE.match(text)
     yield spoken_document(source, turns, "\n", language[1] if language else None)
 

@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from corpusdb.readers.batching import Document
 from corpusdb.readers.column_types import MISSING, is_number_or_date
+from corpusdb.readers.formats.cells import cell_text
 from corpusdb.readers.formats.examples import EXAMPLE_NAMES, are_examples, read_examples
 from corpusdb.readers.options import ReadOptions
 from corpusdb.readers.records import NO_TEXT_NOTE, TEXT_NAMES, choose_text_column, find_column
@@ -59,7 +60,8 @@ def _rows(source: Source, sheet: SheetRows, options: ReadOptions, shared: dict[s
     id_column = find_column(sheet.names, "id")
     for record in chain(sample, records):
         name = record[id_column].strip() if id_column else None
-        if text := record.pop(text_column).strip():
+        text = record.pop(text_column).strip()
+        if text := text if options.is_verbatim else cell_text(text):
             yield Document(source.name, name or None, text, shared | record)
         else:
             source.note(NO_TEXT_NOTE)

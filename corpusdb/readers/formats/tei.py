@@ -8,9 +8,10 @@ from corpusdb.readers.batching import Attributes, Document, Passage, TokenPiece
 from corpusdb.readers.formats.tei_header import XML_ID, header_metadata, language_of, people_of
 from corpusdb.readers.formats.tei_tokens import Fragment, token_piece
 from corpusdb.readers.formats.wiki import is_wiki
+from corpusdb.readers.layout import GAP, LINE, RAISED, tidied
 from corpusdb.readers.options import ReadOptions
 from corpusdb.readers.source import Source
-from corpusdb.readers.trees import LINE, NOTES_NOTE, Element, plain, tag_of, tidied, xml_elements
+from corpusdb.readers.trees import NOTES_NOTE, Element, plain, tag_of, xml_elements
 
 _DOCUMENTS = ("TEI", "TEI.2", "tei", "bncDoc")
 _START = re.compile(r"<(?:\w+:)?(?:TEI|TEI\.2|teiCorpus|teiCorpus\.2|teiHeader|bncDoc)[\s>]", re.IGNORECASE)
@@ -28,8 +29,12 @@ _BLOCKS = {*_ELEMENTS, "front", "body", "back", "sp", "titlePart", "docAuthor", 
 _BLOCKS |= {"opener", "closer", "dateline", "salute", "signed", "argument", "list", "row", "figure", "roleDesc", "text"}
 _DIVISION = re.compile(r"div[0-7]?")
 _NUMBERED_DIVISIONS = {"volume", "book", "part", "chapter", "section", "act", "scene", "letter", "poem", "entry"}
-_BREAKS = {"lb": LINE, "pb": " ", "cb": " ", "space": " ", "pause": " "}
+_NUMBERED_DIVISIONS |= {"canto", "verse", "fragment"}
+_BREAKS = {"lb": LINE, "pb": LINE, "cb": LINE, "space": " ", "pause": " "}
 _TOKENS = {"w", "pc", "c"}
+_RAISED = re.compile(r"(?<![a-z])sup(?:er(?:script)?)?(?![a-z])", re.IGNORECASE)
+_HIDDEN = re.compile(r"hidden|display\s*:\s*none", re.IGNORECASE)
+_WHOLE_WORDS = re.compile("word|line|page|para|sentence")
 
 
 def is_tei(source: Source) -> bool:
@@ -53,7 +58,9 @@ def read_tei(source: Source, options: ReadOptions) -> Iterator[Document | TokenP
 
 def _document(source: Source, root: Element, number: int) -> Document | TokenPiece:
     name = source.stem if root.getparent() is None else root.get(XML_ID) or f"{source.stem}:{number}"
-    texts = [child for child in root if tag_of(child) in _TEXTS][:1]
+    # A <sourceDoc> transcribes the same pages again, so it is read only where there is no other text.
+    texts = [child for child in root if tag_of(child) in _TEXTS]
+    texts = sorted(texts, key=lambda text: (not any(map(str.strip, text.itertext())), tag_of(text) == "sourceDoc"))[:1]
     document = Document(source.name, name, "", header_metadata(root), language=language_of(root, *texts))
     walk = _Walk(people_of(root), is_tokenised=any(map(_is_tokenised, texts)))
     for text in texts:
@@ -89,13 +96,24 @@ class _Walk:
 
     def visit(self, element: Element, around: Attributes) -> None:
         tag = tag_of(element)
-        if tag in _LEFT_OUT or (tag == "div" and element.get("type") == "notes"):
+        looks = element.get("rend", "") + " " + element.get("rendition", "") + " " + element.get("style", "")
+        is_note_sign = tag == "ref" and "note" in element.get("type", "").lower()
+        if tag == "gap" and not self.is_tokenised:
+            self._add(" " if _WHOLE_WORDS.search(element.get("unit", "") + element.get("extent", "")) else GAP)
+        elif (
+            tag in _LEFT_OUT
+            or (tag == "div" and element.get("type") == "notes")
+            or is_note_sign
+            or _HIDDEN.search(looks)
+        ):
             self.counts["note"] += tag == "note" or (tag == "div" and len(element))
             self._add(" " if tag in ("gap", "kinesic", "vocal", "incident") else "")
-        elif tag in ("choice", "app", "subst"):
-            ranked = sorted(element, key=lambda child: tag_of(child) not in (*_PREFERRED, "add"))
-            for chosen in ranked[:1]:
+        elif tag in ("choice", "app"):
+            for chosen in sorted(element, key=lambda child: tag_of(child) not in _PREFERRED)[:1]:
                 self._content(chosen, around)
+        elif tag == "subst":  # white space between its parts is only indentation
+            for child in element:
+                self.visit(child, around)
         elif tag in _BREAKS:
             self._line_break(element, tag)
         elif self.is_tokenised and (tag == "w" or (tag in _TOKENS and plain(element))):
@@ -105,6 +123,10 @@ class _Walk:
             self.passages.append(([], inside))
             self._content(element, inside)
             self.passages.append(([], around))
+        elif _RAISED.search(looks) and not self.is_tokenised:
+            self._add(RAISED)
+            self._content(element, around)
+            self._add(RAISED)
         else:
             self._content(element, around)
             self._add(LINE if tag in ("l", "line") else " " if tag == "s" else "")
@@ -113,7 +135,8 @@ class _Walk:
         if len(element) and element.find("{*}w") is None:  # it holds the likes of <choice> or <lb>
             inner = _Walk({}, is_tokenised=False)
             inner._content(element, {})
-            element.text = "".join(str(part) for parts, _ in inner.passages for part in parts).replace(LINE, "")
+            text = "".join(str(part) for parts, _ in inner.passages for part in parts)
+            element.text = re.sub(f"[{LINE}{RAISED}{GAP}]", "", text)
             del element[:]
         self.passages[-1][0].append(element)
 
@@ -164,6 +187,8 @@ class _Walk:
         elif tag in ("stage", "speaker"):  # these are not spoken
             inside = {name: value for name, value in inside.items() if not name.startswith("speaker")}
         elif tag.startswith("div") and (kind := element.get("type", "").lower()):
+            if kind == "textpart":  # as Perseus and EpiDoc write every division
+                kind = element.get("subtype", kind).lower()
             inside["division"] = kind
             if kind in _NUMBERED_DIVISIONS:
                 inside[kind] = self._number(kind, element.get("n"))

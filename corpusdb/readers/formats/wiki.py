@@ -46,7 +46,7 @@ def _articles(source: Source, chunk: Block) -> Iterator[Document]:
         metadata = {name: unescape(value) for name, _, value in _ATTRIBUTE.findall(opening[1])}
         body = unescape(text[opening.end() : closing.start()]).strip()
         name = metadata.get("title") or metadata.get("id")
-        yield Document(source.name, name, body, metadata, language=wiki_language(metadata.get("url")))
+        yield Document(source.name, name, body, metadata, language=wiki_language(metadata.get("url")), is_verbatim=True)
         position = closing.end()
     if rest := text[position:].lstrip():
         raise source.error(
