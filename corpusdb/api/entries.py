@@ -4,17 +4,63 @@ import re
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from corpusdb import senses
+from corpusdb import senses, store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list
 from corpusdb.errors import CorpusdbError
 from corpusdb.options import Option, command
+from corpusdb.readers.options import DataFrame
 from corpusdb.table import Table
 
 _Lines = int | str | Sequence[int | str]
 
 
 class Entries(Base):
+    @command(p.DICTIONARIES, "draft db headwords.txt")
+    def draft(
+        self,
+        words: Annotated[
+            p.File | DataFrame | Sequence[str] | None,
+            Option("A text file with a headword on each line, or a sheet with a column `word`.", "WORD_LIST"),
+        ] = None,
+        *,
+        commonest: Annotated[
+            int | None, Option("Draft the N commonest words, less stop words, in place of a list.", "N", minimum=1)
+        ] = None,
+        pos: p.Pos = None,
+        corpus: p.Corpus = None,
+        where: p.Where = None,
+        vectors: p.SenseVectors = None,
+        space: p.SpaceName = None,
+        encoder: p.Encoder = None,
+        cluster: p.Cluster = None,
+        encoding: p.Encoding = "utf-8",
+    ) -> Table:
+        """Find and save the senses of many words, and list first those that most need a reader.
+
+        It is one step for `undo`. Run it again to resume: it skips finished words, and never changes an entry that a
+        person has edited or labelled.
+
+        In Python, `words` may also be a list, or a data frame.
+
+        Columns: `word`, `instances`, `senses`, `doubt` (the percentage of its lines that may be in the wrong sense),
+        `status`, `outcome` (drafted, up to date, left alone or skipped) and the `reason` for the doubt or for skipping.
+        """
+        if (words is None) == (commonest is None):
+            raise CorpusdbError("Give either a list of headwords or --commonest N.")
+        if pos and commonest is None:
+            raise CorpusdbError("--pos goes with --commonest.")
+        with self._store.read() as session:
+            scope = store.Scope(session, corpus, where)
+            given = senses.Settings.typed(
+                scope.language, stop_words=None, encoder=encoder, vectors=vectors, space=space
+            )
+            if commonest:
+                headwords = senses.drafting.commonest_words(scope, commonest, as_list(pos))
+            else:
+                headwords = senses.drafting.read_headwords(words, encoding)
+        return senses.drafting.draft_words(self._store, headwords, scope.corpus, where, given, cluster)
+
     @command(p.DICTIONARIES, 'edit db bank --sense 1 --definition "a firm that keeps and lends money"')
     def edit(
         self,

@@ -38,6 +38,7 @@ Encoder = Annotated[
     str | None,
     Option("Use a pretrained model: a Hugging Face name, a folder, or auto for the corpus's language.", "MODEL"),
 ]
+SenseVectors = Annotated[str | None, Option("The context vectors, as `discriminate` takes them. Default: best.", "V")]
 Seed = Annotated[int, Option("The same seed gives the same result.", "N", minimum=0)]
 Encoding = Annotated[str, Option("The files' encoding, such as cp1252.", "NAME")]
 Parse = Annotated[

@@ -12,7 +12,6 @@ from corpusdb.options import Option, command
 from corpusdb.table import Table
 
 TYPICAL_LINES = 3
-_Vectors = Annotated[str | None, Option("The context vectors, as `discriminate` takes them. Default: best.", "V")]
 
 
 class Senses(Base):
@@ -27,7 +26,7 @@ class Senses(Base):
         senses: Annotated[
             int | None, Option("How many senses to find, or parts with --split. Default: automatic.", "N", minimum=1)
         ] = None,
-        vectors: _Vectors = None,
+        vectors: p.SenseVectors = None,
         space: p.SpaceName = None,
         encoder: p.Encoder = None,
         seed: Annotated[
@@ -126,7 +125,7 @@ class Senses(Base):
         corpus: p.Corpus = None,
         where: p.Where = None,
         forms: p.Forms = None,
-        vectors: _Vectors = None,
+        vectors: p.SenseVectors = None,
         space: p.SpaceName = None,
         encoder: p.Encoder = None,
         seed: p.Seed = 0,

@@ -68,7 +68,10 @@ class Surroundings:
             self.sql.put("window_tokens", nearby_tokens(self.sources.texts, self.hits, window, columns))
             # The language's own stop words stay, as they show constructions. Those that the user added are left out.
             hidden = sorted({*self.sources.stop_words} - {*load_stop_words(None, self.sql.language)})
-            self._counted["tokens"] = self.sql.table("contexts/context_tokens", parts=list(self.parts), hidden=hidden)
+            is_parsed = any(scope.is_parsed for scope in self.sources.scopes)
+            self._counted["tokens"] = self.sql.table(
+                "contexts/context_tokens", parts=list(self.parts), hidden=hidden, is_parsed=is_parsed
+            )
         return self._counted["tokens"]
 
     def features(self, kind: str, fit: np.ndarray) -> sparse.csr_array:

@@ -1,4 +1,16 @@
-from . import citations, description, editing, entries, induction, models, pinning, subentries, tagging, writing
+from . import (
+    citations,
+    description,
+    drafting,
+    editing,
+    entries,
+    induction,
+    models,
+    pinning,
+    subentries,
+    tagging,
+    writing,
+)
 from .corrections import Corrections as Corrections
 from .entries import entry_table as entry_table, saved_entries as saved_entries
 from .examples import examples_table as examples_table

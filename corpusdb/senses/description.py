@@ -112,15 +112,21 @@ def shares_by(labelling: Labelling, by: str | Sequence[str]) -> pa.Table:
 
 def cautions(labelling: Labelling) -> list[str]:
     """Warnings for the user about unstable senses, and about lines that fit no sense."""
-    notes, shown = covered_by_predictions(labelling), {each.sense for each in labelling.usage if each.is_inside}
-    stability = {name: sense.stability for name, sense in labelling.inventory.senses.items() if name in shown}
-    if shaky := [name for name, value in stability.items() if value is not None and value < STABLE]:
+    notes = covered_by_predictions(labelling)
+    if shaky := shaky_senses(labelling):
         notes.append(
             f"Senses that another sample would draw differently (stability under {STABLE}): {', '.join(shaky)}."
         )
     if outliers := len(Review(labelling, outliers=True)):
         notes.append(f"Lines that fit no sense well: {outliers:,}. List them with `corpusdb review --outliers`.")
     return notes
+
+
+def shaky_senses(labelling: Labelling) -> list[str]:
+    """The senses of these occurrences that another sample would draw differently."""
+    shown = {each.sense for each in labelling.usage if each.is_inside}
+    stability = {name: sense.stability for name, sense in labelling.inventory.senses.items() if name in shown}
+    return [name for name, value in stability.items() if value is not None and value < STABLE]
 
 
 def covered_by_predictions(labelling: Labelling) -> list[str]:

@@ -18,6 +18,7 @@ from corpusdb.senses.inventory import Inventory
 from corpusdb.store.directory import Store
 from corpusdb.store.labels import label_key, replace_labels, replace_senses, senses_key
 from corpusdb.store.manifest import Manifest
+from corpusdb.store.transaction import Transaction
 
 Result = TypeVar("Result")
 
@@ -47,6 +48,24 @@ class Usage(NamedTuple):
     is_line_by_line: bool
     is_inside: bool
     is_outside: bool
+
+
+class Changes(NamedTuple):
+    """A target's changed labels by origin, and its senses. `stored` is the saved state that they were made from."""
+
+    corpus: str
+    target: str
+    labels: dict[str, pa.Table]
+    inventory: Inventory
+    stored: list[object]
+
+    def write(self, transaction: Transaction) -> None:
+        """Save them, unless another process has saved other ones meanwhile."""
+        if _stored(transaction.manifest, self.corpus, self.target) != self.stored:
+            raise LabelsChangedError(f"Another process changed the senses of {self.target!r} meanwhile. Try again.")
+        for origin, labels in self.labels.items():
+            replace_labels(transaction, self.corpus, origin, self.target, labels)
+        replace_senses(transaction, self.corpus, self.target, *self.inventory.saved_form())
 
 
 class Labelling:
@@ -146,12 +165,23 @@ class Labelling:
         self.inventory.rename(changes)
         self._note_changes(_SAVED if len(self.inventory.senses) < before else [])
 
+    def changes(self) -> Changes:
+        """What `save` would write."""
+        corpus, target, senses = self.scope.corpus, self.hits.name, self.inventory.senses
+        ids = {"names": list(senses), "ids": [sense.id for sense in senses.values()]}
+        labels = {
+            origin: self.scope.table("senses/working/to_save", origin=origin, **ids)
+            for origin in sorted(self._changed_origins)
+        }
+        return Changes(corpus, target, labels, self.inventory, _stored(self.scope.manifest, corpus, target))
+
     def save(self, *, if_possible: bool = False) -> None:
         """Write the changes, if any. With `if_possible`, a read-only or busy database gets a warning, not an error."""
         if not self.is_changed:
             return
         try:
-            self._write()
+            with self.store.write() as transaction:
+                self.changes().write(transaction)
         except CorpusdbError as error:
             if not if_possible:
                 raise
@@ -165,25 +195,14 @@ class Labelling:
         self._count_usage()
         self.inventory.keep(self.senses())
 
-    def _write(self) -> None:
-        corpus, target, senses = self.scope.corpus, self.hits.name, self.inventory.senses
-        with self.store.write() as transaction:
-            if self._stored(transaction.manifest) != self._stored(self.scope.manifest):
-                raise LabelsChangedError(f"Another process changed the senses of {target!r} meanwhile. Try again.")
-            for origin in sorted(self._changed_origins):
-                ids = [sense.id for sense in senses.values()]
-                labels = self.scope.table("senses/working/to_save", origin=origin, names=list(senses), ids=ids)
-                replace_labels(transaction, corpus, origin, target, labels)
-            replace_senses(transaction, corpus, target, *self.inventory.saved_form())
 
-    def _stored(self, manifest: Manifest) -> list[object]:
-        """The manifest's entries for this target's corpus, senses and labels, to detect another process's write."""
-        corpus, target = self.scope.corpus, self.hits.name
-        return [
-            corpus in manifest.corpora and manifest.corpora[corpus].info["id"],
-            manifest.senses.get(senses_key(corpus, target)),
-            *(manifest.labels.get(label_key(corpus, origin, target)) for origin in _SAVED),
-        ]
+def _stored(manifest: Manifest, corpus: str, target: str) -> list[object]:
+    """The manifest's entries for a target's corpus, senses and labels, to detect another process's write."""
+    return [
+        corpus in manifest.corpora and manifest.corpora[corpus].info["id"],
+        manifest.senses.get(senses_key(corpus, target)),
+        *(manifest.labels.get(label_key(corpus, origin, target)) for origin in _SAVED),
+    ]
 
 
 @contextmanager

@@ -1,14 +1,23 @@
 -- Describe `window_tokens`, the tokens around some hits. `head` is the position of a token's syntactic head, and
 -- `is_linked` marks the hit's own head and dependents. The words in `hidden` are left out.
 -- The parts of a pseudoword lose their words and tags wherever they stand, or they would give the answer away.
-WITH nearby AS MATERIALIZED (
+WITH arcs AS (
+    SELECT
+        position,
+        head_offset,
+        relation
+    FROM stored_tokens
+    WHERE $is_parsed -- otherwise the whole corpus would be read for nothing
+),
+
+nearby AS MATERIALIZED (
     SELECT
         near.*,
-        stored_tokens.head_offset,
-        stored_tokens.relation,
+        arcs.head_offset,
+        arcs.relation,
         list_has_any($parts::VARCHAR[], [near.word, near.lemma_word]) AS is_part
-    FROM stored_tokens
-    INNER JOIN window_tokens AS near ON stored_tokens.position = near.position
+    FROM window_tokens AS near
+    LEFT JOIN arcs ON near.position = arcs.position
     WHERE near.distance = 0 OR near.word NOT IN (SELECT as_word(unnest($hidden::VARCHAR[])))
 ),
 

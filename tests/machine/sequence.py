@@ -195,6 +195,14 @@ class Sequence:
         self.db.senses("bank", corpus=self.name, where=where, senses=2, vectors="c1", stop_words="none", afresh=True)
         self.adopt_guesses(keep)
 
+    @write(0.5)
+    def draft(self):
+        """Of a word that has no senses yet."""
+        if len(banks := self.corpus.banks()) < 3 or any(token.sense for token in banks) or self.corpus.definitions:
+            return False
+        self.db.draft(["bank", "zebra"], corpus=self.name, vectors="position")
+        self.adopt_guesses(lambda document, sentence: True)
+
     @write(2)
     def label(self):
         if not (banks := self.corpus.banks()):
