@@ -3,6 +3,7 @@
 import os
 import re
 import time
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ from corpusdb.senses.labelling import TRUSTED, Labelling
 from corpusdb.senses.locating import Line, has_text, located
 from corpusdb.senses.pinning import follow_lines
 from corpusdb.senses.sheets import FRAME, SheetRow, read_sheet
+from corpusdb.store.labels import RULING
 from corpusdb.store.manifest import check_name
 from corpusdb.table import Table
 
@@ -33,6 +35,7 @@ class Corrections:
     take_all:          also take a sheet's unchanged rows.
     overwrite:         replace earlier labels that would otherwise be kept.
     labels:            the sense by position, or "" where a label is withdrawn.
+    remarks:           the cells of a sheet's `note` column, by position.
     source:            where the labels came from: the sheet's path, the query, or None.
     """
 
@@ -42,15 +45,16 @@ class Corrections:
     take_all: bool = False
     overwrite: bool = False
     labels: dict[int, str] = field(default_factory=dict)
+    remarks: dict[int, str] = field(default_factory=dict)
     source: str | None = None
+    _is_blind: bool = False  # the labels come from a sheet that showed no senses
     _lines: dict[int, Line] = field(default_factory=dict)
     _notes: list[str] = field(default_factory=list)
 
     def read(self, source: Any, sense: str | None = None, encoding: str = "utf-8") -> "Corrections":
         """Read labels from a sheet or data frame. With `sense`, give it to a query's matches, positions or rows."""
         if self.annotator is not None:
-            self.annotator = " ".join(self.annotator.split())
-            check_name(self.annotator, "person or model")
+            self.annotator = annotator_name(self.labelling, self.annotator)
         file = Path(source).expanduser() if isinstance(source, str | Path) else None
         is_frame = hasattr(source, "columns")
         if sense is None:
@@ -80,10 +84,16 @@ class Corrections:
             notes.append(f"Labels withdrawn, because their sense is now empty: {withdrawn:,}.")
         if new := sorted(set(counts) - self.labelling.inventory.senses.keys()):
             notes.append(f"New senses: {', '.join(new)}.")
-        notes += self._notes + self._conflicts()
-        if self.labels:
-            senses, sources = [sense or None for sense in self.labels.values()], [self.source] * len(self.labels)
-            self.labelling.put(self.origin, list(self.labels), senses, self.annotator, source=sources)
+        if self.remarks:
+            notes.append(f"Notes saved: {len(self.remarks):,}.")
+        rulings = {position for position, sense in self.labels.items() if self._is_ruling(self._lines[position], sense)}
+        notes += self._notes + self._conflicts(rulings)
+        for annotator, are_rulings in ((self.annotator, False), (RULING, True)):
+            if labels := {at: sense or None for at, sense in self.labels.items() if (at in rulings) == are_rulings}:
+                sources = [self.source] * len(labels)
+                self.labelling.put(self.origin, list(labels), list(labels.values()), annotator, source=sources)
+            if remarks := {at: remark for at, remark in self.remarks.items() if (at in rulings) == are_rulings}:
+                self.labelling.put_notes(remarks, annotator)
         if self.labels and self.origin == "user":
             self.labelling.inventory.corrected_at = time.time()
             follow_lines(self.labelling, list(self.labels))
@@ -91,15 +101,27 @@ class Corrections:
         rows = [{"sense": sense, "instances": count} for sense, count in counts.most_common()]
         return Table(pa.Table.from_pylist(rows, pa.schema({"sense": pa.string(), "instances": pa.int64()})), notes)
 
-    def _conflicts(self) -> list[str]:
+    def _is_ruling(self, line: Line, sense: str) -> bool:
+        """Whether the unnamed user, by giving a line this sense or withdrawing it, rules on colleagues' labels."""
+        if self.annotator is not None or self.origin != "user":
+            return False
+        is_read_again = self.source is not None and line.own_source == self.source and self._is_blind
+        if line.is_ruled or not sense or is_read_again:
+            return line.is_ruled
+        return line.is_disputed or (not self._is_blind and bool(set(line.others) - {sense}))
+
+    def _conflicts(self, rulings: set[int]) -> list[str]:
         """Messages for the user that count the labels which replace earlier ones or differ from someone else's."""
-        given, notes = [(self._lines[position], sense) for position, sense in self.labels.items() if sense], []
+        given = [(self._lines[at], sense) for at, sense in self.labels.items() if sense and at not in rulings]
+        notes = []
+        if ruled := sum(bool(self.labels[position]) for position in rulings):
+            notes.append(f"Rulings: {ruled:,}. They count in place of people's own labels, which stay saved.")
         if replaced := sum(line.own_sense not in (None, sense) for line, sense in given):
             notes.append(f"Earlier labels that these replace: {replaced:,}. `corpusdb undo` brings them back.")
-        if disputed := sum(bool(set(line.others or []) - {sense}) for line, sense in given):
+        if disputed := sum(not line.is_ruled and bool(set(line.others) - {sense}) for line, sense in given):
             notes.append(
-                f"Lines that another person labelled differently: {disputed:,}. Both labels are kept. The one given "
-                "without --annotator counts, or else that of the first annotator in the alphabet."
+                f"Lines that another person labelled differently: {disputed:,}. Both labels are kept. "
+                "`corpusdb review --disagreements` lists them."
             )
         if self.origin == "model" and (outranked := sum(line.origin in TRUSTED for line, _ in given)):
             notes.append(f"Lines on which the corpus's or a person's label still counts: {outranked:,}.")
@@ -117,7 +139,11 @@ class Corrections:
     def _read_sheet(self, sheet: Any, encoding: str) -> None:
         is_file, inventory = isinstance(sheet, Path), self.labelling.inventory
         place = sheet if is_file else FRAME
-        rows = located(list(read_sheet(inventory, sheet, encoding)), self._lines_at, self.labelling.hits.matched, place)
+        rows = list(read_sheet(inventory, sheet, encoding))
+        self._read_annotator(rows, place)
+        rows = located(rows, self._lines_at, self.labelling.hits.matched, place)
+        self._is_blind = all(row.suggested is None for row in rows)
+        self.remarks = {row.position: row.note for row in rows if row.note and self.origin == "user"}
         self.source = str(sheet.resolve()) if is_file else FRAME
         is_old = is_file and sheet.stat().st_mtime < inventory.corrected_at
         chosen: dict[int, SheetRow] = {}
@@ -144,6 +170,15 @@ class Corrections:
                 "To replace the saved labels, add --overwrite."
             )
 
+    def _read_annotator(self, rows: Sequence[SheetRow], place: object) -> None:
+        """Take the annotator from a sheet that names one, as a blind sheet does."""
+        for row in {row.annotator: row for row in reversed(rows) if row.annotator}.values():
+            name = annotator_name(self.labelling, row.annotator)
+            self.annotator = self.annotator or name
+            if name.casefold() != self.annotator.casefold():
+                cause = f"the annotator here is {name}, not {self.annotator}. A sheet holds one person's labels."
+                raise InputError(place, row.line, f"{cause} Correct its `annotator` column, or delete that.")
+
     def _is_edited(self, row: SheetRow, line: Line) -> bool:
         """Whether the sheet's author chose this row's sense, rather than leaving the suggested one unchanged."""
         if self.origin == "model":
@@ -166,6 +201,8 @@ class Corrections:
         has_seen = line.own_source == self.source or row.suggested == line.own_sense
         if self.overwrite or self.origin == "model" or has_seen or line.own_sense in (None, row.sense):
             return False
+        if self._is_ruling(line, row.sense) and not line.is_ruled:
+            return False  # a first ruling replaces no label
         is_from_sheet = line.own_source is not None and not line.own_source.startswith(_QUERY)
         may_be_a_colleagues = is_from_sheet and self.annotator is None
         return may_be_a_colleagues or is_old or not self._is_edited(row, line)
@@ -193,9 +230,24 @@ class Corrections:
         self.source, kept = _QUERY + matches.name, 0
         for position, line in self._lines_at(positions).items():
             is_other = line.own_sense not in (None, sense) and line.own_source != self.source
+            is_other |= self.annotator is None and bool(sense) and bool(set(line.others) - {sense})
             if is_other and not (self.take_all or self.overwrite):
                 kept += 1
             elif sense or line.own_sense:
                 self.labels[position] = sense
         if kept:
-            self._notes.append(f"Lines that keep the sense that you gave them: {kept:,}. To change them, add --all.")
+            self._notes.append(f"Lines that keep the sense that a person gave them: {kept:,}. To change it, add --all.")
+
+
+def annotator_name(labelling: Labelling, typed: str) -> str:
+    """Check the name of a person or model. One that the corpus already has labels from keeps its letter case."""
+    name = unicodedata.normalize("NFC", " ".join(typed.split()))
+    check_name(name, "person or model")
+    if name.casefold() == RULING:
+        raise CorpusdbError(f"{name!r} cannot name a person or model. To rule on a line, leave --annotator out.")
+    known = labelling.scope.value(
+        "SELECT min(annotator) FROM labels WHERE corpus = $corpus AND lower(annotator) = lower($name)",
+        corpus=labelling.scope.corpus,
+        name=name,
+    )
+    return known or name

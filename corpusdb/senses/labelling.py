@@ -142,6 +142,12 @@ class Labelling:
         self.scope.run("senses/working/put", origin=origin, annotator=annotator)
         self._note_changes([origin])
 
+    def put_notes(self, notes: Mapping[int, str], annotator: str | None) -> None:
+        """Set a person's notes on lines, which are given by position."""
+        self.scope.put("changed_notes", pa.table({"position": list(notes), "note": list(notes.values())}))
+        self.scope.run("senses/working/put_notes", annotator=annotator)
+        self._changed_origins.add("user")
+
     def drop_automatic(self) -> None:
         """Withdraw the sense labels that clustering and the tagger gave. With a subcorpus, those outside it stay."""
         self.scope.execute(

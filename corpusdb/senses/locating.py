@@ -27,7 +27,9 @@ class Line(NamedTuple):
     origin: str | None
     own_sense: str | None
     own_source: str | None
-    others: list[str] | None
+    others: list[str]
+    is_ruled: bool
+    is_disputed: bool
 
 
 def located(

@@ -27,6 +27,8 @@ class SheetRow:
     suggested: str | None
     left: str
     right: str
+    note: str
+    annotator: str
 
 
 def read_sheet(inventory: Inventory, sheet: Any, encoding: str, sense: str | None = None) -> Iterator[SheetRow]:
@@ -50,9 +52,11 @@ def read_sheet(inventory: Inventory, sheet: Any, encoding: str, sense: str | Non
     for line, row in read_csv_rows(sheet, needed, encoding):
         cell = " ".join(row["position"].split()).lstrip("'")
         given = as_sense(row["sense"], line) if sense is None else sense
+        note = _TEXT_GUARD.sub("", row.get("note", row.get("notes", "")).strip())
+        annotator = " ".join(_TEXT_GUARD.sub("", row.get("annotator", "")).split())
         if position := _WHOLE_NUMBER.fullmatch(cell):
             suggested = as_sense(row["suggested"], line) if "suggested" in row else None
             left, right = (_FORMULA_ERROR.sub("", row.get(side, "")) for side in ("left", "right"))
-            yield SheetRow(line, int(re.sub(r"\D", "", position[1])), given, suggested, left, right)
-        elif given:
+            yield SheetRow(line, int(re.sub(r"\D", "", position[1])), given, suggested, left, right, note, annotator)
+        elif given or note:
             raise InputError(place, line, f"the position is {cell!r}. It must be the whole number that was exported.")

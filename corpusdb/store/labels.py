@@ -9,6 +9,8 @@ from corpusdb.store.entries import Entry, File
 from corpusdb.store.schema.senses import LABEL_TABLES, SENSE_TABLES, LabelsInfo, SensesInfo
 from corpusdb.store.transaction import Transaction
 
+RULING = "ruling"  # the annotator of a label that settles a disagreement, as sql/views/labels.sql also has it
+
 
 def label_key(corpus: str, origin: str, target: str | None = None) -> str:
     """The name of a set of labels in the manifest. Labels that came with the corpus's files are one set."""
@@ -32,12 +34,13 @@ def replace_labels(
 ) -> None:
     """Save a target's labels from one origin, in place of any earlier ones from there.
 
-    labels: document, position, length and the id of the `sense`; optionally id, source, confidence and annotator.
+    labels: document, position, length and the id of the `sense`; optionally id, source, confidence, annotator, note.
     """
     if not len(labels):
         transaction.manifest.labels.pop(label_key(corpus, origin, target), None)
         return
-    senses = pa.FixedSizeListArray.from_arrays(labels["sense"].combine_chunks(), 1)
+    sense = labels["sense"].combine_chunks()
+    senses = pa.FixedSizeListArray.from_arrays(sense, 1, mask=sense.is_null())
     labels = labels.append_column("senses", senses)
     file = _save(transaction, corpus, origin, labels.append_column("target", pa.repeat(target, len(labels))))
     facts = cast(LabelsInfo, {"corpus": corpus, "origin": origin, "target": target, **info})

@@ -1,8 +1,10 @@
 -- The tagger's training examples: labels from people and files, and the more confident half of each cluster.
--- Reads working_labels.
+-- A line that people dispute is no example. Reads working_labels and disputes.
 WITH best AS (
     SELECT * FROM working_labels
-    WHERE is_trusted OR (origin = 'cluster' AND $with_clusters)
+    WHERE
+        (is_trusted OR (origin = 'cluster' AND $with_clusters))
+        AND position NOT IN (SELECT disputes.position FROM disputes)
     QUALIFY row_number() OVER (PARTITION BY position ORDER BY label_rank(origin, annotator)) = 1
 )
 

@@ -1,7 +1,8 @@
--- The priority of an instance's labels: the one that sorts first wins. Among people, the user, who gives no name, comes
--- before the named annotators, who are in alphabetical order.
+-- The priority of an instance's labels: the one that sorts first wins. Among people, a ruling comes first, then the
+-- user, who gives no name, and then the named annotators in alphabetical order.
 CREATE OR REPLACE MACRO label_rank(origin, annotator) AS
-list_position(['user', 'file', 'pseudoword', 'model', 'tagger', 'cluster'], origin) || coalesce(annotator, '');
+list_position(['user', 'file', 'pseudoword', 'model', 'tagger', 'cluster'], origin)
+|| if(annotator = 'ruling', '', ' ' || coalesce(annotator, ''));
 
 -- Every label of every instance. A stored label has the id of its sense, and this view shows the sense's name.
 -- An id with no row in stored_senses is its own name, as are the labels that came with the corpus.
@@ -30,6 +31,7 @@ SELECT
     confidence,
     annotator
 FROM labels
+WHERE len(senses) > 0 OR origin != 'user'  -- a note alone is no label
 QUALIFY row_number() OVER (
     PARTITION BY corpus, target, position ORDER BY len(senses) = 0, label_rank(origin, annotator)
 ) = 1;

@@ -13,6 +13,7 @@ import pytest
 import spacy
 
 import corpusdb
+from corpusdb.options import running_id
 from machine import model
 from machine.reads import READS, Reading
 
@@ -209,7 +210,14 @@ class Sequence:
             return False
         number, sense = self.chance.randrange(len(banks)), self.chance.choice(["money", "shore"])
         position = self.db.kwic("bank", corpus=self.name)["position"][number]
+        step = running_id.set(f"label {next(self.numbers)}")  # what follows is one step for undo
+        if is_disputed := self.chance.random() < 0.3:
+            for name, opinion in (("Ann", "money"), ("Bob", "shore")):
+                self.db.label("bank", [position], sense=opinion, annotator=name, corpus=self.name)
         self.db.label("bank", [position], sense=sense, corpus=self.name)
+        running_id.reset(step)
+        if is_disputed:
+            assert self.db.agreement(corpus=self.name)["disputed"] == [0]
         banks[number].sentence.labels[banks[number].place] = sense
 
     @write(0.5)

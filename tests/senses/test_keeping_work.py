@@ -152,7 +152,7 @@ def test_two_peoples_labels_stand_side_by_side_until_a_ruling(db, saved, tmp_pat
     assert saved(db, "user") == {a: "x", b: "z"}
     db.label("bank", [b], sense="y")
     db.label("bank", sheet_of(tmp_path / "bob-2.csv", {a: "w"}), annotator="Bob")
-    assert labels(db) == {("Bob", a): "w", ("Bob", b): "y", ("Ann", a): "x", ("Ann", b): "z", (None, b): "y"}
+    assert labels(db) == {("Bob", a): "w", ("Bob", b): "y", ("Ann", a): "x", ("Ann", b): "z", ("ruling", b): "y"}
     assert saved(db, "user") == {a: "x", b: "y"}
 
 

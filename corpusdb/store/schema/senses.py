@@ -36,6 +36,7 @@ LABEL_TABLES = {
         source="VARCHAR",
         confidence="DOUBLE",
         annotator="VARCHAR",
+        note="VARCHAR",  # a person's remark on the line, which may come with no sense
     )
 }
 SENSE_TABLES = {

@@ -1,4 +1,4 @@
--- A working copy of one target's labels, with senses by name, and two views of it. Reads labels and hits.
+-- A working copy of one target's labels, with senses by name, and views of it. Reads labels and hits.
 CREATE OR REPLACE TEMP TABLE working_labels AS
 SELECT
     position,
@@ -13,6 +13,24 @@ SELECT
     FALSE AS is_hidden
 FROM labels
 WHERE corpus = $corpus AND target = $target AND len(senses) > 0;
+
+-- What people wrote about the lines. A note is saved with its author's label, or alone.
+CREATE OR REPLACE TEMP TABLE working_notes AS
+SELECT
+    position,
+    length,
+    document,
+    annotator,
+    note
+FROM labels
+WHERE corpus = $corpus AND target = $target AND note IS NOT NULL;
+
+-- The lines to which people gave different senses, and which have no ruling yet.
+CREATE OR REPLACE TEMP VIEW disputes AS
+SELECT position FROM working_labels
+WHERE origin = 'user'
+GROUP BY position
+HAVING min(sense) != max(sense) AND NOT bool_or(annotator IS NOT DISTINCT FROM 'ruling');
 
 -- Each occurrence with its highest-ranking label, if any, as `instances` will show it once the labels are saved.
 CREATE OR REPLACE TEMP VIEW assigned AS
