@@ -35,8 +35,9 @@ class Comparison(Base):
         unit: p.Unit = "word",
         pos: p.Pos = None,
         measure: Annotated[
-            Literal["log-likelihood", "log-ratio", "simple-maths"], Option("What to rank by.")
-        ] = "log-likelihood",
+            Literal["p-value", "log-likelihood", "log-ratio", "simple-maths"], Option("What to rank by.")
+        ] = "p-value",
+        sampling_unit: p.SamplingUnit = None,
         smoothing: Annotated[
             float, Option("What simple maths adds to both rates per million. More favours commoner words.", "N")
         ] = 1.0,
@@ -46,8 +47,11 @@ class Comparison(Base):
     ) -> Table:
         """Rank the words that are typical of one corpus or subcorpus against another.
 
+        By default, the words whose difference holds across the documents come first.
+
         Columns: `word`, `observed`, `expected`, `reference_observed`, `reference_expected`, `log_likelihood`,
-        `log_ratio`, `simple_maths`, `documents`, `dp`.
+        `log_ratio`, `simple_maths`, `documents`, `dp`, the 95% interval from `log_ratio_low` to `log_ratio_high`,
+        `p_value` and `q_value`.
         """
         with self._store.read() as session:
             sides = explore.open_sides(session, corpus, where, reference, reference_where)
@@ -55,6 +59,7 @@ class Comparison(Base):
                 sides,
                 measure=measure,
                 smoothing=smoothing,
+                sampling_unit=sampling_unit,
                 unit=unit,
                 pos=as_list(pos),
                 min_count=min_count,
@@ -69,6 +74,7 @@ class Comparison(Base):
         by: p.By,
         corpus: p.Corpus = None,
         where: p.Where = None,
+        sampling_unit: p.SamplingUnit = None,
         sense: p.Sense = None,
         forms: p.Forms = None,
         ignore_senses: Annotated[bool, Option("Give one line for a target, even if it has saved senses.")] = False,
@@ -80,11 +86,12 @@ class Comparison(Base):
     ) -> Table:
         """Show how often words and senses occur in each period or group.
 
-        Without a target, list the words that rose and fell most. --unit, --pos, --min-count and --stop-words choose
-        which words are considered.
+        Without a target, list the words that rose, fell, arrived, left or peaked. --unit, --pos, --min-count and
+        --stop-words choose which words are considered.
 
         Columns: those of --by, `target`, `sense` if it has any, `hits`, `tokens`, `per_million`, and the interval from
-        `low` to `high`. A list of words has `trend`, `growth`, `slope`, `p_value` and `q_value` in place of the group.
+        `low` to `high`. A list of words has `trend`, `growth`, `slope`, `p_value` and `q_value` in place of the group,
+        and ends with the `period` of the trend, and the `least_ratio` of the rate from `since` to `until` to the rest.
         """
         names, picture = flattened(targets), plot and report.check_plot_file(plot)
         for_lists = dict(
@@ -95,13 +102,14 @@ class Comparison(Base):
             if names:
                 options: dict[str, Any] = dict(corpus=corpus, where=where, sense=sense, forms=as_list(forms))
                 found = [search.Occurrences(session, name, **options, with_labelled=True).store() for name in names]
-                trends = explore.target_trends(found, by or (), by_sense=not ignore_senses)
+                trends = explore.target_trends(found, by or (), by_sense=not ignore_senses, sampling_unit=sampling_unit)
                 table = trends.table()
                 table.notes[:0] = [each.note for each in found]
             else:
                 scope = store.Scope(session, corpus, where)
-                explore.choose_words(scope, unit, load_stop_words(stop_words, scope.language), as_list(pos))
-                trends = explore.word_trends(scope, by or (), min_count)
+                stopped = load_stop_words(stop_words, scope.language)
+                counter = explore.WordCounter.of([scope], unit, stopped, as_list(pos))
+                trends = explore.word_trends(scope, counter, by or (), min_count, sampling_unit)
                 table = explore.rising_and_falling(trends)
                 trends = trends.of(table.head(PLOTTED_WORDS)["target"])
         if picture:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from corpusdb import counts, explore, search, store
 from corpusdb.api import parameters as p
@@ -13,6 +13,7 @@ from corpusdb.options import Option, command
 from corpusdb.table import Table
 
 LINE_WINDOW, COLLOCATE_WINDOW = 6, 5
+PER_GROUP = 10
 MatchCase = Annotated[bool, Option("Tell capitals from small letters in the target's words and lemmas.")]
 
 
@@ -169,6 +170,9 @@ class Search(Base):
         measure: Annotated[
             Literal["log-dice", "log-likelihood", "pmi", "t-score"], Option("What to rank by.")
         ] = "log-dice",
+        by: p.By = None,
+        per_group: Annotated[int, Option("With --by: how many words to list in each.", "N", minimum=1)] = PER_GROUP,
+        below_chance: Annotated[bool, Option("Also list words that are there no more often than chance.")] = False,
         min_count: p.MinCount = 1,
         min_documents: p.MinDocuments = 1,
         pos: p.Pos = None,
@@ -179,31 +183,32 @@ class Search(Base):
         match_case: MatchCase = False,
         limit: p.Limit = None,
     ) -> Table:
-        """Rank the words that occur near a word, phrase or query.
+        """Rank the words that occur near a word, phrase or query more often than by chance.
+
+        With --by, it shows how the word's company changes from period to period.
 
         In a language other than English, stop words are left out unless --stop-words is given.
 
-        Columns: `word`, its `frequency` in the whole text, its `observed` and `expected` counts near the target, and
-        the measures `log_dice`, `log_likelihood`, `pmi` and `t_score`. --min-documents and --sense add `documents`.
+        Columns: `word`, its `frequency` in the whole text, its `observed` and `expected` counts near the target, the
+        measures `log_dice`, `log_likelihood`, `pmi` and `t_score`, and the number of `lines` that have it.
+        --min-documents, --sense and --by add `documents`. --by also adds its columns, `rank` and, for periods,
+        `previous_rank`.
         """
         if None not in (left, right) and window != COLLOCATE_WINDOW:
             raise CorpusdbError("--left and --right set both sides of the window. Leave out --window.")
+        if per_group != PER_GROUP and not by:
+            raise CorpusdbError("--per-group goes with --by. --limit shortens one list.")
         span = counts.Window.of(window, left, right, within_sentence=within_sentence, unit=unit)
         with self._occurrences(target, corpus, where, sense, forms, match_case) as hits:
             language = hits.scope.language
             stopped = [] if stop_words is None and is_english(language) else load_stop_words(stop_words, language)
-            rows = explore.collocates.collocates(
-                hits,
-                span,
-                measure=measure,
-                min_count=min_count,
-                min_documents=min_documents,
-                pos=as_list(pos),
-                stop_words=stopped,
-                limit=limit,
-            )
-            table = Table(rows, [hits.note])
-            if sense is not None:
+            options: dict[str, Any] = dict(measure=measure, pos=as_list(pos), stop_words=stopped)
+            options |= dict(min_count=min_count, min_documents=min_documents, below_chance=below_chance)
+            if by:
+                table = explore.collocates.collocates_by(hits, span, by, per_group, **options).head(limit)
+            else:
+                table = Table(explore.collocates.collocates(hits, span, **options, limit=limit), [hits.note])
+            if sense is not None and not by:
                 table.notes.append(explore.SENSE_NOTE)
             if stopped and stop_words is None:
                 table.notes.append(explore.STOP_NOTE)

@@ -40,6 +40,7 @@ class Senses(Base):
             Mapping[str, str] | p.Names, Option("Name a sense. Repeat it for others.", "SENSE=NAME", repeats=True)
         ] = (),
         by: p.By = None,
+        sampling_unit: p.SamplingUnit = None,
         lines: Annotated[int, Option("Typical lines for each sense.", "N", minimum=0, maximum=1000)] = TYPICAL_LINES,
         stop_words: p.StopList = None,
         export: p.Export = None,
@@ -48,12 +49,15 @@ class Senses(Base):
         """Find, save and show the senses of a word.
 
         Columns: `sense`, `instances`, `share`, `words`, `typical`, `pos`, `patterns`, `pattern_shares`, `substitutes`
-        and `stability`. With --by: its columns, `sense`, `instances` and `share`.
+        and `stability`. With --by: its columns, `sense`, `instances`, `share`, and its 95% interval from `low` to
+        `high`.
         """
         package, description = corpusdb.senses, corpusdb.senses.description  # here, `senses` is the option
         sheet, groups, names = package.sheet_path(export, overwrite), _groups(merge), _names(name)
         if afresh and split is not None:
             raise CorpusdbError("Give --afresh or --split, not both: --afresh replaces the sense to be split.")
+        if sampling_unit is not None and by is None:
+            raise CorpusdbError("--sampling-unit goes with --by, whose intervals it sets.")
         if by is not None and lines != TYPICAL_LINES:
             raise CorpusdbError("Give --by or --lines, not both: --by shows shares, and no lines.")
         with self._labelling(target, corpus, where, forms) as labelling:
@@ -77,7 +81,7 @@ class Senses(Base):
                     description.Description(labelling, settings.stop_words).summary(lines).drop_columns("typical_lines")
                 )
             else:
-                rows = description.shares_by(labelling, by)
+                rows = description.shares_by(labelling, by, sampling_unit)
             labelling.save(if_possible=not (split or groups or names or afresh))
             exported = package.Review(labelling).export(sheet) if sheet else []
             return Table(rows, [description.provenance(labelling), *notes, *description.cautions(labelling), *exported])

@@ -14,3 +14,4 @@ from .sketch import (
 )
 from .trends import rising_and_falling as rising_and_falling, target_trends as target_trends, word_trends as word_trends
 from .windows import NearFilter as NearFilter
+from .word_counts import WordCounter as WordCounter

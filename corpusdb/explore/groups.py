@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
@@ -33,7 +34,7 @@ class GroupKey:
 class Groups:
     """The groups into which `by` divides a scope, numbered from 0 in order of value. A missing value is last.
 
-    It gives the scope the table `grouped_sentences` (sentence, document, unit, tokens, group_id).
+    It gives the scope the table `grouped_sentences` (sentence, document, unit, start, tokens, group_id).
 
     by:            columns of `regions` or SQL over them, in a list or with commas. `AS name` sets a heading.
     sampling_unit: the column whose values `unit` numbers, from -1 down. Text with no value has its document as unit.
@@ -102,6 +103,12 @@ class Groups:
         is_missing = self.values[0].is_null()
         missing = sum(self.sizes["documents"].filter(is_missing).to_pylist())
         return [f"Documents with no value for {self.names[0]}: {missing:,}."] if missing else []
+
+    @cached_property
+    def units(self) -> pa.Table:
+        """Each sampling `unit` in each group, with its `tokens` there. The scope gets it too, as `group_units`."""
+        self.scope.make("explore/groups/group_units")
+        return self.scope.query("FROM group_units ORDER BY unit_id")
 
     @property
     def units_name(self) -> str:

@@ -7,7 +7,7 @@ approximation, which stays close even for a word that is in few units, and for p
 import numpy as np
 from scipy import sparse, special
 
-from corpusdb.explore.uncertainty import Counts, Tally, divide
+from corpusdb.explore.uncertainty import Counts, Tally, divide, with_values
 
 _NORMAL_UP_TO = 1.5  # standard deviations, within which the normal approximation will do
 _ALIKE_LENGTHS = 1.2
@@ -24,7 +24,7 @@ def excess_z(counts: Counts, tally: Tally, is_inside: np.ndarray) -> np.ndarray:
     residuals inside. By chance, each unit would be inside with a probability that is the inside's share of the tokens.
     """
     is_inside = np.broadcast_to(is_inside, tally.hits.shape)
-    parts = tally.map(lambda sums: np.column_stack([(sums * part).sum(axis=1) for part in (is_inside, ~is_inside)]))
+    parts = tally.split(is_inside, ~is_inside)
     z = _dealt(counts, np.arange(len(is_inside)), is_inside, parts, np.ones(parts.hits.shape))
     # If one part has longer units, that is fair only to a word whose variance grows in step with the length. It may
     # grow with the square. So the parts' units are also scaled to one mean length, and the weaker evidence counts.
@@ -59,10 +59,10 @@ def _dealt(counts: Counts, series: np.ndarray, is_inside: np.ndarray, parts: Tal
     row = np.repeat(far, np.diff(cells.indptr))
     scale = np.where(is_inside[series[row], counts.groups[cells.indices]], scales[row, 0], scales[row, 1])
     sizes = scale * counts.sizes[cells.indices]
-    residuals = _like(cells, scale * cells.data - rates[row] * sizes)
+    residuals = with_values(cells, scale * cells.data - rates[row] * sizes)
     # The units with no hit stand as a number of equal ones, with the same sum of sizes and of squared sizes.
-    rest = tokens[far].sum(axis=1) - _like(cells, sizes).sum(axis=1)
-    rest_squares = (scales**2 * parts.token_squares)[far].sum(axis=1) - _like(cells, sizes**2).sum(axis=1)
+    rest = tokens[far].sum(axis=1) - with_values(cells, sizes).sum(axis=1)
+    rest_squares = (scales**2 * parts.token_squares)[far].sum(axis=1) - with_values(cells, sizes**2).sum(axis=1)
     size = divide(rest_squares, rest * ((parts.units - parts.holders)[far].sum(axis=1) > 0))
     chance = np.where(excess > 0, share, 1 - share)[far]  # a shortfall inside is an excess outside
     z[far] = np.sign(z[far]) * _saddlepoint(residuals, -rates[far] * size, divide(rest, size), chance, abs(excess[far]))
@@ -84,8 +84,8 @@ def _saddlepoint(
         lengths, at = np.diff(part.indptr), tilt[rows]
         terms = part.data * special.expit(np.repeat(odds[rows], lengths) + np.repeat(at, lengths) * part.data)
         term = empty[rows] * special.expit(odds[rows] + at * empty[rows])
-        gap = observed[rows] - _like(part, terms).sum(axis=1) - empties[rows] * term
-        slope = _like(part, terms * (part.data - terms)).sum(axis=1) + empties[rows] * term * (empty[rows] - term)
+        gap = observed[rows] - with_values(part, terms).sum(axis=1) - empties[rows] * term
+        slope = with_values(part, terms * (part.data - terms)).sum(axis=1) + empties[rows] * term * (empty[rows] - term)
         variance[rows] = slope = np.maximum(slope, 1e-300)
         low[rows], high[rows] = np.where(gap > 0, at, low[rows]), np.where(gap > 0, high[rows], at)
         step = at + gap / slope
@@ -95,13 +95,9 @@ def _saddlepoint(
         tilt[rows] = step[is_open]
     lengths = np.diff(residuals.indptr)
     terms = np.logaddexp(0, np.repeat(odds, lengths) + np.repeat(tilt, lengths) * residuals.data)
-    cumulant = _like(residuals, terms).sum(axis=1) + empties * np.logaddexp(0, odds + tilt * empty)
+    cumulant = with_values(residuals, terms).sum(axis=1) + empties * np.logaddexp(0, odds + tilt * empty)
     cumulant += (lengths + empties) * np.log1p(-chance)
     root = np.sqrt(np.maximum(2 * (tilt * observed - cumulant), 1e-9))
     z = root + np.log(np.maximum(tilt * np.sqrt(variance), 1e-9) / root) / root
     # Near the greatest possible sum r* fails. There the exact p is exp(-root² / 2), which is an upper bound everywhere.
     return np.maximum(np.maximum(z, -special.ndtri_exp(-(root**2) / 2)), 0)
-
-
-def _like(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
-    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)

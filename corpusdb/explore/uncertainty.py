@@ -4,8 +4,8 @@ The uses of a word in one document are not independent. So a corpus is taken as 
 authors), and the width of an interval comes from how much the units differ. `permutation.py` has the matching test.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +16,7 @@ SIGNIFICANCE = 0.05
 # A group in which fewer units have the word borrows the rest from other groups, to judge how bursty the word is.
 WANTED_UNITS = 40
 _MOST_FREEDOM = 1000
+_BATCH_CELLS = 1_000_000
 Interval = tuple[np.ndarray, np.ndarray]
 
 
@@ -31,6 +32,18 @@ class Counts:
     hits: sparse.csr_array
     sizes: np.ndarray
     groups: np.ndarray
+
+    def batches(self) -> Iterator[Self]:
+        """The series in runs that are small enough to work on. There is at least one."""
+        cuts = np.searchsorted(self.hits.indptr, np.arange(_BATCH_CELLS, self.hits.nnz, _BATCH_CELLS)).tolist()
+        for first, last in zip([0, *cuts], [*cuts, None], strict=True):
+            yield replace(self, hits=self.hits[first:last])
+
+    def joined(self, units: np.ndarray) -> "Counts":
+        """The counts as one group, in which the columns that have the same value in `units` are added up."""
+        _, columns = np.unique(units, return_inverse=True)
+        joining = sparse.csr_array((np.ones(len(units), np.int32), (np.arange(len(units)), columns)))
+        return Counts(self.hits @ joining, self.sizes @ joining, np.zeros(joining.shape[1], np.int64))
 
     def tally(self, groups: int = 0) -> "Tally":
         """Sum the counts in each group. There are at least `groups` of them."""
@@ -62,6 +75,10 @@ class Tally:
     def map(self, change: Callable[[np.ndarray], np.ndarray]) -> Self:
         """Apply one function to all the sums, as to join groups."""
         return type(self)(*map(change, vars(self).values()))
+
+    def split(self, *parts: np.ndarray) -> Self:
+        """Join the groups into parts, each given as a mask (series, groups)."""
+        return self.map(lambda sums: np.column_stack([(sums * part).sum(axis=1) for part in parts]))
 
     @property
     def rates(self) -> np.ndarray:
@@ -135,6 +152,11 @@ def q_values(p_values: np.ndarray) -> np.ndarray:
 def divide(top: Any, bottom: Any, otherwise: float = 0.0) -> np.ndarray:
     """`top / bottom`, or `otherwise` where the bottom is not positive."""
     return np.divide(top, bottom, out=np.full(np.broadcast(top, bottom).shape, otherwise), where=bottom > 0)
+
+
+def with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
+    """A matrix with other values in the same cells."""
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def _burstiness(tally: Tally, is_ordered: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

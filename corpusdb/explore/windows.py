@@ -11,17 +11,18 @@ from corpusdb.counts.window import Window
 from corpusdb.explore.candidates import counted_as
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.search.spans import Spans, regrouped
+from corpusdb.search.text import Text
 from corpusdb.search.windows import windows
 
 BATCH_TOKENS = 3_000_000
 
 
-def window_types(hits: Occurrences, spans: Spans, window: Window) -> tuple[np.ndarray, np.ndarray]:
-    """The types of the tokens in all the spans' windows, and each window's size. Windows end with the subcorpus."""
-    wide = windows(hits.text, spans, window.left, window.right, window.within_sentence, hits.stretches)
+def window_types(text: Text, spans: Spans, window: Window, stretches: Spans) -> tuple[np.ndarray, np.ndarray]:
+    """The types of the tokens in all the spans' windows, and each window's size. Windows end with the stretches."""
+    wide = windows(text, spans, window.left, window.right, window.within_sentence, stretches)
     before, after = spans.start - wide.start, wide.stop - spans.stop
     positions = ranges(np.column_stack([wide.start, spans.stop]).ravel(), np.column_stack([before, after]).ravel())
-    return hits.text.types(positions), before + after
+    return text.types(positions), before + after
 
 
 class NearFilter:
@@ -46,7 +47,7 @@ class NearFilter:
     def _passes(self, spans: Spans) -> np.ndarray:
         counts = []
         for batch in regrouped([spans], BATCH_TOKENS, self.window.left + self.window.right):
-            types, sizes = window_types(self.hits, batch, self.window)
+            types, sizes = window_types(self.hits.text, batch, self.window, self.hits.stretches)
             owners = np.repeat(np.arange(len(batch)), sizes)
             counts.append(np.bincount(owners[self._is_wanted[types]], minlength=len(batch)))
         self.pairs += int(sum(map(np.sum, counts)))

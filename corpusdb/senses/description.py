@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from corpusdb.arrays import beside
 from corpusdb.explore.groups import Groups
+from corpusdb.explore.shares import share_bounds
 from corpusdb.languages import StopWords, load_stop_words
 from corpusdb.search.windows import tokens_around
 from corpusdb.senses.labelling import Labelling
@@ -104,9 +105,11 @@ def as_text(line: Row) -> str:
     return f"{line['left']} [{line['match']}]{gap}{line['right']}".strip()
 
 
-def shares_by(labelling: Labelling, by: str | Sequence[str]) -> pa.Table:
-    """A table of each sense's `instances` and `share` in each group of the metadata `by`, such as each year."""
-    groups = Groups(labelling.scope, by, any_columns=True)
+def shares_by(labelling: Labelling, by: str | Sequence[str], sampling_unit: str | None = None) -> pa.Table:
+    """Each sense's `instances`, and its `share` with an interval, in each group of the metadata `by`, such as year."""
+    groups = Groups(labelling.scope, by, sampling_unit, any_columns=True)
+    uses = groups.of(labelling.scope.query("SELECT position, sentence, sense FROM assigned"))
+    labelling.scope.put("share_bounds", share_bounds(uses))
     return groups.labelled(labelling.scope.table("senses/shares_by"))
 
 

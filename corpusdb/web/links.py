@@ -50,9 +50,10 @@ def exact_query(words: str, unit: str = "word", pos: str | None = None) -> str:
 def collocate(row: Row, values: Values) -> Links:
     sides = {side: values.get(side, values.get("window", _WINDOW)) for side in ("left", "right")}
     near = {side: size for side, size in sides.items() if size != _WINDOW} | only(values, "within_sentence unit pos")
+    values = {**values, "where": row["condition"]} if "condition" in row else values
     return {
         "word": word_url(values, row["word"]),
-        "observed": lines_url(values, near=row["word"], **near),
+        **dict.fromkeys(["observed", "lines"], lines_url(values, near=row["word"], **near)),
         "frequency": _word_lines(row["word"], values),
     }
 

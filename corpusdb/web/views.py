@@ -66,6 +66,11 @@ def _word(database: Database, values: Values) -> Shown:
     return {"table": None, "found": found, "by": values.get("by") or database.periods(**only(values, "corpus where"))}
 
 
+def _collocates(database: Database, values: Values) -> Shown:
+    table = COMMANDS["collocates"].call(database, values)
+    return _grouped(database, values, table) if "by" in values else {"table": table}
+
+
 def _trends(database: Database, values: Values) -> Shown:
     table = COMMANDS["trends"].call(database, values)
     return _grouped(database, values, table) if "targets" in values else {"table": table}
@@ -112,10 +117,11 @@ VIEWS = {
     "/collocates": View(
         "collocates",
         f"{_WORD} window measure",
-        "sense forms match_case left right within_sentence unit pos min_count min_documents stop_words",
+        "by per_group sense forms match_case left right within_sentence unit pos min_count min_documents stop_words",
         title="Collocates",
         hint=_A_QUERY,
         defaults={"stop_words": "auto"},
+        load=_collocates,
         links=links.collocate,
         card=24,
     ),
@@ -142,7 +148,7 @@ VIEWS = {
     "/keywords": View(
         "keywords",
         "where reference_where corpus reference measure",
-        "unit pos min_count min_documents stop_words smoothing",
+        "sampling_unit unit pos min_count min_documents stop_words smoothing",
         title="Keywords",
         needs="where reference",
         hint=_TWO_PARTS,
@@ -151,7 +157,7 @@ VIEWS = {
     "/trends": View(
         "trends",
         "targets by corpus where",
-        "sense forms ignore_senses unit pos min_count stop_words",
+        "sampling_unit sense forms ignore_senses unit pos min_count stop_words",
         title="Trends",
         hint="Group by a column, such as year, or by year // 10 * 10. Without words, you get what rose and fell most.",
         load=_trends,

@@ -92,7 +92,7 @@ CREATE OR REPLACE MACRO window_counts(target, size := 10, in_corpus := NULL) AS 
 -- The words within `size` tokens of a word, scored as by the command `collocates`: each has a 2 x 2 table over all
 -- (token, token in its window) pairs. A token lies in 2 * size windows, less those that its document's edge cuts off.
 -- So only the tokens near a hit or an edge are read, and yet the margins are exact.
-CREATE OR REPLACE MACRO collocates(target, size := 5, in_corpus := NULL) AS TABLE
+CREATE OR REPLACE MACRO collocates(target, size := 5, in_corpus := NULL, below_chance := false) AS TABLE
     WITH texts AS MATERIALIZED (
         SELECT
             document,
@@ -109,12 +109,14 @@ CREATE OR REPLACE MACRO collocates(target, size := 5, in_corpus := NULL) AS TABL
                 range(greatest(node.position - size, texts.start), node.position)
                 || range(node.position + node.length, least(node.position + node.length + size, texts.stop))
             ) AS position,
+            node.position AS line,
             0 AS cut_off
         FROM occurrences(target, in_corpus) AS node
         INNER JOIN texts ON node.document = texts.document
         UNION ALL
         SELECT
             unnest([texts.start + edge.depth, texts.stop - 1 - edge.depth]) AS position,
+            NULL AS line,
             size - edge.depth AS cut_off
         FROM texts
         INNER JOIN range(size) AS edge (depth) ON texts.stop - texts.start > edge.depth
@@ -124,6 +126,7 @@ CREATE OR REPLACE MACRO collocates(target, size := 5, in_corpus := NULL) AS TABL
         SELECT
             stored_tokens.type_id,
             count(*) FILTER (places.cut_off = 0) AS observed,
+            list(places.line) AS lines,
             sum(places.cut_off) AS cut_off
         FROM stored_tokens
         INNER JOIN places ON stored_tokens.position = places.position
@@ -135,6 +138,7 @@ CREATE OR REPLACE MACRO collocates(target, size := 5, in_corpus := NULL) AS TABL
             types.word,
             sum(types.frequency)::BIGINT AS frequency,
             sum(by_type.observed)::BIGINT AS observed,
+            list_unique(flatten(list(by_type.lines)))::BIGINT AS lines,
             sum(types.frequency * 2 * size - coalesce(by_type.cut_off, 0))::BIGINT AS column_total,
             sum(sum(by_type.observed)) OVER ()::BIGINT AS row_total,
             sum(column_total) OVER ()::BIGINT AS total
@@ -144,8 +148,11 @@ CREATE OR REPLACE MACRO collocates(target, size := 5, in_corpus := NULL) AS TABL
         GROUP BY types.word
     )
 
-    SELECT * FROM with_measures('counted')
-    WHERE observed > 0 AND has_letter(word)
+    SELECT
+        * EXCLUDE (lines),
+        lines
+    FROM with_measures('counted')
+    WHERE observed > if(below_chance, 0, expected) AND has_letter(word)
     ORDER BY log_dice DESC, word ASC;
 
 -- The cells of a counted space, scored with the margins of the space itself.

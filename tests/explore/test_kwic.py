@@ -274,7 +274,7 @@ def test_a_word_seen_once_does_not_lead_the_collocates_of_a_sense(make_db):
     texts = ["Zembla bank", "river bank", "river bank", "river " * 50 + "bank"]
     senses = ["shore", "shore", "shore", "money"]
     db = make_db([{"sentence": text, "target": "bank", "sense": s} for text, s in zip(texts, senses, strict=True)])
-    rows = db.collocates("bank", sense="shore")
+    rows = db.collocates("bank", sense="shore", below_chance=True)
     assert rows["word"] == ["river", "zembla"]
     assert rows["log_dice"][0] < rows["log_dice"][1]
 

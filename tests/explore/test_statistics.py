@@ -47,13 +47,15 @@ def test_no_measure_is_nan_or_infinite_at_zero(run_sql):
 
 
 def test_margins_come_from_the_pairs(make_db):
-    (row,) = make_db(["p p p p"]).collocates("p", window=1)
-    assert row == dict(word="p", frequency=4, observed=6, expected=6, log_dice=14, log_likelihood=0, pmi=0, t_score=0)
+    (row,) = make_db(["p p p p"]).collocates("p", window=1, below_chance=True)
+    scores = dict(log_dice=14, log_likelihood=0, pmi=0, t_score=0)
+    assert row == dict(word="p", frequency=4, observed=6, expected=6, **scores, lines=4)
 
 
 def test_the_diagonal_and_the_edges_of_documents(make_db):
     db = make_db(["p q p", "r s"])
-    assert {row["word"]: row["observed"] for row in db.collocates("p", window=2)} == {"p": 2, "q": 2}
+    rows = db.collocates("p", window=2, below_chance=True)
+    assert {row["word"]: row["observed"] for row in rows} == {"p": 2, "q": 2}
     assert sorted(db.frequencies(ngram=2)["word"]) == ["p q", "q p", "r s"]
 
 
@@ -67,10 +69,28 @@ def test_stop_words_leave_a_gap_and_change_no_score(make_db):
     assert db.frequencies(stop_words="english")["word"] == ["cat", "dog"]
 
 
-def test_words_that_shun_the_target_come_last_by_log_likelihood(make_db):
-    rows = make_db(["p q", "p r", "q s", "r " * 200]).collocates("p", window=1, measure="log-likelihood")
+def test_words_that_shun_the_target_are_listed_only_on_request_and_last(make_db):
+    db = make_db(["p q", "p r", "q s", "r " * 200])
+    assert db.collocates("p", window=1)["word"] == db.sql("FROM collocates('p', size := 1)")["word"] == ["q"]
+    rows = db.collocates("p", window=1, measure="log-likelihood", below_chance=True)
     assert rows["word"] == ["q", "r"]
     assert rows["observed"][1] < rows["expected"][1]
+
+
+def test_each_group_has_the_collocates_of_its_own_text(make_db):
+    texts = {1: "owl barn barn x y z", 2: "x y z", 3: "owl wise owl barn x y z", None: "owl wise x y z"}
+    db = make_db([{"year": year, "text": text} for year, text in texts.items()] * 2)
+    rows = db.collocates("owl", window=1, by="year")
+    assert list(zip(rows["year"], rows["word"], rows["rank"], rows["previous_rank"], strict=True)) == [
+        (1, "barn", 1, None),
+        (3, "wise", 1, None),
+        (3, "barn", 2, 1),
+        (None, "wise", 1, None),
+    ]
+    for row, alone in zip(rows[1:3], db.collocates("owl", window=1, where="year = 3"), strict=True):
+        assert alone.items() <= row.items()
+    assert db.collocates("owl", window=1, by="year", per_group=1)["rank"] == [1, 1, 1]
+    assert not len(db.collocates("absent", by="year"))
 
 
 def test_units(parsed):

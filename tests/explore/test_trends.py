@@ -1,10 +1,14 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
-from hypothesis import given, strategies as st
-from scipy import stats
+from hypothesis import given, settings, strategies as st
+from scipy import sparse, stats
 
 from corpusdb import CorpusdbError
-from corpusdb.explore.rates import count_interval, dispersion, monotonic_trends
+from corpusdb.explore import kendall
+from corpusdb.explore.movements import movements
+from corpusdb.explore.uncertainty import Counts
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +32,7 @@ def test_each_target_has_a_rate_in_each_group(years):
     assert rows.columns == ["decade", "target", "hits", "tokens", "per_million", "low", "high"]
     assert rows["hits"] == [*range(0, 50, 5), 1] + [0] * 11
     assert rows["per_million"][:10] == pytest.approx(range(0, 100_000, 10_000))
-    assert all(row["low"] <= row["per_million"] < row["high"] for row in rows)
+    assert all(row["low"] <= row["per_million"] <= row["high"] for row in rows)
     assert "no value for decade: 1" in rows.notes[-1]
 
 
@@ -38,27 +42,80 @@ def test_uneven_spread_widens_the_interval(years):
     assert burst["high"] - burst["low"] > 4 * (even["high"] - even["low"])
 
 
-def test_a_group_of_one_document_has_the_poisson_interval(years):
-    rows = years.trends("even", by="year", where="year = 1900")
-    assert (*rows["low"], *rows["high"]) == pytest.approx(stats.chi2.ppf([0.025, 0.975], [8, 10]) / 2 * 1e4)
-    assert "one document" in rows.notes[1]
+def test_a_group_of_one_document_says_what_its_interval_rests_on(years):
+    alone, among = years.trends("burst", by="year", where="year = 1900"), years.trends("burst", by="year")
+    assert "takes hits as independent" in alone.notes[1] and "neighbouring periods" in among.notes[1]
+    assert among["low"][0] < alone["low"][0] / 2
 
 
-@pytest.mark.parametrize("documents", [3, 10, 50])
-def test_the_interval_covers_the_rate_of_a_bursty_word(documents):
-    random = np.random.default_rng(0)
-    counts = random.poisson(random.gamma(0.5, 20, (300, 10, documents)))
-    hits, scatter = counts.sum(axis=2), counts.var(axis=2) * documents
-    low, high = count_interval(hits, dispersion(hits, scatter, np.full(10, documents)))
-    assert 0.92 < ((low < 10 * documents) & (high > 10 * documents)).mean() < 0.995
+def test_an_author_who_repeats_a_text_adds_no_certainty(make_db):
+    rows = [{"author": n, "all": 1, "text": "owl " * 10 * n + "x " * (900 - 10 * n)} for n in range(8)]
+    once = make_db(rows, corpus="once")
+    db = make_db([row | {"text": row["text"] + f"copy{n}"} for row in rows for n in range(5)], db=once, corpus="more")
+    (fair,), (grouped,), (inflated,) = (
+        db.trends("owl", by="all", corpus=corpus, sampling_unit=unit)
+        for corpus, unit in (("once", None), ("more", "Author"), ("more", None))
+    )
+    assert grouped["low"] == pytest.approx(fair["low"], rel=0.02) and inflated["low"] > 1.2 * fair["low"]
 
 
-@given(st.lists(st.integers(0, 6), min_size=4, max_size=12).filter(lambda values: len(set(values)) > 1))
-def test_the_slope_and_its_test_equal_scipys(values):
-    places = np.arange(len(values)) ** 2.0
-    slope, _, p_value = monotonic_trends(np.array([values], float), places)
+@settings(max_examples=25)
+@given(st.lists(st.integers(0, 4), min_size=3, max_size=6))
+def test_the_slope_is_scipys_and_the_p_value_that_of_every_order(values):
+    places, rates = np.arange(len(values)) ** 2.0, np.array([values], float)
+    slope, score = kendall.slopes_and_scores(rates, places)
     assert slope[0] == pytest.approx(stats.theilslopes(values, places).slope)
-    assert p_value[0] == pytest.approx(stats.kendalltau(places, values, method="asymptotic").pvalue)
+    every = kendall.slopes_and_scores(np.array(list(permutations(values))), places)[1]
+    assert kendall.p_values(rates, score)[0] == pytest.approx(np.mean(abs(every) >= abs(score)))
+
+
+@pytest.mark.parametrize(("periods", "method"), [(30, "exact"), (60, "asymptotic")])
+def test_the_p_value_of_many_periods_is_scipys(periods, method):
+    places = np.arange(periods)
+    rates = np.random.default_rng(0).normal(places, 20)[None]
+    found = kendall.p_values(rates, kendall.slopes_and_scores(rates, places)[1])
+    assert found[0] == pytest.approx(stats.kendalltau(places, rates[0], method=method).pvalue)
+
+
+def moved(hits, sizes, periods, units=None):
+    units = np.arange(len(periods)) if units is None else units
+    counts = Counts(sparse.csr_array(hits), np.broadcast_to(sizes, len(periods)), periods)
+    return movements(counts, np.unique(periods) * 10.0, units)
+
+
+def test_a_rise_in_each_of_ten_periods_is_found_among_3000_words():
+    hits = np.vstack([10 * np.arange(1, 11), np.random.default_rng(0).poisson(50, (2999, 10))])
+    found = moved(hits, 10**5, np.arange(10))
+    assert found["trend"][0] == "rose" and np.count_nonzero(found["trend"]) <= 2
+    assert found["q_value"][0] == pytest.approx(0.002, abs=2e-4)
+    assert moved(hits[:1, :4], 10**5, np.arange(4))["p_value"] == pytest.approx([2 / 24])
+
+
+def test_each_shape_is_named_with_its_period():
+    shapes = {
+        ("arrived", 6): [0] * 6 + [5] * 4,
+        ("left", 3): [5] * 3 + [0] * 7,
+        ("peaked", 4): [1, 1, 1, 6, 12, 1, 1, 1, 1, 1],
+        ("rose", 5): [2] * 5 + [9] * 5,
+        ("fell", 7): [9] * 7 + [2] * 3,
+    }
+    periods = np.arange(10).repeat(12)
+    found = moved(np.random.default_rng(0).poisson(np.array([*shapes.values()])[:, periods]), 9000, periods)
+    assert list(zip(found["trend"], found["period"], strict=True)) == list(shapes)
+    assert np.sign(found["growth"]).tolist() == [1, -1, 1, 1, -1]
+
+
+def test_rare_words_do_not_rise_because_the_corpus_grows():
+    random, periods = np.random.default_rng(0), np.arange(24).repeat((1.25 ** np.arange(24)).astype(int))
+    hits = random.poisson(random.gamma(0.1, 1, (500, len(periods))))
+    assert set(moved(hits, 9000, periods)["trend"]) == {None}
+
+
+def test_one_authors_word_is_no_trend_if_authors_are_the_units():
+    periods, authors = np.arange(20).repeat(6), np.arange(120) // 24
+    hits = np.array([9 * (authors == 4)])
+    assert moved(hits, 9000, periods)["trend"][0] == "arrived"
+    assert moved(hits, 9000, periods, authors)["q_value"][0] > 0.01
 
 
 def test_without_a_target_the_words_that_rose_and_fell_come_first(years):
@@ -67,7 +124,7 @@ def test_without_a_target_the_words_that_rose_and_fell_come_first(years):
         ("up", "rose", 1000),
         ("down", "fell", -1000),
     }
-    assert rows["q_value"] == pytest.approx(stats.false_discovery_control(rows["p_value"]))
+    assert {*rows["trend"][2:], *rows["period"][2:]} == {None}
     assert max(rows["q_value"][:2]) < 0.001 < min(rows["q_value"][2:])
 
 
@@ -92,6 +149,7 @@ def test_the_plot_names_each_line(years, tmp_path, by):
     [
         ((), {"by": "kind"}, "numbers or dates"),
         ((), {"by": "year // 50"}, "3 to 500 periods"),
+        ((), {"by": "year", "sampling_unit": "writer"}, "no metadata column"),
         ((), {"by": "year", "sense": "1"}, "needs a target"),
         (("up",), {"by": "year", "min_count": 1}, "does not go with a target"),
         (("up",), {"by": "year", "where": "year IS NULL"}, "has a value"),

@@ -149,7 +149,7 @@ def scored(rows):
 def collocates(r):
     word, size, (where, texts) = r.word(), r.chance.choice([2, 5]), r.any_part()
     unit = r.chance.choice(["word", "lemma" if r.corpus.annotation else "word"])
-    rows = r.db.collocates(word, corpus=r.name, where=where, window=size, unit=unit)
+    rows = r.db.collocates(word, corpus=r.name, where=where, window=size, unit=unit, below_chance=True)
     assert scored(rows) == model.collocates(texts, model.matches(texts, [of(word)]), size, unit)
 
 
@@ -165,6 +165,8 @@ def keywords(r):
         rows = r.db.keywords(corpus=r.name, where=where)
         found = {row["word"]: (row["observed"], row["reference_observed"]) for row in rows}
         assert found == {word: (focus[word], rest[word]) for word in focus + rest}
+        held = Counter(word for text in texts for word in model.word_counts([text]))
+        assert {row["word"]: row["documents"] for row in rows if row["documents"]} == held
 
 
 @read
@@ -203,7 +205,7 @@ def sql_macros(r):
     lines = r.db.sql("FROM concordance($word, size := 2, in_corpus := $name)", values)
     around = ["".join(token.form for token in tokens[max(0, start - 2) : stop + 2]) for tokens, start, stop in hits]
     assert [(line["left"] + line["match"] + line["right"]).replace(" ", "") for line in lines] == around
-    rows = r.db.sql("FROM collocates($word, in_corpus := $name)", values)
+    rows = r.db.sql("FROM collocates($word, in_corpus := $name, below_chance := true)", values)
     assert scored(rows) == model.collocates(texts, hits, 5)
     query = "SELECT feature, sum(count) AS n FROM window_counts($word, in_corpus := $name) GROUP BY feature"
     near = Counter(token.word for hit in hits for token in model.around(*hit, 10) if token.word != ".")

@@ -145,12 +145,13 @@ def test_collocates_agree_with_counting_every_pair_and_with_nltk(corpus, where, 
     pairs = Counter(word for at in range(len(text)) for word in window(at, at))
 
     options = dict(corpus="main", where=where, left=sides[0], right=sides[1], within_sentence=in_s)
-    rows = db.collocates(target, **options)
+    rows = db.collocates(target, **options, below_chance=True)
     assert sorted(rows["word"]) == sorted(near.keys() - {","})
     assert rows["log_dice"] == sorted(rows["log_dice"], reverse=True)
     for row in rows:
         table = near[row["word"]], (near.total(), pairs[row["word"]]), pairs.total()
         assert row["observed"] == table[0]
+        assert row["lines"] == sum(row["word"] in words for words in windows.values())
         assert row["expected"] == pytest.approx(math.prod(table[1]) / table[2])
         assert row["log_dice"] == pytest.approx(14 + math.log2(BigramAssocMeasures.dice(*table)))
         assert row["pmi"] == pytest.approx(BigramAssocMeasures.pmi(*table), abs=1e-9)

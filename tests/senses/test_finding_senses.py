@@ -51,6 +51,7 @@ def test_shares_by_a_column_equal_a_join_and_include_zeros(clustered_sample):
         total = joined[row["name"], "1"] + joined[row["name"], "2"]
         assert row["instances"] == joined[row["name"], row["sense"]]
         assert row["share"] == pytest.approx(100 * row["instances"] / total)
+        assert 0 <= row["low"] <= row["share"] <= row["high"] <= 100 and row["high"] - row["low"] > 20
 
 
 def test_where_shows_part_of_the_saved_senses(clustered_sample, saved):

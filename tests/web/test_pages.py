@@ -23,6 +23,7 @@ PAGES = [
     ("/kwic", BANK | {"whole_sentence": "on"}),
     ("/text", {"position": 3}),
     ("/collocates", BANK | {"window": 3, "where": "year > 1900"}),
+    ("/collocates", BANK | {"by": "year"}),
     ("/neighbours", {"word": "cash"}),
     ("/frequencies", {"ngram": 2}),
     ("/senses", BANK),

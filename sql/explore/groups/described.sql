@@ -20,6 +20,7 @@ SELECT
     scope_sentences.sentence,
     scope_sentences.document,
     coalesce(units.number, scope_sentences.document) AS unit,
+    scope_sentences.start,
     scope_sentences.tokens,
     group_values.group_id
 FROM scope_sentences
