@@ -97,12 +97,28 @@ class Ingest(Base):
 
     @command(p.BUILD, "annotate db --parse en_core_web_sm")
     def annotate(
-        self, *, parse: p.Parse = None, language: Language = None, corpus: p.Corpus = None, cluster: p.Cluster = None
+        self,
+        *,
+        parse: p.Parse = None,
+        spellings: Annotated[
+            p.File | DataFrame | None, Option("Treat each `variant` in this sheet as its `standard`.", "SHEET")
+        ] = None,
+        lemmas: Annotated[
+            p.File | DataFrame | None, Option("Give each `word` in this sheet its `lemma`. It may have `pos`.", "SHEET")
+        ] = None,
+        language: Language = None,
+        corpus: p.Corpus = None,
+        encoding: Annotated[str, Option("The sheets' encoding, such as cp1252.", "NAME")] = "utf-8",
+        cluster: p.Cluster = None,
     ) -> Table:
         """Add lemmas from a dictionary to a corpus or, with --parse, lemmas, tags and a parse from spaCy.
+
+        With --spellings or --lemmas, apply your own sheet in place of the dictionary. It adds to earlier sheets, and
+        applies to later texts too. A row with an empty `standard` or `lemma` takes an earlier row back.
 
         Tokens, positions and labels stay. A parse that is cut short goes on where it stopped.
 
         Columns: `corpus`, `language`, `tokens`, and the number of distinct `words`, `lemmas` and `tags`.
         """
-        return Table(ingest.annotate.annotate(self._store, corpus, checked_language(language), parse, cluster))
+        sheets = ingest.annotate.Sheets(spellings, lemmas, encoding)
+        return ingest.annotate.annotate(self._store, corpus, checked_language(language), parse, cluster, sheets)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from corpusdb.ingest.shard import StagedShard, write_tokens
+from corpusdb.ingest.corrections import Corrections
+from corpusdb.ingest.shard import StagedShard, write_postings, write_tokens
 from corpusdb.languages import dictionary_lemmas, language_of
 from corpusdb.progress import log, progress
 from corpusdb.store.entries import File
@@ -37,6 +38,9 @@ def index_shards(
         "folding": info["folding"],
         "is_lemmatised": "lemmas" in info,
     }
+    if "types" not in transaction.manifest.corpora[corpus].files:  # its text is being cut by new rules
+        Corrections(transaction, corpus).fold_again()
+    sql.make("ingest/old_types", **values)
     sql.run("ingest/staged_types", **values)
     for file in exact_paths(transaction.root / file.path for file in dropped):
         sql.run("ingest/drop_shard", file=file)
@@ -69,18 +73,46 @@ def index_shards(
             advance(1)
     if "lemmas" in info:
         add_dictionary_lemmas(sql, info)
+    apply_corrections(transaction, corpus, sql)
     return files | {name: [transaction.save_query(name, f"ingest/{name}", sql)] for name in ("types", "vocabulary")}
+
+
+def index_again(transaction: Transaction, corpus: str, sql: Sql) -> dict[str, list[File]]:
+    """Number the words of the SQL table `lexicon` afresh, and write `postings` and `vocabulary`. Returns the files."""
+    ids, postings = sql.table("ingest/corrections/renumber"), []
+    shards = transaction.paths(transaction.manifest.corpora[corpus], "tokens")
+    with progress("Indexing", len(shards)) as advance:
+        for tokens in shards:
+            sql.put("shard_word_counts", write_postings(tokens, ids, path := transaction.new_path("postings")))
+            sql.execute("INSERT INTO word_counts FROM shard_word_counts")
+            postings.append(transaction.register_file(path))
+            advance(1)
+    return {"postings": postings, "vocabulary": [transaction.save_query("vocabulary", "ingest/vocabulary", sql)]}
 
 
 def add_dictionary_lemmas(sql: Sql, info: CorpusInfo) -> bool:
     """Fill in the missing lemmas of the SQL table `lexicon` from a dictionary. Returns whether any were missing."""
-    folding = info["folding"]
-    spellings, lemmas = sql.table("ingest/unlemmatised", folding=folding)["spelling"], []
+    spellings = sql.table("ingest/unlemmatised", folding=info["folding"])["spelling"]
+    _look_up(sql, spellings, info)
+    sql.run("ingest/add_lemmas", folding=info["folding"])
+    return len(spellings) > 0
+
+
+def apply_corrections(transaction: Transaction, name: str, sql: Sql) -> None:
+    """Change the words and lemmas of the SQL table `lexicon` as the corpus's sheets of spellings and lemmas say."""
+    corpus = transaction.manifest.corpora[name]
+    if corpus.files.get("spellings") or corpus.files.get("lemma_corrections"):
+        values = {"corpus": name, "folding": corpus.info["folding"], "is_lemmatised": "lemmas" in corpus.info}
+        _look_up(sql, sql.table("ingest/corrections/variant_types", **values)["spelling"], corpus.info)
+        sql.run("ingest/corrections/apply", **values)
+
+
+def _look_up(sql: Sql, spellings: pa.ChunkedArray, info: CorpusInfo) -> None:
+    """Let SQL read each spelling with its lemma in the dictionary, as the table `dictionary`."""
+    lemmas = []
     with progress("Looking up lemmas", len(spellings)) as advance:
         for start in range(0, len(spellings), FORMS_PER_STEP):
             some = spellings.slice(start, FORMS_PER_STEP).to_pylist()
             lemmas.append(pa.array(dictionary_lemmas(some, info.get("language")), pa.string()))
             advance(len(some))
     sql.put("dictionary", pa.table({"spelling": spellings, "lemma": pa.chunked_array(lemmas, pa.string())}))
-    sql.run("ingest/add_lemmas", folding=folding)
-    return len(spellings) > 0

@@ -95,6 +95,19 @@ def write_tokens(shard: StagedShard, ids: pa.Table, paths: dict[str, Path]) -> t
     return columns, _document_frequencies(local_ids, word_ids, first_tokens)
 
 
+def write_postings(tokens: Path, ids: pa.Table, path: Path) -> pa.Table:
+    """Write the index of a stored shard again. Returns each word's document frequency in the shard.
+
+    ids: each of the corpus's type ids, in rising order, with its word_id.
+    """
+    stored = pq.ParquetFile(tokens).read(["document", "position", "type_id"])
+    document, positions, token_types = (column.to_numpy() for column in stored.columns)
+    type_ids, word_ids = ids["type_id"].to_numpy(), ids["word_id"].to_numpy()
+    rows = np.searchsorted(type_ids, token_types)
+    write_table(path, "postings", _postings(rows, type_ids, word_ids, positions))
+    return _document_frequencies(rows, word_ids, np.flatnonzero(np.diff(document, prepend=-1)))
+
+
 def write_table(path: Path, table: str, rows: pa.Table) -> dict[str, str]:
     """Write one shard's Parquet file of a table. Returns the SQL types of its optional columns."""
     rising = _RISING[table]

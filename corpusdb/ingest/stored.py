@@ -54,7 +54,13 @@ class StoredCorpus:
 
     @cached_property
     def types(self) -> pa.Table:
-        return self.read("types", 0).select(["type_id", *TYPE_COLUMNS])
+        """The types as they were read, without the lemmas that the user's sheets gave them."""
+        types = self.read("types", 0)
+        columns = {name: types[name] for name in ("type_id", *TYPE_COLUMNS)}
+        if "uncorrected" in types.column_names:
+            earlier = types["uncorrected"]
+            columns["lemma"] = pc.if_else(earlier.is_valid(), pc.struct_field(earlier, "lemma"), types["lemma"])
+        return pa.table(columns)
 
     def shard_of(self, rows: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.edges, rows, side="right") - 1

@@ -149,7 +149,9 @@ class Conditions:
 
     def _spelt(self, texts: pa.Array) -> pa.Array:
         self.scope.put("typed", pa.table({"text": texts}))
-        return self.scope.query("SELECT as_spelt(text) FROM typed")[0].combine_chunks()
+        if not self.text.spellings:
+            return self.scope.query("SELECT as_spelt(text) FROM typed")[0].combine_chunks()
+        return self.scope.table("search/spelt")[0].combine_chunks()
 
     def _source_of(self, compare: Compare) -> str | Column:
         source = self.source(compare.attribute.name or "word")
@@ -189,7 +191,13 @@ class Conditions:
         if compare.is_regex:
             texts = _without_accents(texts) if "d" in compare.flags else texts
             regex = f"^(?:{self._regex(compare, is_folded or is_spelt)})$"
-            return _flags(pc.match_substring_regex(texts, regex, ignore_case=is_folded or "c" in compare.flags))
+            is_match = _flags(pc.match_substring_regex(texts, regex, ignore_case=is_folded or "c" in compare.flags))
+            if is_folded and (spellings := self.text.spellings):  # a word also matches by its accepted variants
+                variants = spellings["variant"].combine_chunks()
+                variants = _without_accents(variants) if "d" in compare.flags else variants
+                words = spellings["word"].filter(pc.match_substring_regex(variants, regex, ignore_case=True))
+                is_match = is_match | _flags(pc.is_in(values, words.combine_chunks()))
+            return is_match
         value = (
             self.as_word(compare.value) if is_folded else self.as_spelt(compare.value) if is_spelt else compare.value
         )

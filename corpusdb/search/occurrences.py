@@ -185,14 +185,14 @@ class Occurrences:
         return alike[0]
 
 
-def target_name(session: Session, target: str) -> str:
+def target_name(scope: Scope, target: str) -> str:
     """The name under which a target's senses are saved: a query as typed, and plain text normalised like a word."""
     target = target.strip()
     if not 0 < len(target) <= MAX_TARGET:
         raise CorpusdbError(f"Give a word, phrase or query to look for, of 1 to {MAX_TARGET:,} characters.")
     if re.search("[\ud800-\udfff]", target):
         raise CorpusdbError("The target is not valid UTF-8. Check the terminal's encoding.")
-    return target if _is_regex(target) or is_cql(target) else session.as_word(" ".join(target.split()))
+    return target if _is_regex(target) or is_cql(target) else scope.saved_name(" ".join(target.split()))
 
 
 def _is_regex(target: str) -> bool:

@@ -35,11 +35,13 @@ class Text:
 
     documents: the spans of the documents that have text. The label `document` is their id.
     columns:   the columns that came with the user's data.
+    spellings: each accepted `variant` with its `word`, or None if there are none.
     """
 
     def __init__(self, scope: Scope) -> None:
         corpus = scope.manifest.corpora[scope.corpus]
         self.lexicon = Lexicon(scope.paths(corpus, "types")[0])
+        self.spellings = next((pq.ParquetFile(path).read() for path in scope.paths(corpus, "spellings")), None)
         self._cache: Cache = weakref.proxy(scope.cache)  # the cache holds this object, and is freed with its database
         tables = ("tokens", "sentences", "documents")
         names = ((table, name.lower()) for table in tables for file in corpus.files[table] for name in file.columns)

@@ -108,7 +108,7 @@ class Manifest:
         """Give some of a corpus's tables new files, with the same ids and positions. Labels and caches stay.
 
         Spaces that were counted from the old files become stale, or are deleted if a command built them as a cache.
-        New metadata affects only the spaces of subcorpora. New annotation does not affect window spaces of plain words.
+        New metadata affects only the spaces of subcorpora. New lemmas do not affect window spaces of plain words.
         """
         self.corpora[corpus].files.update(files)
         for name, space in list(self.spaces.items()):
@@ -154,6 +154,7 @@ def _tables_read(settings: dict[str, Any]) -> set[str]:
     """The corpus tables that make a space with these settings stale if they are rewritten."""
     is_annotated = settings.get("unit", "word") != "word"
     return {
+        "spellings",
         *(["documents", "sentences"] if settings.get("where") is not None else []),
         *(["sentences"] if settings.get("within_sentence") else []),
         *(["types", "tokens"] if is_annotated else []),

@@ -36,7 +36,7 @@ def remove(
         removed.append(("dictionary", dictionary))
     if target is not None:
         scope = Scope(transaction, corpus)
-        _remove_target(manifest, scope.corpus, target, scope.as_word(target))
+        _remove_target(manifest, scope.corpus, target, scope.saved_name(target))
         removed.append(("target", target))
     if corpus is not None and not removed:
         removed += remove_corpus(manifest, manifest.corpus_name(corpus))

@@ -64,6 +64,13 @@ class Scope(Session):
         """Whether the corpus has lemmas, or tags."""
         return self.value(f"SELECT count({annotation}) > 0 FROM stored_types WHERE corpus = chosen_corpus()")
 
+    def saved_name(self, typed: str) -> str:
+        """The name under which a word's senses are saved. It is the word, unless a variant of it had senses first."""
+        word = self.as_word(typed)
+        if not self.manifest.corpora[self.corpus].files.get("spellings"):
+            return word
+        return self.rows("store/saved_name", corpus=self.corpus, typed=typed, word=word)[0][0]
+
     def stretches(self) -> pa.Table:
         """The `start` and `tokens` of each unbroken run of the subcorpus's text. None spans two documents."""
         return self.table(f"store/scope/{self._unit}_runs")

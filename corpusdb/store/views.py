@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import pyarrow.parquet as pq
+
 from corpusdb.store.entries import Entry, File
 from corpusdb.store.manifest import Manifest
 from corpusdb.store.schema.corpora import CORPUS_TABLES
@@ -41,7 +43,7 @@ def definitions(root: Path, manifest: Manifest) -> list[str]:
     ]
     files = [path for folder in ("views", "macros") for path in sorted((SQL_FOLDER / folder).glob("*.sql"))]
     written = [statement for path in files for statement in statements(f"{path.parent.name}/{path.stem}")]
-    return [*stored, _stored_spaces(manifest), _corpus_folding(manifest), *written]
+    return [*stored, _stored_spaces(manifest), _corpus_folding(manifest), _standard_word(root, manifest), *written]
 
 
 def own_metadata(root: Path, manifest: Manifest, corpus: str) -> str:
@@ -119,6 +121,24 @@ def _corpus_folding(manifest: Manifest) -> str:
     first = literal(next(iter(rules.values()), "full"))
     cases = "".join(f"WHEN {literal(name)} THEN {literal(rule)} " for name, rule in rules.items())
     return f"CREATE OR REPLACE MACRO corpus_folding(name) AS {f'CASE name {cases}ELSE {first} END' if cases else first}"
+
+
+def _standard_word(root: Path, manifest: Manifest) -> str:
+    """A macro that replaces the accepted variants in a word or phrase. With no corpus, it uses the first one's.
+
+    The variants are part of its text, because a macro with a subquery could not be used in every expression.
+    """
+    cases = ""
+    for name, corpus in manifest.corpora.items():
+        for file in corpus.files.get("spellings", []):
+            columns = pq.ParquetFile(root / file.path).read(["variant", "word"]).columns
+            variants, words = (f"string_split({literal(' '.join(column.to_pylist()))}, ' ')" for column in columns)
+            cases += f"WHEN {literal(name)} THEN map({variants}, {words})[part] "
+    body = "text"
+    if cases:
+        standard = f"coalesce(CASE coalesce(in_corpus, {literal(next(iter(manifest.corpora)))}) {cases}END, part)"
+        body = f"array_to_string(list_transform(string_split(text, ' '), lambda part: {standard}), ' ')"
+    return f"CREATE OR REPLACE MACRO standard_word(text, in_corpus) AS {body}"
 
 
 def _no_rows(columns: dict[str, str]) -> str:

@@ -1,6 +1,6 @@
--- All of the corpus's types, with their frequencies. Reads old_types, met_types and new_types.
--- A word's id is that of its first type, so neither an append nor a parse changes it.
-WITH words AS (
+-- All of the corpus's types, with their frequencies. Reads old_types, met_types, new_types and stored_spellings.
+-- A word's id is that of its first type, so neither an append nor a parse changes it. Its variants share the id.
+WITH spellings AS (
     SELECT
         word,
         min(word_id) AS word_id
@@ -10,6 +10,14 @@ WITH words AS (
         SELECT word, word_id FROM old_types  -- noqa: LT09
     ) AS new_and_old
     GROUP BY word
+),
+
+words AS (
+    SELECT
+        spellings.word,
+        min(spellings.word_id) OVER (PARTITION BY coalesce(accepted.word, spellings.word)) AS word_id
+    FROM spellings
+    LEFT JOIN stored_spellings AS accepted ON spellings.word = accepted.variant AND accepted.corpus = $corpus
 ),
 
 met_again AS (

@@ -1,5 +1,5 @@
--- Create the tables from which new shards' types get their ids: staged_types, old_types and word_counts.
--- Reads stored_types and stored_vocabulary.
+-- Create the tables from which new shards' types get their ids: staged_types and word_counts.
+-- Reads stored_vocabulary.
 
 -- The types of each new shard. `place` orders them by first appearance.
 CREATE TEMP TABLE staged_types AS
@@ -7,10 +7,6 @@ SELECT
     *,
     (shard << 32) + local_id AS place
 FROM read_parquet($files, hive_partitioning = false);
-
-CREATE TEMP TABLE old_types AS
-SELECT * EXCLUDE (corpus) FROM stored_types
-WHERE corpus = $corpus;
 
 -- The document frequencies so far. Shards hold whole documents, so each new one adds rows of its own.
 CREATE TEMP TABLE word_counts AS

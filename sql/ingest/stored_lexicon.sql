@@ -1,5 +1,4 @@
 -- A corpus's types as the table `lexicon`. `afresh` forgets dictionary lemmas, which come with no tag.
--- Reads stored_types.
+-- Reads old_types.
 CREATE TEMP TABLE lexicon AS
-SELECT * EXCLUDE (corpus) REPLACE (if($afresh AND pos IS NULL, NULL, lemma) AS lemma) FROM stored_types
-WHERE corpus = $corpus
+SELECT * REPLACE (if($afresh AND pos IS NULL, NULL, lemma) AS lemma) FROM old_types

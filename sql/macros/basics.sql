@@ -29,10 +29,20 @@ CREATE OR REPLACE MACRO folded(form, folding) AS CASE
 END;
 
 -- Normalise a form to its word, by the rules of `in_corpus`, or else the corpus being searched, or else the first.
-CREATE OR REPLACE MACRO as_word(form, in_corpus := NULL) AS
-folded(form, corpus_folding(coalesce(in_corpus, getvariable('chosen_corpus'))));
+-- An accepted variant becomes its standard spelling.
+CREATE OR REPLACE MACRO as_word(form, in_corpus := NULL) AS standard_word(
+    folded(form, corpus_folding(coalesce(in_corpus, getvariable('chosen_corpus')))),
+    coalesce(in_corpus, getvariable('chosen_corpus'))
+);
 
--- Normalise a form as `as_word` does, but keep its letter case.
+-- A word in the letter case of another spelling: TÜR for THÜR, Tür for Thür, and tür for thür.
+CREATE OR REPLACE MACRO with_capitals_of(word, other) AS CASE
+    WHEN regexp_matches(other, '^\P{Ll}*\p{Lu}\P{Ll}*\p{Lu}\P{Ll}*$') THEN upper(word)
+    WHEN regexp_matches(other, '^\p{Lu}') THEN upper(left(word, 1)) || lower(substr(word, 2))
+    ELSE lower(word)
+END;
+
+-- Normalise a form by its corpus's `spelt`, which keeps its letter case.
 CREATE OR REPLACE MACRO as_spelt(form, in_corpus := NULL) AS
 spelt(form, corpus_folding(coalesce(in_corpus, getvariable('chosen_corpus'))));
 

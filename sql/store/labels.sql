@@ -2,7 +2,7 @@
 SELECT
     * REPLACE (
         $corpus::VARCHAR AS corpus,
-        if($origin = 'file', as_word(target, $corpus), target) AS target,
+        if($origin = 'file', folded(target, corpus_folding($corpus)), target) AS target,
         coalesce(id, position::VARCHAR) AS id,
         coalesce(senses, []) AS senses,
         $origin::VARCHAR AS origin

@@ -31,3 +31,8 @@ FROM stored_tokens AS token
 INNER JOIN stored_types AS types ON token.type_id = types.type_id;
 
 CREATE OR REPLACE VIEW vocabulary AS SELECT * FROM stored_vocabulary;
+
+-- The variants that the user has accepted, and the lemmas that the user has corrected. Each can be edited as a sheet.
+CREATE OR REPLACE VIEW spellings AS SELECT * EXCLUDE (word) FROM stored_spellings;
+
+CREATE OR REPLACE VIEW lemma_corrections AS SELECT * FROM stored_lemma_corrections;

@@ -9,6 +9,7 @@ import simplemma
 
 NOUNS = ("bank", "bank", "banks", "river", "owl", "owls", "being", "beings", "saw")
 WORDS = (*NOUNS, "the", "the", "old", "found", "is")
+VARIANTS = {"banck": "bank", "owles": "owls", "founde": "found"}  # they are other words until they are accepted
 _LEMMAS = {"banks": "bank", "owls": "owl", "beings": "being", "found": "find", "is": "be", "saw": "see", "being": "be"}
 
 
@@ -62,6 +63,8 @@ class Corpus:
     documents: list[Document] = field(default_factory=list)
     annotation: str | None = None
     has_years: bool = False
+    spellings: dict[str, str] = field(default_factory=dict)
+    corrected_lemmas: dict[str, str] = field(default_factory=dict)
     space: dict | None = None
     has_only_grown: bool = True  # since the space was counted
     definitions: list[str] = field(default_factory=list)  # those written for senses of bank
@@ -79,17 +82,25 @@ class Corpus:
         return stretches
 
     def tokens(self, sentence):
-        words = [form.lower() for form in sentence.forms]
+        tokens = []
+        for place, (form, (lemma, pos, *arc)) in enumerate(zip(sentence.forms, self.analyses(sentence), strict=True)):
+            word = self.spellings.get(form, form.lower())
+            lemma = self.corrected_lemmas.get(word) or (form in self.spellings and self.lemma_of(word, pos)) or lemma
+            tokens.append(Token(form, word, self.spellings.get(lemma, lemma), pos, *arc, sentence, place))
+        return tokens
+
+    def analyses(self, sentence):
         if self.annotation == "parse":
-            analyses = toy_parse(words)
-        else:
-            analyses = [
-                (_looked_up(form) if self.annotation else form.lower(), None, None, None) for form in sentence.forms
-            ]
-        return [
-            Token(form, word, *analysis, sentence, place)
-            for place, (form, word, analysis) in enumerate(zip(sentence.forms, words, analyses, strict=True))
-        ]
+            return toy_parse([form.lower() for form in sentence.forms])
+        return [(_looked_up(form) if self.annotation else form.lower(), None, None, None) for form in sentence.forms]
+
+    def lemma_of(self, standard, pos):
+        """The lemma that a standard spelling lends its variants. After a parse, it must occur with the same tag."""
+        if self.annotation != "parse":
+            return self.annotation and _looked_up(standard)
+        sentences = (each for document in self.documents for each in document.sentences if standard in each.forms)
+        pairs = (pair for each in sentences for pair in zip(each.forms, self.analyses(each), strict=True))
+        return next((lemma for form, (lemma, tag, *_) in pairs if (form, tag) == (standard, pos)), None)
 
     def banks(self, keep=lambda document, sentence: True):
         return [token for _, tokens in self.texts(keep) for token in tokens if token.is_of("bank")]

@@ -71,6 +71,15 @@ def kwic_of_a_word(r):
 
 
 @read
+def kwic_of_a_variant(r):
+    variant = r.chance.choice(sorted(model.VARIANTS))
+    word, texts = r.corpus.spellings.get(variant, variant), r.corpus.texts()
+    r.check_lines(variant, model.matches(texts, [of(word)]))
+    r.check_lines(f"{variant}*", model.matches(texts, [written(word)]))
+    r.check_lines(f'[form="{variant}"]', model.matches(texts, [lambda token: token.form == variant]))
+
+
+@read
 def kwic_of_a_phrase(r):
     first, second = r.word(), r.word()
     r.check_lines(f"{first} {second}", model.matches(r.corpus.texts(), [of(first), of(second)]))
@@ -214,7 +223,7 @@ def sql_macros(r):
 
 @read
 def sql_views(r):
-    query = """SELECT name, form, lower(coalesce(lemma, form)) AS lemma, pos, head - position AS distance, sense
+    query = """SELECT name, form, lower(coalesce(lemma, word)) AS lemma, pos, head - position AS distance, sense
         FROM tokens JOIN documents USING (corpus, document) LEFT JOIN instances USING (corpus, position)
         WHERE corpus = $name ORDER BY position"""
     assert [tuple(row.values()) for row in r.db.sql(query, {"name": r.name})] == [

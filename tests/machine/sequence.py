@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 from unittest.mock import patch
 
+import pyarrow as pa
 import pytest
 import spacy
 
@@ -109,9 +110,8 @@ class Sequence:
 
     def sentence(self):
         """A word of its own begins each, so that no two are alike."""
-        return model.Sentence(
-            [f"S{next(self.numbers)}x", *self.chance.choices(model.WORDS, k=self.chance.randint(2, 6)), "."]
-        )
+        words = self.chance.choices([*model.WORDS, *model.VARIANTS], k=self.chance.randint(2, 6))
+        return model.Sentence([f"S{next(self.numbers)}x", *words, "."])
 
     def document(self):
         name = f"{self.chance.randint(1901, 1904)}-{next(self.numbers):03}"
@@ -169,6 +169,21 @@ class Sequence:
     def lemmas(self):
         self.db.annotate(corpus=self.name)
         self.corpus.annotation = self.corpus.annotation or "lemmas"
+
+    @write(1.5)
+    def spellings(self):
+        """Accept some variants, and take others back. The model cannot take back one of bank, which has labels."""
+        chosen = self.chance.sample(sorted(model.VARIANTS.items()), 2)
+        sheet = {old: "" if new != "bank" and self.chance.random() < 0.3 else new for old, new in chosen}
+        self.db.annotate(corpus=self.name, spellings=pa.table({"variant": [*sheet], "standard": [*sheet.values()]}))
+        self.corpus.spellings = {old: new for old, new in (self.corpus.spellings | sheet).items() if new}
+        self.corpus.has_only_grown = False
+
+    @write(0.7)
+    def correct_a_lemma(self):
+        word, lemma = self.chance.choice([("found", "found"), ("found", ""), ("river", "owl"), ("owls", "being")])
+        self.db.annotate(corpus=self.name, lemmas=pa.table({"word": [word], "lemma": [lemma]}))
+        self.corpus.corrected_lemmas[word] = lemma
 
     @write(1.5)
     def parse(self):

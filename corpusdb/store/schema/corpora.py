@@ -37,7 +37,10 @@ CORPUS_TABLES = {
         word="VARCHAR",
         lemma_word="VARCHAR",
         frequency="BIGINT",
+        uncorrected="STRUCT(word VARCHAR, lemma VARCHAR, lemma_word VARCHAR)",  # if the user's sheets changed it
     ),
+    "spellings": dict(variant="VARCHAR", standard="VARCHAR", word="VARCHAR"),  # `word` is the standard, folded
+    "lemma_corrections": dict(word="VARCHAR", pos="VARCHAR", lemma="VARCHAR"),
     "vocabulary": dict(word_id="INTEGER", word="VARCHAR", frequency="BIGINT", document_frequency="BIGINT"),
     "postings": dict(word_id="INTEGER", type_id="INTEGER", position="BIGINT"),
     "sources": dict(path_sha256="VARCHAR", content_sha256="VARCHAR"),
