@@ -67,7 +67,8 @@ class Shard:
     def mapped_type_ids(self) -> np.ndarray:
         """Each token's type id, in a memory map: only the values that are used are read from the disk."""
         with reading(self.files["type_ids"]), pa.memory_map(str(self.files["type_ids"])) as file:
-            return pa.ipc.open_file(file).get_batch(0)[0].to_numpy()
+            # Given the file and not its buffer, Arrow would wait for another thread to read the footer.
+            return pa.ipc.open_file(file.read_buffer()).get_batch(0)[0].to_numpy()
 
     def read_sentences(self) -> Spans:
         """The shard's sentences. The label `sentence` is their id."""
