@@ -13,6 +13,7 @@ from corpusdb.api.entries import Entries
 from corpusdb.api.experiments import Experiments
 from corpusdb.api.ingest import Ingest
 from corpusdb.api.papers import Papers
+from corpusdb.api.phrases import Phrases
 from corpusdb.api.queries import Queries
 from corpusdb.api.reports import Reports
 from corpusdb.api.search import Search
@@ -33,6 +34,7 @@ class Database(
     Ingest,
     Search,
     Sketches,
+    Phrases,
     Queries,
     Senses,
     Colleagues,

@@ -1,4 +1,4 @@
-from . import collocates, keywords, sketch, wordings
+from . import collocates, keywords, phrases, sketch, terms, wordings
 from .candidates import choose_words as choose_words
 from .collocates import SENSE_NOTE as SENSE_NOTE, STOP_NOTE as STOP_NOTE
 from .concordance import Concordance as Concordance

@@ -1,11 +1,9 @@
 from . import (
-    citations,
-    description,
-    drafting,
     agreement,
     blind,
     citations,
     description,
+    drafting,
     editing,
     entries,
     induction,

@@ -1,0 +1,63 @@
+-- Each phrase with its counts, the shares of its uses that have some property, and the wording that a dictionary would
+-- give it. Reads `frequent`.
+WITH counted AS (
+    SELECT
+        key,
+        count(DISTINCT words[1].position) AS frequency,  -- "hand in hand" has two hits
+        bool_or(is_name) AS is_name,
+        count(DISTINCT document) AS documents,
+        count(DISTINCT context) AS contexts,
+        count(DISTINCT unit_before) AS kinds_before,
+        count(DISTINCT unit_after) AS kinds_after,
+        avg((gap > 0)::INTEGER) AS gapped,
+        avg((class_before IN ('D', 'S'))::INTEGER) AS after_determiner,
+        avg((class_before IN ('N', 'V', 'W'))::INTEGER) AS after_word,
+        avg((class_after IN ('N', 'V', 'W'))::INTEGER) AS before_word,
+        avg((class_after IN ('', '.', 'C'))::INTEGER) AS at_end,
+        avg((run[1] = 'V')::INTEGER) AS verb_first,
+        avg((run[1] = 'W')::INTEGER) AS unknown_first,
+        avg((lower(words[1].form) != words[1].unit)::INTEGER) AS inflected_first,
+        avg((lower(words[-1].form) != words[-1].unit)::INTEGER) AS inflected_last,
+        avg((class_after IN ('D', 'S', 'O'))::INTEGER) AS before_object,
+        avg(has_capital::INTEGER) AS capitals,
+        avg(regexp_matches(run, '[DS]')::INTEGER * (gap = 0)::INTEGER) AS has_determiner,
+        avg(ends_with(run, 'P')::INTEGER) AS has_last_preposition,
+        avg(regexp_matches(run, '[CG]')::INTEGER) AS has_link,
+        histogram(unit_before) FILTER (class_before IN ('N', 'V', 'W')) AS words_before,
+        histogram(unit_after) FILTER (class_after IN ('N', 'V', 'W')) AS words_after
+    FROM frequent
+    GROUP BY key
+    HAVING frequency >= $min_count
+),
+
+wordings AS (
+    SELECT
+        key,
+        shape,
+        if(is_name OR class_before != '' OR $has_capital_nouns, wording, lower(wording[1]) || wording[2:]) AS wording,
+        count(*) / sum(count(*)) OVER (PARTITION BY key) AS share,
+        min(target) AS target,
+        bool_or(is_separable) AS is_separable,
+        min([w.unit FOR w IN words]) AS units,
+        max(len([w FOR w IN words IF lower(w.form) = w.unit])) AS base_forms
+    FROM frequent
+    GROUP BY 1, 2, 3
+),
+
+-- Of the wordings that are not rare, the one with the most words in their base forms: "come to blows".
+citations AS (
+    SELECT
+        *,
+        max(share) OVER (PARTITION BY key) AS fixedness
+    FROM wordings
+    QUALIFY row_number() OVER (PARTITION BY key ORDER BY share < 0.1, if(share < 0.1, 0, -base_forms), -share, wording, shape) = 1
+)
+
+SELECT
+    counted.*,
+    citations.* EXCLUDE (key, share, base_forms),
+    -- Without tags, a verb shows by being inflected, and by not following a determiner.
+    counted.verb_first > 0.5
+    OR (counted.unknown_first > 0.5 AND counted.after_determiner < 0.05 AND counted.inflected_first > 0.1) AS is_verbal
+FROM counted
+INNER JOIN citations ON counted.key = citations.key
