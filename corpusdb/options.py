@@ -61,7 +61,7 @@ class Declared:
 
     @property
     def flag(self) -> str:
-        return "--" + self.name.replace("_", "-")
+        return "--" + self.name.rstrip("_").replace("_", "-")  # from_ is --from
 
     @property
     def is_argument(self) -> bool:
@@ -200,8 +200,9 @@ def command(task: str, example: str) -> Callable[[Callable[Arguments, Result]], 
                 result: Any = function(*bound.args, **bound.kwargs)
                 return result if limit is None else result.head(limit)
             except CorpusdbError as error:
-                if flags := sorted({*_FLAG.findall(str(error))} & {name.replace("_", "-") for name in parameters}):
-                    error.add_note("In Python: " + ", ".join(f"--{f} is {f.replace('-', '_')}=" for f in flags))
+                flags = {each.flag[2:]: name for name, each in parameters.items()}
+                if named_flags := sorted({*_FLAG.findall(str(error))} & flags.keys()):
+                    error.add_note("In Python: " + ", ".join(f"--{flag} is {flags[flag]}=" for flag in named_flags))
                 raise
             finally:
                 running_command.reset(outer)

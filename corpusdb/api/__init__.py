@@ -5,6 +5,7 @@ The packages that they call are loaded on first use, so that a quick command doe
 
 from pathlib import Path
 
+from corpusdb.api.audit import Auditing
 from corpusdb.api.colleagues import Colleagues
 from corpusdb.api.comparison import Comparison
 from corpusdb.api.dictionaries import Dictionaries
@@ -40,6 +41,7 @@ class Database(
     Colleagues,
     Entries,
     Dictionaries,
+    Auditing,
     Reports,
     Comparison,
     Spaces,

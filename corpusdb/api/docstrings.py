@@ -18,8 +18,7 @@ def document(command: Command) -> None:
     function.__signature__ = inspect.Signature(plain)  # type: ignore[attr-defined]
 
     def as_keyword(flag: str) -> str:
-        name = flag.replace("-", "_")
-        return f"`{name}`" if name in options else f"--{flag}"
+        return next((f"`{name}`" for name, each in options.items() if each.flag == f"--{flag}"), f"--{flag}")
 
     text = inspect.getdoc(function) or ""
     if options:

@@ -1,6 +1,6 @@
 """Checking the experiments' options, which may come as lists or as text with commas."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +8,7 @@ from corpusdb import contexts, experiments, learners, report
 from corpusdb.api.base import as_list
 from corpusdb.api.parameters import File, Names
 from corpusdb.errors import CorpusdbError, check_choice
+from corpusdb.options import COMMANDS
 
 Numbers = int | str | Sequence[int | str]
 
@@ -29,6 +30,15 @@ def check_files(plot: File | None, key: File | None = None, settings: int = 1, o
         for file in (path, path.with_stem(f"{path.stem}.gold")):
             if file.exists() and not overwrite:  # it may be a benchmark's own key
                 raise CorpusdbError(f"{file} exists. Give --key another name, or add --overwrite.")
+
+
+def refuse_with_dictionary(values: Mapping[str, Any]) -> None:
+    """Refuse the options of `disambiguate` that are about learning from labels, as --dictionary learns nothing."""
+    usable = ("targets", "dictionary", "encoder", "corpus", "where", "confusion", "key", "overwrite")
+    for name, each in COMMANDS["disambiguate"].parameters.items():
+        value, default = values[name], each.parameter.default
+        if name not in usable and (value is not None if default is None else value != default):
+            raise CorpusdbError(f"{each.flag} has no use with --dictionary, which learns nothing from the labels.")
 
 
 def names_in(values: Names | None) -> list[str]:

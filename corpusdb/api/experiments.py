@@ -15,6 +15,7 @@ from corpusdb.api.experiment_options import (
     metrics_in,
     names_in,
     numbers_in,
+    refuse_with_dictionary,
     vectors_in,
     whole_number,
 )
@@ -80,6 +81,7 @@ class Experiments(Base):
         learner: Annotated[
             Any, Option("A classifier, such as logistic. Default: rocchio, and svm for best.", "L")
         ] = None,
+        dictionary: p.Dictionary = None,
         seed: p.Seed = 0,
         seeds: Seeds = 1,
         confusion: Confusion = False,
@@ -100,12 +102,20 @@ class Experiments(Base):
     ) -> Table:
         """Score a classifier that learns senses from labels, over four 60/40 splits.
 
+        With --dictionary, nothing is learnt from the labels. They must be ids of its senses, and all are scored.
+
         In Python, `learner` may be any scikit-learn classifier or pipeline, and `vectors` may be a table or data frame
         of your own with `position` and `vector`.
 
         Columns: `target`, `vectors`, `accuracy` (percent), `majority` (the accuracy of the commonest sense), `sd` and
-        `learner`. With `confusion`: `target`, `vectors`, `sense`, `answer` and `instances`.
+        `learner`. With --dictionary, the last two give way to `first_sense`, `chance` and `instances`. With
+        `confusion`: `target`, `vectors`, `sense`, `answer` and `instances`.
         """
+        if dictionary is not None:
+            refuse_with_dictionary(locals())
+            check_files(None, key, 1, overwrite)
+            given = experiments.definitions.answers(self._store, dictionary, flattened(targets), corpus, where, encoder)
+            return experiments.definitions.scored(given, confusion=confusion, key=key)
         (names, own), every_seed = vectors_in(vectors, encoder), range(seed, seed + seeds)
         check_learner(learner, is_clustering=False)
         check_files(plot, key, len(names), overwrite)

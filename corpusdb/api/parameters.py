@@ -39,6 +39,9 @@ Encoder = Annotated[
     Option("Use a pretrained model: a Hugging Face name, a folder, or auto for the corpus's language.", "MODEL"),
 ]
 SenseVectors = Annotated[str | None, Option("The context vectors, as `discriminate` takes them. Default: best.", "V")]
+Dictionary = Annotated[
+    str | None, Option("Take senses from this imported dictionary. It needs an encoder, by default auto.", "DICTIONARY")
+]
 Seed = Annotated[int, Option("The same seed gives the same result.", "N", minimum=0)]
 Encoding = Annotated[str, Option("The files' encoding, such as cp1252.", "NAME")]
 Parse = Annotated[

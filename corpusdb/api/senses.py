@@ -29,6 +29,7 @@ class Senses(Base):
         vectors: p.SenseVectors = None,
         space: p.SpaceName = None,
         encoder: p.Encoder = None,
+        dictionary: p.Dictionary = None,
         seed: Annotated[
             int | None,
             Option("The same seed gives the same result. Default: that of the saved senses, or 0.", "N", minimum=0),
@@ -50,7 +51,7 @@ class Senses(Base):
 
         Columns: `sense`, `instances`, `share`, `words`, `typical`, `pos`, `patterns`, `pattern_shares`, `substitutes`
         and `stability`. With --by: its columns, `sense`, `instances`, `share`, and its 95% interval from `low` to
-        `high`.
+        `high`. With --dictionary also the nearest `definition`, which is empty if none fits, and `dictionary_sense`.
         """
         package, description = corpusdb.senses, corpusdb.senses.description  # here, `senses` is the option
         sheet, groups, names = package.sheet_path(export, overwrite), _groups(merge), _names(name)
@@ -82,6 +83,9 @@ class Senses(Base):
                 )
             else:
                 rows = description.shares_by(labelling, by, sampling_unit)
+            if dictionary is not None:
+                rows, unfitting = package.matching.with_definitions(rows, labelling, dictionary, settings)
+                notes += unfitting
             labelling.save(if_possible=not (split or groups or names or afresh))
             exported = package.Review(labelling).export(sheet) if sheet else []
             return Table(rows, [description.provenance(labelling), *notes, *description.cautions(labelling), *exported])
@@ -129,6 +133,8 @@ class Senses(Base):
         corpus: p.Corpus = None,
         where: p.Where = None,
         forms: p.Forms = None,
+        dictionary: p.Dictionary = None,
+        from_: Annotated[str | None, Option("Learn from the labels of this other corpus.", "CORPUS")] = None,
         vectors: p.SenseVectors = None,
         space: p.SpaceName = None,
         encoder: p.Encoder = None,
@@ -139,13 +145,15 @@ class Senses(Base):
     ) -> Table:
         """Learn from your labels and tag every other occurrence, least certain first.
 
+        With --dictionary or --from it needs no labels. Later calls for the word go on using that dictionary or corpus.
+
         Columns: `sense`, `confidence`, `left`, `match`, `right` and `position`.
         """
         sheet = senses.sheet_path(export, overwrite)
         with self._labelling(target, corpus, where, forms) as labelling:
-            senses.tagging.tag_occurrences(
-                labelling, senses.Settings(vectors=vectors, space=space, encoder=encoder, seed=seed)
-            )
+            given: dict[str, Any] = {"vectors": vectors, "space": space, "seed": seed}
+            settings = senses.Settings.typed(labelling.scope.language, encoder=encoder, stop_words=None, **given)
+            senses.tagging.tag_occurrences(labelling, settings, dictionary=dictionary, corpus=from_)
             labelling.save()
             review = senses.Review(labelling, with_trusted=False)
             notes = [senses.description.provenance(labelling), *senses.tagging.training_notes(labelling)]

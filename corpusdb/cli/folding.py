@@ -11,6 +11,7 @@ def fold_senses(senses: Table) -> Table:
     for sense in senses:
         patterns = zip(sense["patterns"], sense["pattern_shares"], strict=True)
         clues = [
+            ("definition", (sense["definition"] or "(none fits)") if "definition" in sense else ""),
             ("substitutes", ", ".join(sense["substitutes"])),
             ("patterns", ", ".join(f"{pattern} ({share:.0f}%)" for pattern, share in patterns)),
             ("words", ", ".join(sense["words"])),
@@ -23,6 +24,22 @@ def fold_senses(senses: Table) -> Table:
             rows.append(figures | {"clue": clue, "text": text})
             figures = dict.fromkeys(figures)
     return Table(rows, senses.notes) if rows else senses
+
+
+def fold_audit(audit: Table) -> Table:
+    """Lay out the table of `audit` for a terminal, with a row each for a sense's definition, patterns and example."""
+    rows = []
+    for row in audit:
+        clues = [row["definition"], row["example"] and f"“{row['example']}”"]
+        if row["status"] == "unrecorded":
+            clues = [", ".join(row["patterns"] or []), *(row["lines"] or [] if row["sense"] else ["(no entry)"])]
+        figures = {name: row[name] for name in ("word", "sense", "status", "instances", "share", "low", "high")}
+        if row["first_date"] is not None:
+            clues.append(f"{row['first_date']} to {row['last_date']}")
+        for text in list(filter(None, clues)) or [""]:
+            rows.append(figures | {"text": text})
+            figures = dict.fromkeys(figures)
+    return Table(rows, audit.notes) if rows else audit
 
 
 def fold_changes(changes: Table) -> Table:

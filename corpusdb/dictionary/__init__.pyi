@@ -1,1 +1,2 @@
+from .auditing import Audit as Audit
 from .importing import import_dictionary as import_dictionary

@@ -1,4 +1,4 @@
-from . import estimators, fetching, protocols
+from . import definitions, estimators, fetching, protocols
 from .context_vectors import reproduce as reproduce
 from .grid import Grid as Grid, save_results as save_results
 from .meaning_in_context import reproduce_table as reproduce_table

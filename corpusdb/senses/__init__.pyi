@@ -7,6 +7,7 @@ from . import (
     editing,
     entries,
     induction,
+    matching,
     models,
     pinning,
     subentries,

@@ -18,7 +18,7 @@ from corpusdb.senses.inventory import UNNAMED
 from corpusdb.senses.labelling import AUTOMATIC, GIVEN, TRUSTED, Labelling
 from corpusdb.senses.settings import Settings
 from corpusdb.senses.subentries import fill_subentries, subentry_names
-from corpusdb.senses.tagging import has_own_scheme, tag_occurrences
+from corpusdb.senses.tagging import has_own_scheme, has_teacher, tag_occurrences
 
 MAX_SENSES = 50
 
@@ -106,13 +106,13 @@ def put_clusters(
 def _has_nothing_to_learn_from(labelling: Labelling) -> bool:
     """Whether some occurrences have no sense, and there are neither clusters nor enough labels to train a tagger."""
     has_been_tagged = labelling.senses(["tagger"]) and labelling.senses(TRUSTED)
-    can_tag = labelling.senses(["cluster"]) or has_been_tagged or has_own_scheme(labelling)
+    can_tag = labelling.senses(["cluster"]) or has_been_tagged or has_own_scheme(labelling) or has_teacher(labelling)
     return not can_tag and None in labelling.origins()
 
 
 def _is_draft(labelling: Labelling) -> bool:
     """Whether there are clusters, and nobody has edited or corrected them."""
-    return labelling.inventory.settings is not None and not labelling.is_touched
+    return labelling.inventory.settings is not None and not labelling.is_touched and not has_teacher(labelling)
 
 
 def _has_clusters_outside(labelling: Labelling) -> bool:
@@ -141,6 +141,6 @@ def _cluster(labelling: Labelling, settings: Settings) -> None:
         inventory.renamed = {}
         for sense in inventory.senses.values():
             sense.stability = sense.substitutes = None
-    inventory.settings, inventory.where = settings.given, labelling.scope.where
+    inventory.settings, inventory.where, inventory.tagged_from = settings.given, labelling.scope.where, {}
     put_clusters(labelling, hits, clusters, inherited, map(str, count(1)))
     fill_subentries(labelling)

@@ -78,6 +78,8 @@ class Inventory:
     status:       of the entry: draft, checked or done.
     entry_note:   a note on the whole entry.
     dropped:      digests of the sentences that a person does not want quoted.
+    tagged_from:  the `dictionary` or the other `corpus` that the tagger learns from, and its `encoder`. A dictionary
+                  comes with `earlier_senses`, the ids of the senses that the word had before.
     """
 
     senses: dict[str, Sense] = field(default_factory=dict)
@@ -88,6 +90,7 @@ class Inventory:
     status: str = "draft"
     entry_note: str | None = None
     dropped: list[str] = field(default_factory=list)
+    tagged_from: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def read(cls, scope: Scope, target: str, names: Collection[str] | None = None) -> Self:
@@ -107,7 +110,7 @@ class Inventory:
             info.get("settings") if clusters else None,
             **{
                 fact: info[fact]
-                for fact in ("where", "renamed", "corrected_at", "dropped", *_IN_EVERY_ROW)
+                for fact in ("where", "renamed", "corrected_at", "dropped", "tagged_from", *_IN_EVERY_ROW)
                 if fact in info
             },
         )

@@ -157,6 +157,18 @@ class Labelling:
         )
         self._note_changes(AUTOMATIC)
 
+    def make_way_for(self, names: Collection[str], source: str) -> None:
+        """Prepare for tags with these names from a dictionary or another corpus. Clusters that a person edited stay."""
+        if not self.is_touched:
+            self.drop_automatic()
+        if not (clusters := self.senses(["cluster"])):
+            self.inventory.settings = None
+        elif shared := sorted({*clusters, *self.inventory.renamed} & {name for name in names if name[0].isdigit()}):
+            raise CorpusdbError(
+                f"A cluster of {self.hits.name!r} here and a sense in {source} are both known as {shared[0]}. "
+                f"Give the senses in {source} names that are not numbers."
+            )
+
     def hide(self, origins: Sequence[str]) -> None:
         """Ignore labels of these origins, such as `model`, so that lower-priority ones show. They stay saved."""
         self.scope.execute("UPDATE working_labels SET is_hidden = origin IN $origins", {"origins": list(origins)})

@@ -7,6 +7,7 @@ import corpusdb.senses
 from corpusdb import contexts, encoders
 from corpusdb.languages import StopWords, load_stop_words
 from corpusdb.senses.labelling import Labelling
+from corpusdb.store.scope import Scope
 
 DEFAULTS: dict[str, Any] = {"vectors": "best", "seed": 0}
 
@@ -48,8 +49,15 @@ class Settings:
             saved["space"] = None
         return replace(self, **saved | self.given)
 
-    def model(self, labelling: Labelling) -> "corpusdb.senses.models.SenseModel":
-        """The model that clusters and tags with these options. Only this loads scikit-learn, which is slow."""
-        sources = contexts.VectorSources(labelling.store, labelling.scope, self.space, self.encoder, self.stop_words)
+    def model(self, labelling: Labelling, other: Scope | None = None) -> "corpusdb.senses.models.SenseModel":
+        """The model that clusters and tags with these options. Only this loads scikit-learn, which is slow.
+
+        other: a second corpus that hits may lie in. Word vectors then come from the larger of the two.
+        """
+        scopes = sorted(
+            filter(None, [labelling.scope, other]), key=lambda each: each.manifest.corpora[each.corpus].info["tokens"]
+        )
+        options = self.space, self.encoder, self.stop_words, scopes[-1].corpus if other else None
+        sources = contexts.VectorSources(labelling.store, scopes[0], *options)
         vectorizer = contexts.ContextVectorizer(sources, target=labelling.hits.name, seed=self.seed or 0)
         return corpusdb.senses.models.SenseModel(vectorizer, self.vectors or DEFAULTS["vectors"])

@@ -20,20 +20,22 @@ _TABLE = "cached"
 _ROW_GROUP = 1024
 
 
-def load_cached(session: Session, corpus: str, key: str, positions: pa.Array | pa.ChunkedArray) -> pa.Table | None:
-    """The saved rows with these positions, in no order and with their own Arrow types. None if there is no cache.
+def load_cached(
+    session: Session, corpus: str, key: str, values: pa.Array | pa.ChunkedArray, by: str = "position"
+) -> pa.Table | None:
+    """The saved rows with these values of `by`, in no order and with their own Arrow types. None if there is no cache.
 
-    Two processes may have saved the same position.
+    Two processes may have saved the same row.
     """
     cache = session.manifest.caches.get(json.dumps([corpus, key]))
     if cache is None:
         return None
-    wanted = pc.field("position").isin(positions.cast(pa.int64()))
+    wanted = pc.field(by).isin(values.cast(pa.int64()))
     return pq.read_table(session.paths(cache, _TABLE), filters=wanted, partitioning=None)
 
 
-def save_cached(store: Store, session: Session, corpus: str, key: str, rows: pa.Table) -> None:
-    """Add rows, computed in `session` and keyed by `position`, to a corpus's cache. Call it outside any write.
+def save_cached(store: Store, session: Session, corpus: str, key: str, rows: pa.Table, by: str = "position") -> None:
+    """Add rows, computed in `session` and keyed by the column `by`, to a corpus's cache. Call it outside any write.
 
     If the database is read-only or busy, nothing is saved and a warning is logged.
     """
@@ -43,7 +45,7 @@ def save_cached(store: Store, session: Session, corpus: str, key: str, rows: pa.
             now = transaction.manifest.corpora.get(corpus)
             if now and now.info["id"] == info["corpus_id"]:
                 path = transaction.new_path(_TABLE)
-                pq.write_table(rows.sort_by("position"), path, row_group_size=_ROW_GROUP, use_dictionary=False)
+                pq.write_table(rows.sort_by(by), path, row_group_size=_ROW_GROUP, use_dictionary=False)
                 cache = transaction.manifest.caches.setdefault(json.dumps([corpus, key]), Entry(info, {_TABLE: []}))
                 cache.files[_TABLE].append(transaction.register_file(path))
     except CorpusdbError as error:

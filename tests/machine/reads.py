@@ -267,6 +267,13 @@ def other_commands_change_nothing(r):
 
 
 @read
+def audit(r):
+    if "toy" in r.db._store.manifest().dictionaries and r.chance.random() < 0.3:
+        found = r.db.audit("bank", dictionary="toy", corpus=r.name)
+        assert sum(found["instances"]) == len(r.corpus.banks())
+
+
+@read
 def check(r):
     listed = {*r.db.check()["file"], *r.db._store.manifest().retired}
     assert listed >= {path.relative_to(r.db.path).as_posix() for path in r.db.path.glob("*/*")}

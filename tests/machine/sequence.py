@@ -12,9 +12,11 @@ from unittest.mock import patch
 import pyarrow as pa
 import pytest
 import spacy
+from toy_encoder import toy_encoder
 
 import corpusdb
 from corpusdb.options import running_id
+from corpusdb.store.labels import senses_key
 from machine import model
 from machine.reads import READS, Reading
 
@@ -67,6 +69,7 @@ class Sequence:
     def run(self, steps=20, reads=None):
         """After each write, make all the reads, or `reads` of them and all after the last."""
         with ExitStack() as stack:
+            stack.enter_context(toy_encoder())
             for name, value in TINY.items():
                 if self.chance.random() < 0.7:
                     stack.enter_context(patch(name, value))
@@ -260,7 +263,20 @@ class Sequence:
         where, keep = self.subcorpus()
         if len({token.sentence.labels.get(token.place) for token in self.corpus.banks(keep)} - {None}) < 2:
             return False
-        self.db.tag("bank", corpus=self.name, where=where, vectors="c1")
+        saved = self.db._store.manifest().senses[senses_key(self.name, "bank")].info
+        self.db.tag("bank", corpus=self.name, where=where, vectors=None if saved.get("tagged_from") else "c1")
+        self.adopt_guesses(keep)
+
+    @write(0.7)
+    def tag_from_a_dictionary(self):
+        where, keep = self.subcorpus()
+        if not self.corpus.banks(keep):
+            return False
+        (sheet := self.folder / "toy.csv").write_text("word,definition\nbank,for money\nbank,of a river\n")
+        step = running_id.set(f"tag {next(self.numbers)}")
+        self.db.import_dictionary(sheet, name="toy", replace=True)
+        self.db.tag("bank", corpus=self.name, where=where, dictionary="toy")
+        running_id.reset(step)
         self.adopt_guesses(keep)
 
     @write(0.7)

@@ -20,6 +20,7 @@ class SensesInfo(TypedDict, total=False):
     renamed: dict[str, str]
     corrected_at: float
     dropped: list[str]
+    tagged_from: dict[str, Any]
 
 
 LABEL_TABLES = {

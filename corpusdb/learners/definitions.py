@@ -1,0 +1,133 @@
+"""The chance that a use has each sense of a dictionary, from its definitions, examples and order, and from labels."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax, logsumexp, softmax
+from sklearn.preprocessing import normalize
+
+PRESETS_FILE = files("corpusdb") / "data/dictionary-presets.json"
+ORDER_PRIOR = 2 / 3  # the chance, before any use is read, that an entry lists its common senses first
+OWN_SENSE_PRIOR = 0.02  # the chance of a sense that a person added, far from the lines that they gave it
+MAX_LABELS = 1500  # that are learnt from
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A word's uses and senses as vectors of length 1.
+
+    uses:        (uses, dimensions).
+    definitions: (senses, dimensions).
+    examples:    for each sense, (examples, dimensions).
+    ranks:       each sense's place among those of its part of speech, from 1.
+    is_phrase:   for each sense, whether it belongs to a longer headword.
+    is_allowed:  (uses, senses): whether the use may have the sense.
+    """
+
+    uses: np.ndarray
+    definitions: np.ndarray
+    examples: Sequence[np.ndarray]
+    ranks: np.ndarray
+    is_phrase: np.ndarray
+    is_allowed: np.ndarray
+
+    def features(self) -> dict[str, np.ndarray]:
+        """What speaks for a sense, each as (uses, senses) or (senses,). A definition counts for more if it is alone."""
+        has_examples = np.array([len(examples) > 0 for examples in self.examples])
+        definitions = self.uses @ self.definitions.T
+        return {
+            "definition_alone": definitions * ~has_examples,
+            "definition": definitions * has_examples,
+            "examples": self.uses @ normalize([examples.sum(axis=0) for examples in self.examples]).T,
+            "has_examples": has_examples,
+            "phrase": self.is_phrase,
+            "order": -np.log(self.ranks),
+        }
+
+
+@dataclass(frozen=True)
+class Weights:
+    """The tuned numbers for one adapter, which benchmarks/tune_dictionaries.py derives.
+
+    features:       the weight of each of `Evidence.features`.
+    label_strength: the prior variance of the change that labels make to a sense's score.
+    label_reach:    the cosine distance over which a label's effect falls by a factor of e.
+    gap_threshold:  like uses whose mean `fit` is under this have no sense in the dictionary.
+    gap_slope, gap_midpoint: of the logistic curve from their fit to the confidence in that.
+    """
+
+    features: dict[str, float]
+    label_strength: float
+    label_reach: float
+    gap_threshold: float
+    gap_slope: float
+    gap_midpoint: float
+
+
+def weights_for(adapter: str) -> Weights:
+    """The weights for an adapter's file. One that does not ship gets those of `english`."""
+    presets = json.loads(PRESETS_FILE.read_text(encoding="utf-8"))
+    return Weights(**presets.get(Path(adapter).stem, presets["english"]))
+
+
+def sense_chances(evidence: Evidence, weights: Weights) -> np.ndarray:
+    """(uses, senses): the chance of each sense, given that the use has one of them."""
+    return softmax(_scores(evidence, weights), axis=1)
+
+
+def fit(evidence: Evidence, weights: Weights) -> np.ndarray:
+    """For each use, how well the entry as a whole suits it."""
+    return logsumexp(_scores(evidence, weights), axis=1)
+
+
+def _scores(evidence: Evidence, weights: Weights) -> np.ndarray:
+    """A conditional logit. The order of the senses counts as far as the uses bear it out.
+
+    Many dictionaries put the commonest sense first, and others the oldest. Bayes's rule decides between two accounts of
+    the uses: that a sense's share falls with its rank, and that all shares are equal.
+    """
+    terms = {name: weights.features[name] * values for name, values in evidence.features().items()}
+    order = terms.pop("order")
+    scores = np.where(evidence.is_allowed, sum(terms.values()), -np.inf)
+    is_own = evidence.is_allowed & ~evidence.is_phrase
+    mean_preference = (is_own * np.exp(order)).sum(axis=1) / is_own.sum(axis=1)
+    log_ratio = (logsumexp(log_softmax(scores, axis=1) + order, axis=1) - np.log(mean_preference)).sum()
+    trust = softmax([np.log(ORDER_PRIOR) + log_ratio, np.log(1 - ORDER_PRIOR)])[0]
+    return scores + trust * order
+
+
+def corrected(
+    chances: np.ndarray, uses: np.ndarray, rows: np.ndarray, senses: np.ndarray, added: int, weights: Weights
+) -> np.ndarray:
+    """Update `chances` with labels: the uses `rows` have the `senses`, which are columns. `added` new ones follow.
+
+    This is kernel logistic regression that starts from the old chances, so a label changes only the uses that are like
+    its own.
+    """
+    if not len(rows):
+        return chances
+    start = np.log(np.c_[chances, np.full((len(chances), added), OWN_SENSE_PRIOR)].clip(1e-12))
+    # If there are too many labels, the commonest senses give theirs up.
+    places = np.array([np.count_nonzero(senses[:row] == sense) for row, sense in enumerate(senses)])
+    kept = np.argsort(places, kind="stable")[:MAX_LABELS]
+    rows, targets = rows[kept], np.eye(start.shape[1])[senses[kept]]
+
+    def kernel(vectors: np.ndarray) -> np.ndarray:
+        return weights.label_strength * np.exp((vectors @ uses[rows].T - 1) / weights.label_reach)
+
+    among = kernel(uses[rows]).astype(float)
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        pulls = flat.reshape(targets.shape)
+        changes = among @ pulls
+        logs = log_softmax(start[rows] + changes, axis=1)
+        return (pulls * changes / 2 - targets * logs).sum(), (among @ (np.exp(logs) - targets + pulls)).ravel()
+
+    best = minimize(loss, np.zeros(targets.size), jac=True, method="L-BFGS-B", options={"maxiter": 100})
+    blocks = np.array_split(uses, 1 + len(uses) // 10_000)
+    return softmax(start + np.concatenate([kernel(block) @ best.x.reshape(targets.shape) for block in blocks]), axis=1)

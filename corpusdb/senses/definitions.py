@@ -1,0 +1,214 @@
+"""Looking a word's uses up in an imported dictionary: which senses each may have, and the vectors of both."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cache, cached_property
+from itertools import compress, groupby
+from operator import itemgetter
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpusdb import encoders
+from corpusdb.contexts.encoded import EncodedVectors
+from corpusdb.contexts.hits import places
+from corpusdb.encoders.choices import is_adapter, model_name
+from corpusdb.encoders.loading import identity
+from corpusdb.errors import CorpusdbError
+from corpusdb.explore.tag_sets import word_classes
+from corpusdb.learners.definitions import Evidence, Weights, weights_for
+from corpusdb.progress import log
+from corpusdb.readers.keys import target_of
+from corpusdb.search.text import Text
+from corpusdb.search.windows import tokens_around
+from corpusdb.senses.glosses import definition_text, example_lines
+from corpusdb.store.directory import Store
+from corpusdb.store.saved_vectors import load_cached, save_cached
+from corpusdb.store.scope import Scope
+
+Row = dict[str, Any]
+
+PHRASE_REACH = 5  # tokens on each side of a use
+SAVE_EVERY = 5000  # texts
+# The word classes that the encoder knows.
+_PARTS_OF_SPEECH = {"N": "NOUN", "V": "VERB", "A": "ADJ", "R": "ADV"}
+
+
+class Candidates(NamedTuple):
+    """The senses that some uses of a word may have: its own, and then those of longer headwords that they are part of.
+
+    senses:   rows of `dictionary_senses`, with `headword`, the word as the corpus spells it.
+    evidence: has a row for each use, and a column for each of `senses`.
+    """
+
+    senses: list[Row]
+    evidence: Evidence
+
+    @property
+    def ids(self) -> list[str]:
+        """Each sense's id. One that another word shares has its headword before it, unless it is of the first word."""
+        first = self.senses[0]["word"]
+        return [
+            f"{sense['word']} {sense['sense']}" if sense["is_id_shared"] and sense["word"] != first else sense["sense"]
+            for sense in self.senses
+        ]
+
+
+class Dictionary:
+    """An imported dictionary, as one corpus and one trained encoder see it. Use it outside any write.
+
+    It gives `scope` the tables of sql/senses/definitions/headwords.sql.
+
+    encoder: a value of --encoder. Default: auto.
+    """
+
+    def __init__(self, store: Store, scope: Scope, name: str, encoder: str | None = None) -> None:
+        self.store, self.scope, self.name = store, scope, scope.manifest.dictionary_name(name)
+        self.model = model_name(encoder or "auto", scope.language)
+        if not is_adapter(self.model):
+            raise CorpusdbError(
+                f"{encoder} was not trained to read definitions. With --dictionary, give --encoder auto or fast."
+            )
+        self.weights: Weights = weights_for(self.model)
+        self.identity, self._text = identity(self.model), Text.of(scope)
+        self.encoded = EncodedVectors(store, scope, [self._text], self.model)
+        scope.run("senses/definitions/headwords", dictionary=self.name)
+
+    def headwords(self, targets: Collection[str]) -> dict[str, str]:
+        """The headword of each target that has an entry: the target itself, or `book` for a labelled one, book.n."""
+        spellings = [(target, word) for target in targets for word in (target_of(target), target)]
+        query = "SELECT DISTINCT headword FROM headword_senses WHERE headword IN (SELECT unnest($words::VARCHAR[]))"
+        known = set(self.scope.query(query, {"words": [word for _, word in spellings]})[0].to_pylist())
+        return {target: word for target, word in spellings if word in known}
+
+    def candidates(self, uses: Mapping[str, pa.Table], headwords: Mapping[str, str]) -> dict[str, Candidates]:
+        """Read the uses of some targets, and the senses that they may have. A target with no sense is left out.
+
+        uses:      tables of hits. One whose `origin` is `file` was marked there as this very word, so is in no phrase.
+        headwords: by target.
+        """
+        entries = self._entries(headwords.values())
+        uses = {target: hits for target, hits in uses.items() if entries.get(headwords.get(target, "")) and len(hits)}
+        if not uses:
+            return {}
+        sizes, hits = list(map(len, uses.values())), pa.concat_tables(map(places, uses.values()))
+        targets, words = np.repeat(list(uses), sizes), np.repeat([headwords[target] for target in uses], sizes)
+        hits = hits.append_column("hit", [np.arange(len(hits))]).append_column("word", [words])
+        phrases, classes, longer = self._phrases(hits), self._classes(hits), defaultdict(list)
+        for phrase in sorted(phrases):
+            for target in np.unique(targets[phrases[phrase]]):
+                longer[target].append(phrase)
+        entries, chosen = entries | self._entries(phrases), {}
+        for target, rows in zip(uses, np.split(np.arange(len(hits)), np.cumsum(sizes)[:-1]), strict=True):
+            senses = [sense for word in (headwords[target], *longer[target]) for sense in entries[word]]
+            is_phrase = np.array([sense["headword"] != headwords[target] for sense in senses])
+            is_allowed = _agreeing(classes[rows], senses, is_phrase)
+            for column in np.flatnonzero(is_phrase):
+                is_allowed[:, column] = np.isin(rows, phrases[senses[column]["headword"]])
+            chosen[target] = rows, senses, is_phrase, is_allowed
+        self._add_vectors([s for _, own, _, allowed in chosen.values() for s in compress(own, allowed.any(axis=0))])
+        vectors, found = self.encoded.of(hits), {}
+        nothing = np.zeros((1, vectors.shape[1]), np.float32)  # for a sense that no use may have, and so is not read
+        for target, (rows, senses, is_phrase, is_allowed) in chosen.items():
+            definitions = np.array([sense.get("vector", nothing[0]) for sense in senses])
+            examples = [sense.get("example_vectors", nothing[:0]) for sense in senses]
+            ranks = np.array([sense["rank"] for sense in senses])
+            evidence = Evidence(vectors[rows], definitions, examples, ranks, is_phrase, is_allowed)
+            found[target] = Candidates(senses, evidence)
+        return found
+
+    def _entries(self, headwords: Iterable[str]) -> dict[str, list[Row]]:
+        """Each headword's senses that say what they mean."""
+        senses = self.scope.table("senses/definitions/senses_of", headwords=sorted(set(headwords))).to_pylist()
+        return {word: _readable(list(own)) for word, own in groupby(senses, itemgetter("headword"))}
+
+    def _phrases(self, hits: pa.Table) -> dict[str, np.ndarray]:
+        """The numbers of the hits that lie in each headword of several words."""
+        free = hits.filter((pc.field("origin") != "file") & (pc.field("length") == 1))
+        self.scope.put("looked_up", free)
+        self.scope.put("near_uses", tokens_around(self._text, free, PHRASE_REACH, PHRASE_REACH, within_sentence=True))
+        inside = self.scope.table("senses/definitions/phrases").group_by("headword").aggregate([("hit", "list")])
+        return {row["headword"]: np.array(row["hit_list"]) for row in inside.to_pylist()}
+
+    def _classes(self, hits: pa.Table) -> np.ndarray:
+        """Each hit's word class, or "" if the corpus does not say. That of a phrase's first word would mislead."""
+        tags = self._text.lexicon["pos"].take(self._text.types(hits["position"].to_numpy()))
+        classes = np.array([self._class_of_tag.get(tag, "") for tag in tags.to_pylist()])
+        return np.where(hits["length"].to_numpy() == 1, classes, "")
+
+    @cached_property
+    def _class_of_tag(self) -> dict[str, str]:
+        types = pa.table({name: self._text.lexicon[name] for name in ("pos", "frequency")}).drop_null()
+        counts = types.group_by("pos").aggregate([("frequency", "sum")])
+        return _classes({row["pos"]: row["frequency_sum"] for row in counts.to_pylist()})
+
+    def _add_vectors(self, senses: list[Row]) -> None:
+        """Give each sense the `vector` of its definition, and its `example_vectors`."""
+        texts = [(definition_text(sense), _PARTS_OF_SPEECH.get(_class_of(sense["word_class"]), "")) for sense in senses]
+        lines = [example_lines(sense) for sense in senses]
+        definitions = self._vectors(texts, lambda some: self._encoder.definitions(*zip(*some, strict=True)))
+        examples = self._vectors([line for some in lines for line in some], lambda some: self._encoder.uses(some))
+        for sense, text, some in zip(senses, texts, lines, strict=True):
+            sense["vector"] = definitions[text]
+            sense["example_vectors"] = np.array([examples[line] for line in some]).reshape(-1, len(sense["vector"]))
+
+    @property
+    def _encoder(self) -> "encoders.TrainedEncoder":
+        return cast("encoders.TrainedEncoder", self.encoded.model())
+
+    def _vectors(self, texts: Sequence[Any], encode: Callable[[list[Any]], np.ndarray]) -> dict[Any, np.ndarray]:
+        """The vector of each text. It is saved under a hash of the text, so an edited dictionary reuses the rest."""
+        by_hash = {hashed(text): text for text in texts}
+        corpus, name, known = self.scope.corpus, json.dumps(["dictionaries", *self.identity]), {}
+        with self.store.read() as session:
+            if saved := load_cached(session, corpus, name, pa.array(by_hash, pa.int64()), by="hash"):
+                known = dict(zip(saved["hash"].to_pylist(), saved["vector"].to_numpy(), strict=True))
+        missing = [key for key in by_hash if key not in known]
+        for start in range(0, len(missing), SAVE_EVERY):
+            keys = missing[start : start + SAVE_EVERY]
+            vectors = encode([by_hash[key] for key in keys]).astype(np.float16)
+            known.update(zip(keys, vectors, strict=True))
+            column = pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])
+            save_cached(self.store, self.scope, corpus, name, pa.table({"hash": keys, "vector": column}), by="hash")
+        return {text: known[key].astype(np.float32) for key, text in by_hash.items()}
+
+
+def _readable(senses: list[Row]) -> list[Row]:
+    """The senses that say what they mean. A heading over subsenses need not, and any other gets a warning."""
+    parents, readable = {sense["parent"] for sense in senses}, []
+    for sense in senses:
+        if sense["definition"] or sense["synonyms"] or sense["examples"]:
+            readable.append(sense)
+        elif sense["sense"] not in parents:
+            log.warning(
+                "The sense %s of %r has no definition, synonym or example, so no use can be matched to it.",
+                *(sense["sense"], sense["word"]),
+            )
+    return readable
+
+
+def _agreeing(classes: np.ndarray, senses: list[Row], is_phrase: np.ndarray) -> np.ndarray:
+    """(uses, senses): whether a sense is of the use's word class. A use may have any, if the word has none of it."""
+    wanted = np.array([_class_of(sense["word_class"]) for sense in senses])
+    agrees = ((classes[:, None] == wanted) | (wanted == "")) & ~is_phrase
+    return agrees | (~agrees.any(axis=1) | (classes == ""))[:, None]
+
+
+@cache
+def _class_of(tag: str | None) -> str:
+    return _classes({tag: 1}).get(tag, "") if tag else ""
+
+
+def _classes(frequencies: Mapping[str, int]) -> dict[str, str]:
+    """The word class of each tag: see explore/tag_sets.py. An auxiliary is a verb, as in most dictionaries."""
+    found = word_classes(frequencies)
+    return {tag: kind.replace("X", "V") for tag, kind in found[1].items()} if found else {}
+
+
+def hashed(text: object) -> int:
+    """A 64-bit hash of plain values, which is the same in every process."""
+    return int.from_bytes(hashlib.sha256(json.dumps(text).encode()).digest()[:8], signed=True)
