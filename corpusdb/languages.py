@@ -31,31 +31,62 @@ class Language:
     code: str
     parser: str = ""
     elisions: str = ""
+    enclitics: str = ""
+    compounds: str = ""
+    inner_signs: str = ""
+    sentence_ends: str = ""
+    same_letters: str = ""
+    optional_marks: str = ""
+    names: str = ""
     stop_words: str = ""
     content_words: str = ""
     is_unspaced: bool = False
     has_dotless_i: bool = False
+    has_separable_verbs: bool = False
+    family: str = ""  # ISO 639's macrolanguage, whose entry holds for this language too: zh for Cantonese
     library_code: dict[str, str] = field(default_factory=dict)
 
     def code_in(self, library: str) -> str:
-        return self.library_code.get(library, self.code)
+        return self.library_code.get(library, self.family or self.code)
+
+    @property
+    def folding(self) -> str:
+        """Its rule for turning forms into words, as a corpus records it and the SQL macro `spelt` takes it."""
+        pairs = [pair.split("=") for pair in self.same_letters.split()]
+        variants, usual = ("".join(pair[side] for pair in pairs) for side in (0, 1))
+        return f"unicode{'-turkic' * self.has_dotless_i} {variants}{self.optional_marks} {usual}".strip()
 
 
 @cache
 def language_of(code: str | None) -> Language:
     code = code or DEFAULT_LANGUAGE
-    return Language(code, **tomllib.loads(_data("languages.toml")).get(code, {}))
+    entries = _entries()
+    # The libraries have lists of their own for the languages with a code of two letters.
+    family = _macrolanguage(code) if len(code) > 2 else ""
+    return Language(code, **entries.get(family, {}) | entries.get(code, {}), family=family)
+
+
+def is_same_language(first: str | None, second: str | None) -> bool:
+    """Whether two codes are equal, or one includes the other, as Norwegian does Bokmål."""
+    return first == second or bool(
+        first and second and (_macrolanguage(first) == second or _macrolanguage(second) == first)
+    )
 
 
 def is_english(code: str | None) -> bool:
     return (code or DEFAULT_LANGUAGE) == "en"
 
 
+@cache
 def language_code(name: str) -> str | None:
     """The shortest ISO 639 code of a language, or None if there is no such: `de` for de-AT, deu, ger or German."""
-    name = re.split(r"[-_]", name.strip())[0]
-    spellings = (name.lower(), {"Greek": "el"}.get(name.title(), name.title()))
+    name = " ".join(name.lower().split())
+    start = re.split(r"[-_]", name)[0]
+    usual = [code for code, entry in _entries().items() if name in entry.get("names", "").lower().split(", ") and name]
+    spellings = (*usual, name.title() if len(start) > 3 else start, start, start.title())
     language = next((iso639.Lang(spelling) for spelling in spellings if iso639.is_language(spelling)), None)
+    if language is None and len(name) > 3:  # ISO 639 adds to some names: Old English (ca. 450-1100)
+        language = next((each for each in iso639.iter_langs() if each.name.lower().split(" (")[0] == name), None)
     # ISO 639 also has codes that name no language, such as "undetermined".
     return None if language is None or language.type() == "Special" else language.pt1 or language.pt3 or None
 
@@ -97,7 +128,7 @@ def abbreviations(language: str | None) -> list[str]:
 
 def default_parser(language: str | None) -> str:
     """The name of spaCy's model for a language: the smallest that is installed, or else the smallest."""
-    family = language_of(language).parser or f"{language}_core_news"
+    family = language_of(language).parser or f"{language_of(language).family or language}_core_news"
     names = [f"{family}_{size}" for size in ("sm", "md", "lg")]
     return next(filter(importlib.util.find_spec, names), names[0])
 
@@ -124,6 +155,16 @@ def _stop_words(code: str) -> tuple[str, ...]:
     language = language_of(code) if code else Language(code)
     listed = stopwordsiso.stopwords(language.code_in("stopwordsiso")) - {*language.content_words.split()}
     return tuple(sorted({*listed, *language.stop_words.split(), *(f"{word}'" for word in language.elisions.split())}))
+
+
+@cache
+def _entries() -> dict[str, dict]:
+    return tomllib.loads(_data("languages.toml"))
+
+
+def _macrolanguage(code: str) -> str:
+    macro = iso639.Lang(code).macro() if iso639.is_language(code) else None
+    return macro.pt1 if macro else ""
 
 
 def _data(name: str) -> str:

@@ -14,6 +14,7 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.explore.groups import metadata_columns
 from corpusdb.explore.lines import joined_words, lines, metadata_at
 from corpusdb.explore.streaming import table_batches
+from corpusdb.languages import language_of
 from corpusdb.progress import log
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.search.spans import Spans, regrouped
@@ -50,6 +51,8 @@ class Concordance:
         self.text = self.hits.text
         self.show = metadata_columns(self.hits.scope, self.show) if self.show else []
         self._margin = _SENTENCE_TOKENS if self.window is None else 2 * self.window
+        language = language_of(self.hits.scope.language)
+        self._language = language.family or language.code
         self._thinned_to: int | None = None
 
     def page(self, offset: int = 0, limit: int | None = None) -> Table:
@@ -66,7 +69,7 @@ class Concordance:
             batches = self._through("sampled", keyless, seed=self.seed, size=min(self.sample, _ALL))
         if self.sort != "position":
             leading = (self._leading(spans, end) for spans in regrouped(batches, 4 * BATCH_TOKENS))
-            batches = self._through("sorted", self._keyed(leading, self.sort), size=end)
+            batches = self._through("sorted", self._keyed(leading, self.sort), size=end, language=self._language)
 
         instances = self.hits.instances()
         parts = (
@@ -143,8 +146,7 @@ class Concordance:
         distinct = np.flatnonzero(ranks)
         scope = self.hits.scope
         scope.put("words", pa.table({"type": distinct, "word": self.text.lexicon["word"].take(distinct)}))
-        ranked = scope.query("SELECT dense_rank() OVER (ORDER BY strip_accents(word)) FROM words ORDER BY type")
-        ranks[distinct] = ranked[0].to_numpy()
+        ranks[distinct] = scope.table("explore/kwic/ranks", language=self._language)[0].to_numpy()
         return ranks[types]
 
     def _rows(self, spans: Spans, instances: pa.Table | None) -> pa.Table:

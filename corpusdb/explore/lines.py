@@ -110,9 +110,12 @@ def _continues(text: Text, positions: np.ndarray) -> np.ndarray:
 
 
 def _multiwords(text: Text, positions: np.ndarray) -> pa.Array:
+    """The column `multiword`. It is null where the parts touch, as they then spell the word themselves: do + n't."""
     values, rows = [pa.array([], pa.string())], np.zeros(len(positions), np.int64)
     for shard, chosen in text.by_shard(positions):
         coded = text.values(shard, MULTIWORD, positions[chosen])
         rows[chosen] = coded.codes + sum(map(len, values))
         values.append(coded.values)
-    return pa.concat_arrays(values).take(rows)
+    wholes = pa.concat_arrays(values).take(rows)
+    joints = positions - pc.equal(wholes, "").fill_null(False).to_numpy(zero_copy_only=False)
+    return pc.if_else(pc.equal(text.lexicon["space_after"].take(text.types(joints)), ""), None, wholes)

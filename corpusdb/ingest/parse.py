@@ -18,9 +18,10 @@ import pyarrow.parquet as pq
 from corpusdb.arrays import starts_of
 from corpusdb.errors import CorpusdbError, import_extra
 from corpusdb.files import sync
+from corpusdb.ingest.particles import with_separable_verbs
 from corpusdb.ingest.sentences import sentence_table
 from corpusdb.ingest.tokenise import locate_instances
-from corpusdb.languages import default_parser, language_code
+from corpusdb.languages import default_parser, is_same_language, language_code
 from corpusdb.progress import log
 from corpusdb.readers.batch import TextBatch, TokenBatch
 from corpusdb.store.sql import Sql
@@ -29,6 +30,7 @@ from corpusdb.workers import Workers, executor, processes, run_all
 
 # spaCy's memory grows with the text that it holds at once, so a long document is parsed in pieces.
 PIECE_CHARACTERS = 20_000
+JAPANESE_PIECE_CHARACTERS = 12_000  # Sudachi takes at most 49,149 bytes
 PIECE_TOKENS = 2_000
 JOB_CHARACTERS = 50_000
 MIN_JOBS_FOR_PROCESSES = 4
@@ -83,7 +85,24 @@ def parse_tokens(parser: Any, texts: Iterable[Tokens]) -> Iterator[Any]:
     docs = (
         Doc(parser.vocab, forms, list(map(bool, spaces)), sent_starts=list(starts)) for forms, spaces, starts in texts
     )
+    if parser.make_doc("a").has_annotation("LEMMA"):
+        docs = (_with_own_analysis(parser, doc) for doc in docs)
     return parser.pipe(docs, batch_size=64)
+
+
+def _with_own_analysis(parser: Any, doc: Any) -> Any:
+    """Copy lemmas and tags from a model's tokeniser, which for Japanese and Korean is what finds them."""
+    text, step = doc.text, JAPANESE_PIECE_CHARACTERS
+    analysed = {
+        (start + token.idx, len(token)): token
+        for start in range(0, len(text), step)
+        for token in parser.make_doc(text[start : start + step])
+    }
+    for token in doc:
+        if (own := analysed.get((token.idx, len(token)))) is not None:
+            token.lemma, token.tag, token.pos, token.morph = own.lemma, own.tag, own.pos, own.morph
+            token.norm_ = own.norm_
+    return doc
 
 
 @dataclass(frozen=True)
@@ -104,7 +123,7 @@ class Parser:
         parser = cls(str(Path(model).absolute()) if Path(model).is_dir() else model, workers, saved)
         if not load_parser(parser.model).has_pipe("parser"):
             log.warning("The spaCy model %r has no parser, so the corpus will have no heads or relations.", model)
-        if language and parser.language not in (language, None):
+        if language and parser.language and not is_same_language(parser.language, language):
             log.warning("The spaCy model %r is for %s, but the corpus is in %s.", model, parser.language, language)
         return parser
 
@@ -116,7 +135,8 @@ class Parser:
     def parse_text(self, batch: TextBatch) -> TokenBatch:
         """Parse running text, and let spaCy find its tokens and sentences too."""
         texts = batch.texts.to_pylist()
-        pieces = [list(_pieces(text)) for text in texts]
+        size = JAPANESE_PIECE_CHARACTERS if self.language == "ja" else PIECE_CHARACTERS
+        pieces = [list(_pieces(text, size)) for text in texts]
         tokens = self._parse([piece for document in pieces for piece in document])
         first_of_piece = np.append(np.flatnonzero(tokens["starts_piece"].to_numpy()), len(tokens))
         first_token = first_of_piece[np.append(0, np.cumsum(list(map(len, pieces)), dtype=int))]
@@ -157,16 +177,17 @@ class Parser:
             if is_local and len(jobs) >= MIN_JOBS_FOR_PROCESSES
             else executor(1, self.workers.cluster, self.workers.folder)
         ) as pool:
-            return pa.concat_tables(run_all(pool, "Parsing", _saved_job, jobs)).combine_chunks()
+            parsed = pa.concat_tables(run_all(pool, "Parsing", _saved_job, jobs)).combine_chunks()
+        return with_separable_verbs(parsed, self.language)
 
 
-def _pieces(text: str) -> Iterator[str]:
+def _pieces(text: str, size: int) -> Iterator[str]:
     """Cut a text into pieces that spaCy can hold. Each begins with a token, and ends with the space after its last."""
     start = _skip_blanks(text, 0)
     while start < len(text):
-        end = start + PIECE_CHARACTERS
+        end = start + size
         if end < len(text):
-            cuts = (cut.match(text, start + PIECE_CHARACTERS // 2, end) for cut in _CUTS)
+            cuts = (cut.match(text, start + size // 2, end) for cut in _CUTS)
             end = _skip_blanks(text, next((cut.end() for cut in cuts if cut), end))
         yield text[start:end]
         start = end

@@ -22,7 +22,7 @@ from corpusdb.ingest.sources import Sources
 from corpusdb.ingest.stored import StoredCorpus
 from corpusdb.ingest.tokenise import TokenError, Tokeniser
 from corpusdb.ingest.writing import append_batches
-from corpusdb.languages import language_code
+from corpusdb.languages import is_same_language, language_code
 from corpusdb.progress import log, progress
 from corpusdb.readers import ReadOptions
 from corpusdb.readers.batch import Batch
@@ -239,7 +239,8 @@ def _checking_language(batches: Iterator[Batch], info: CorpusInfo) -> Iterator[B
     """Pass the batches through, and warn once of each declared language that differs from the corpus's."""
     seen = {None, info.get("language") or "en"}
     for batch in batches:
-        if (stated := _language_of(batch)) not in seen:
+        stated = _language_of(batch)
+        if stated not in seen and not is_same_language(stated, info.get("language")):
             seen.add(stated)
             log.warning(
                 "%s states the language %s, but the corpus's is %s. Ingest it into a --corpus of its own, "

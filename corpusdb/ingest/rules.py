@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from corpusdb.errors import CorpusdbError
 from corpusdb.ingest.parse import Parser
 from corpusdb.ingest.tokenise import Tokeniser
-from corpusdb.languages import DEFAULT_LANGUAGE, language_of
+from corpusdb.languages import DEFAULT_LANGUAGE, is_same_language, language_of
 from corpusdb.progress import log
 from corpusdb.readers.batch import Batch, TextBatch, TokenBatch
 from corpusdb.store.schema.corpora import CorpusInfo
@@ -56,7 +56,7 @@ def is_verbatim(info: CorpusInfo, given: Tokeniser, is_afresh: bool) -> bool:
 
 def set_language(info: CorpusInfo, language: str | None) -> None:
     """Give a language to a corpus that has none. Its tokens stay as they were cut."""
-    if language is not None and info.setdefault("language", language) != language:
+    if language is not None and not is_same_language(info.setdefault("language", language), language):
         raise CorpusdbError(
             f"This corpus is in {info['language']}, not {language}. Keep each language in a --corpus of its own, "
             "or ingest the texts again with --replace and --language."
@@ -99,7 +99,7 @@ def settle_rules(
     if is_afresh:
         tokeniser = Tokeniser(tokeniser.pattern, tokeniser.tokenised, info.get("language"))
         info["token_rules"] = asdict(tokeniser)
-        info["folding"] = "turkic" if language_of(tokeniser.language).has_dotless_i else "full"
+        info["folding"] = language_of(tokeniser.language).folding
         was_cut_by_parser = info.pop("is_cut_by_parser", False)
         if parser and tokeniser.is_built_in and (model or was_cut_by_parser):
             info["is_cut_by_parser"] = True

@@ -17,6 +17,7 @@ from pyarrow import feather
 from scipy import sparse
 
 from corpusdb.arrays import distinct_rows, ranges, starts_of
+from corpusdb.ingest.particles import with_separable_verbs
 from corpusdb.ingest.tokenise import TokenError, Tokeniser
 from corpusdb.readers.batch import TextBatch, TokenBatch
 from corpusdb.store.schema.corpora import CORPUS_TABLES
@@ -55,6 +56,8 @@ def stage(shard: StagedShard, batch: TextBatch | TokenBatch, tokeniser: Tokenise
     """Write a batch's word types and tokens to scratch files, tokenising if needed. Returns it without tokens."""
     if isinstance(batch, TextBatch):
         batch = (tokeniser or Tokeniser())(batch)
+    elif tokeniser and tokeniser.version >= 3:
+        batch = replace(batch, tokens=with_separable_verbs(batch.tokens, tokeniser.language))
     known = [name for name in TYPE_COLUMNS if name in batch.tokens.column_names]
     local_ids, found = distinct_rows(batch.tokens.select(known))
     unknown = pa.nulls(len(found), pa.string())

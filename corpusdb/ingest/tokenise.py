@@ -15,13 +15,15 @@ from corpusdb.arrays import distinct_rows, ranges, starts_of
 from corpusdb.errors import CorpusdbError, InputError, import_extra
 from corpusdb.ingest.patterns import (
     BETWEEN_SPACES,
-    LETTERS_MATTER,
     LINE_END_HYPHENS,
     VERSION,
+    enclitics_pattern,
+    follows_scripts,
+    letters_matter,
     stand_in,
     token_pattern,
-    unicode_aware,
 )
+from corpusdb.ingest.regexes import replace_all, unicode_aware
 from corpusdb.ingest.sentences import line_ends, sentence_ends, sentence_table
 from corpusdb.languages import language_of
 from corpusdb.readers.batch import TextBatch, TokenBatch
@@ -29,7 +31,7 @@ from corpusdb.readers.layout import UNSPACED
 
 MAX_INDENT = 16  # the most spaces before the second half of a word that is broken over two lines
 _MARK = "\x1f"  # put around each token
-_WORD_EDGE = "\x1e"  # put between the words of a script that has no spaces, and read as one
+_WORD_EDGE = "\x1e"  # put between words that have no space between them, and read as one
 _UNSPACED = re.compile(f"[{UNSPACED}]+")
 # First bytes of characters that are never space, so a chunk that begins with one begins with a token.
 _BEGINS_TOKEN = np.zeros(256, bool)
@@ -82,7 +84,11 @@ class Tokeniser:
         if len(instances):
             indent = np.append(leading[distinct.indices.to_numpy()], 0)[first_chunk[:-1]]
             instances = locate_instances(batch, tokens, first_token, indent)
-        ends = line_ends(types, type_ids) if self.tokenised else sentence_ends(types, type_ids, self.language)
+        ends = (
+            line_ends(types, type_ids)
+            if self.tokenised
+            else sentence_ends(types, type_ids, self.language, self.version)
+        )
         return batch.with_tokens(sentence_table(ends, first_token), tokens, instances)
 
     def split(self, chunks: pa.Array) -> tuple[pa.Table, np.ndarray, np.ndarray]:
@@ -91,21 +97,27 @@ class Tokeniser:
         Returns the tokens' form and space_after, the number in each chunk, and each chunk's leading characters.
         """
         default = BETWEEN_SPACES if self.tokenised else token_pattern(self.version, self.language)
-        pattern = unicode_aware(self.pattern) if self.pattern else default
-        if is_unspaced := self.is_built_in and language_of(self.language).is_unspaced:
-            chunks = _mark_word_edges(chunks, str(self.language))
+        pattern = unicode_aware(self.pattern, only_words=self.version < 3) if self.pattern else default
+        own = language_of(self.language)
+        # Before version 3, only a language's own entry made it unspaced.
+        is_unspaced = own.is_unspaced and (self.version >= 3 or not own.family)
+        has_enclitics = bool(own.enclitics) and follows_scripts(self.version, self.language)
+        if has_edges := self.is_built_in and (is_unspaced or has_enclitics):
+            chunks = (_mark_word_edges if is_unspaced else _mark_enclitics)(chunks, own.code)
         chunks = chunks.cast(pa.large_string())
-        shapes = (chunks if self.pattern else shapes_of(chunks)).dictionary_encode()
+        exact = letters_matter(self.version, self.language)
+        shapes = (chunks if self.pattern else shapes_of(chunks, exact)).dictionary_encode()
         try:
             unmarked = pc.replace_substring(shapes.dictionary, _MARK, " ")
-            marked = pc.replace_substring_regex(unmarked, pattern, _MARK + r"\0" + _MARK)
+            replace = replace_all if self.pattern and self.version >= 3 else pc.replace_substring_regex
+            marked = replace(unmarked, pattern, _MARK + r"\0" + _MARK)
         except pa.ArrowInvalid as error:
             raise CorpusdbError(f"The token pattern is not an RE2 regular expression: {error}") from error
         pieces = pc.split_pattern(marked, _MARK)  # space, token, space, token, ..., space
         sizes = pa.ListArray.from_arrays(pieces.offsets, pc.binary_length(pieces.values)).take(shapes.indices)
         offsets, edges = sizes.offsets.to_numpy(), np.append(0, np.cumsum(sizes.values.to_numpy()))
         values = _strings(edges, _contents(chunks)[1]).cast(pa.string())
-        if is_unspaced:
+        if has_edges:
             values = pc.replace_substring(values, _WORD_EDGE, "")
         tokens_in = np.diff(offsets) // 2
         rows = ranges(offsets[:-1] + 1, tokens_in, step=2)
@@ -145,6 +157,18 @@ def _mark_word_edges(chunks: pa.Array, language: str) -> pa.Array:
     return pa.array([_UNSPACED.sub(separated, text) for text in texts], chunks.type)
 
 
+def _mark_enclitics(chunks: pa.Array, language: str) -> pa.Array:
+    """Mark word boundaries around the hyphen before an enclitic, as in French dit-il."""
+
+    def separated(word: re.Match[str]) -> str:
+        return re.sub("-t-|[-‐‑]", rf"{_WORD_EDGE}\g<0>{_WORD_EDGE}", word[1]) if word[1] else word[0]
+
+    chunks = pc.replace_substring(chunks, _WORD_EDGE, " ")
+    has_hyphen = pc.and_not(pc.match_substring_regex(chunks, "[-‐‑]"), pc.match_substring_regex(chunks, r"://|www\.|@"))
+    marked = [enclitics_pattern(language).sub(separated, text) for text in chunks.filter(has_hyphen).to_pylist()]
+    return pc.replace_with_mask(chunks, has_hyphen, pa.array(marked, chunks.type))
+
+
 def _cut_at_spaces(texts: pa.LargeStringArray) -> tuple[pa.Array, np.ndarray]:
     """Cut texts after their white space, without copying them. Returns the chunks, and each text's first chunk."""
     edges, characters = _contents(texts)
@@ -175,15 +199,18 @@ def _after_broken_words(characters: np.ndarray) -> np.ndarray:
     return starts[(starts < len(characters)) & ~np.isin(following, _CONJUNCTIONS)]
 
 
-def shapes_of(chunks: pa.LargeStringArray) -> pa.LargeStringArray:
-    """Reduce each chunk to a shape that is tokenised at the same bytes, such as `aaa-00` for `mid-10`."""
+def shapes_of(chunks: pa.LargeStringArray, exact: str) -> pa.LargeStringArray:
+    """Reduce each chunk to a shape that is tokenised at the same bytes, such as `aaa-00` for `mid-10`.
+
+    A chunk that matches the pattern `exact` is its own shape.
+    """
     edges, characters = _contents(chunks)
     codes = np.frombuffer(characters.tobytes().decode().encode("utf-32-le"), "<u4")
     present = np.flatnonzero(np.bincount(codes))
     stand_ins = np.zeros(codes.max(initial=0) + 1, "<u4")
     stand_ins[present] = [ord(stand_in(chr(code))) for code in present]
     shapes = _strings(edges, stand_ins[codes].tobytes().decode("utf-32-le").encode())
-    return pc.if_else(pc.match_substring_regex(chunks, LETTERS_MATTER), chunks, shapes)
+    return pc.if_else(pc.match_substring_regex(chunks, exact), chunks, shapes)
 
 
 def _contents(strings: pa.LargeStringArray) -> tuple[np.ndarray, np.ndarray]:

@@ -18,6 +18,7 @@ from corpusdb.readers.keys import normal_item, target_of
 from corpusdb.readers.layout import mended
 from corpusdb.readers.notes import Notes
 from corpusdb.readers.options import MAX_DOCUMENT_TOKENS, ReadOptions
+from corpusdb.readers.token_columns import with_plain_lemmas
 
 Attributes = Mapping[str, str | None]
 # Each value costs memory too, which matters when the texts are short.
@@ -189,6 +190,7 @@ class _Joiner:
         table, instances, language = self._table(documents), _instances(documents), documents[0].language
         if isinstance(pieces[0], TokenPiece):
             tokens = stacked([piece.tokens for piece in pieces]).unify_dictionaries().combine_chunks()
+            tokens = tokens if self.is_verbatim or not len(tokens) else with_plain_lemmas(tokens)
             return TokenBatch(
                 table, self._sentences(pieces), self._announced(tokens, TOKEN_COLUMNS), instances, language
             )

@@ -92,6 +92,34 @@ def clean_lemmas(column: pa.DictionaryArray) -> pa.DictionaryArray:
     return cleaned(recode(column, firsts), missing=_NO_LEMMA)
 
 
+def with_plain_lemmas(tokens: pa.Table) -> pa.Table:
+    """Take the marks between the parts of compounds out of the lemmas, as in Finnish kirja#kauppa.
+
+    The column `lemma_parts` keeps them.
+    """
+    inner_mark = r"(\pL)[#_=]+(\pL)"
+    if "lemma" not in tokens.column_names or not pa.types.is_dictionary(tokens["lemma"].type):
+        return tokens
+    lemmas = tokens["lemma"].chunk(0)
+    rows = np.flatnonzero(matches(lemmas, inner_mark))
+    forms, marked = (column.take(rows).cast(pa.string()) for column in (tokens["form"].chunk(0), lemmas))
+    # In a phrase or an address, such a sign stands for a space or for itself.
+    is_compound = pc.match_substring_regex(forms, r"^[\pL\pM-]+$").to_numpy(zero_copy_only=False)
+    # A compound's form is longer than its first part, unlike `take` with the lemma `take_place`.
+    first_parts = pc.replace_substring_regex(marked, "[#_=].*", "")
+    is_compound &= pc.greater(pc.utf8_length(forms), pc.add(pc.utf8_length(first_parts), 1)).to_numpy(False)
+    is_compound &= ~pc.match_substring_regex(marked, "_(?:[a-z]|[A-Z]+)$").to_numpy(False)  # a tag: bank_n
+    if not is_compound.any():
+        return tokens
+    has_hyphen = pc.and_not(pc.match_substring(forms, "-"), pc.match_substring(marked, "-"))
+    plain = pc.if_else(has_hyphen, pc.replace_substring_regex(marked, "[#_=]+", "-", max_replacements=1), marked)
+    plain = pc.replace_substring_regex(plain, "[#_=]", "").filter(is_compound)
+    mask = pa.array(np.isin(np.arange(len(lemmas)), rows[is_compound]))
+    parts = pc.if_else(mask, lemmas := lemmas.cast(pa.string()), None)
+    tokens = tokens.set_column(tokens.column_names.index("lemma"), "lemma", pc.replace_with_mask(lemmas, mask, plain))
+    return tokens if "lemma_parts" in tokens.column_names else tokens.append_column("lemma_parts", parts)
+
+
 def matches(column: pa.DictionaryArray, pattern: str) -> np.ndarray:
     """Whether each value matches. A null does not."""
     found = pc.match_substring_regex(column.dictionary, pattern).to_numpy(zero_copy_only=False)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cache, reduce
 
 import numpy as np
@@ -10,7 +11,7 @@ import pyarrow.compute as pc
 
 from corpusdb.arrays import ranges
 from corpusdb.errors import CorpusdbError, check_choice
-from corpusdb.ingest.patterns import unicode_aware
+from corpusdb.ingest.regexes import matches, unicode_aware
 from corpusdb.progress import log
 from corpusdb.search.pattern import All, Attribute, Compare, Condition, Either, Not, Related, Same, nodes
 from corpusdb.search.shards import Coded, Shard
@@ -19,9 +20,11 @@ from corpusdb.search.text import Column, Text
 from corpusdb.store.scope import Scope
 
 # These attributes belong to a type, so the index can find them. Others are the user's columns.
-_TYPE_COLUMNS = {"word": "word", "form": "form", "lemma": "lemma_word", "pos": "pos"}
+_TYPE_COLUMNS = {"word": "word", "form": "form", "lemma": "lemma_word", "pos": "pos", "space_after": "space_after"}
 _ALIASES = {"tag": "pos", "upos": "pos", "deprel": "relation", "lc": "word", "lemma_lc": "lemma"}
 _AS_WRITTEN = {"word": "spelt_word", "lemma_word": "spelt_lemma"}  # the same, with their capitals
+# A character of a regular expression that a corpus may spell otherwise, outside escapes, names and ranges.
+_LITERAL = re.compile(r"\\[pP]\{\w+\}|\\.|\(\?P<\w+>|[^\[]-[^\]](?=[^\[]*\])|([^\x00-\x7f]|I)")
 SENTENCE_NAMES, DOCUMENT_NAMES = ("s", "sentence"), ("doc", "text")
 
 
@@ -48,7 +51,7 @@ class Conditions:
             if related.is_dependent and any(attribute.label for attribute in nodes(related.condition, Attribute)):
                 raise CorpusdbError("A label inside dependent[...] is not supported. Write b:[] and :: b.head = a.")
         for compare in dict.fromkeys(nodes(tree, Compare)):
-            self._regex(compare, is_word=False)
+            self._regex(compare, None)
             source, value = self._source_of(compare), compare.value
             if compare.attribute.name == "lemma" and not self.lexicon.has("lemma"):
                 log.warning("The corpus %r has no lemmas, so %r is matched as a word.", name, value)
@@ -190,12 +193,12 @@ class Conditions:
         is_folded, is_spelt = source in _AS_WRITTEN, source in _AS_WRITTEN.values()
         if compare.is_regex:
             texts = _without_accents(texts) if "d" in compare.flags else texts
-            regex = f"^(?:{self._regex(compare, is_folded or is_spelt)})$"
-            is_match = _flags(pc.match_substring_regex(texts, regex, ignore_case=is_folded or "c" in compare.flags))
+            regex = f"^(?:{self._regex(compare, self.as_word if is_folded else self.as_spelt if is_spelt else None)})$"
+            is_match = _flags(matches(texts, regex, ignore_case=is_folded or "c" in compare.flags))
             if is_folded and (spellings := self.text.spellings):  # a word also matches by its accepted variants
                 variants = spellings["variant"].combine_chunks()
                 variants = _without_accents(variants) if "d" in compare.flags else variants
-                words = spellings["word"].filter(pc.match_substring_regex(variants, regex, ignore_case=True))
+                words = spellings["word"].filter(matches(variants, regex, ignore_case=True))
                 is_match = is_match | _flags(pc.is_in(values, words.combine_chunks()))
             return is_match
         value = (
@@ -203,10 +206,14 @@ class Conditions:
         )
         return self.lexicon.of_word(value) if source == "word" else _flags(pc.equal(texts, value))
 
-    def _regex(self, compare: Compare, is_word: bool) -> str:
+    def _regex(self, compare: Compare, normalised: Callable[[str], str] | None) -> str:
+        """The expression for RE2. `normalised` spells its letters as the corpus spells the values."""
         if not compare.is_regex:
             return compare.value
-        regex = unicodedata.normalize("NFC", compare.value).replace("’", "'") if is_word else compare.value
+        regex = compare.value
+        if normalised:
+            regex = unicodedata.normalize("NFC", regex)
+            regex = _LITERAL.sub(lambda part: normalised(part[1]) if part[1] else part[0], regex)
         regex = unicode_aware(_without_accents(pa.array([regex]))[0].as_py() if "d" in compare.flags else regex)
         try:
             pc.match_substring_regex(pa.array([""]), regex)

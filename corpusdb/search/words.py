@@ -95,7 +95,17 @@ class SimpleQuery:
             return Token(Compare(_WORD, regex, is_regex=True))
         pieces = ingest.cut_target(self.scope, "".join(part[-1] for part in parts))
         tokens = tuple(_any_of(self._whole(piece, False) or [Token(Compare(_WORD, piece))]) for piece in pieces)
-        return tokens[0] if len(tokens) == 1 else Series(tokens)
+        return _any_of([tokens[0], *self._glued(pieces[0])]) if len(tokens) == 1 else Series(tokens)
+
+    def _glued(self, word: str) -> list[Pattern]:
+        """The patterns for a word that the corpus has only as two tokens with no space between them: can + not."""
+        cuts = [(word[:at], word[at:]) for at in range(1, len(word))] if len(word) <= MAX_MATCH else []
+        firsts = ((All((Compare(_WORD, first), Compare(Attribute("space_after"), ""))), rest) for first, rest in cuts)
+        return [
+            Series((Token(first), Token(Compare(_WORD, rest))))
+            for first, rest in firsts
+            if self._is_known(_WORD, rest) and self.conditions.on_types(first)[0].any()
+        ]
 
     def _whole(self, word: str, by_lemma: bool) -> list[Pattern]:
         """The patterns that match this text as one written word: a token, or a contraction of several."""

@@ -1,8 +1,10 @@
 """The SQL that turns a manifest into views: `stored_*` over the files, then the views and macros in sql/."""
 
 import json
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +45,8 @@ def definitions(root: Path, manifest: Manifest) -> list[str]:
     ]
     files = [path for folder in ("views", "macros") for path in sorted((SQL_FOLDER / folder).glob("*.sql"))]
     written = [statement for path in files for statement in statements(f"{path.parent.name}/{path.stem}")]
-    return [*stored, _stored_spaces(manifest), _corpus_folding(manifest), _standard_word(root, manifest), *written]
+    macros = [_corpus_folding(manifest), _standard_word(root, manifest), _usual_letter()]
+    return [*stored, _stored_spaces(manifest), *macros, *written]
 
 
 def own_metadata(root: Path, manifest: Manifest, corpus: str) -> str:
@@ -118,7 +121,7 @@ def _stored_spaces(manifest: Manifest) -> str:
 def _corpus_folding(manifest: Manifest) -> str:
     """A macro that gives a corpus's rule for turning forms into words. With no corpus, it gives the first one's."""
     rules = {name: corpus.info.get("folding", "simple") for name, corpus in manifest.corpora.items()}
-    first = literal(next(iter(rules.values()), "full"))
+    first = literal(next(iter(rules.values()), "unicode"))
     cases = "".join(f"WHEN {literal(name)} THEN {literal(rule)} " for name, rule in rules.items())
     return f"CREATE OR REPLACE MACRO corpus_folding(name) AS {f'CASE name {cases}ELSE {first} END' if cases else first}"
 
@@ -139,6 +142,17 @@ def _standard_word(root: Path, manifest: Manifest) -> str:
         standard = f"coalesce(CASE coalesce(in_corpus, {literal(next(iter(manifest.corpora)))}) {cases}END, part)"
         body = f"array_to_string(list_transform(string_split(text, ' '), lambda part: {standard}), ' ')"
     return f"CREATE OR REPLACE MACRO standard_word(text, in_corpus) AS {body}"
+
+
+@cache
+def _usual_letter() -> str:
+    """A macro that gives the usual letters for a character that is only another shape of them, by Unicode's NFKC."""
+    blocks = [(0x132, 0x133), (0x13F, 0x140), (0x1C4, 0x1CC), (0xFB00, 0xFFDC), (0x1D400, 0x1D7FF)]
+    shapes = (chr(code) for first, last in blocks for code in range(first, last + 1))
+    usual = {shape: unicodedata.normalize("NFKC", shape) for shape in shapes if shape.isalnum()}
+    usual = {shape: letters for shape, letters in usual.items() if letters != shape and " " not in letters}
+    found = f"string_split({literal(' '.join(usual.values()))}, ' ')[instr({literal(''.join(usual))}, letter)]"
+    return f"CREATE OR REPLACE MACRO usual_letter(letter) AS coalesce({found}, letter)"
 
 
 def _no_rows(columns: dict[str, str]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from corpusdb.counts.schemes import SCHEME_NAMES, schemes_of, translation
 from corpusdb.errors import CorpusdbError
 from corpusdb.ingest.parse import load_parser
-from corpusdb.languages import default_parser
+from corpusdb.languages import default_parser, is_same_language
 from corpusdb.progress import log
 from corpusdb.store.schema.corpora import CorpusInfo
 from corpusdb.substitution.words import in_dictionary
@@ -32,7 +32,7 @@ def choose_parser(given: str | None, corpus: CorpusInfo, common_words: Sequence[
         return model if importlib.util.find_spec(model) and (language or looks_english()) else None
     given = default_parser(language) if given == "auto" else given
     own = load_parser(given).lang
-    if language and own not in (language, "xx"):  # xx is spaCy's code for several languages
+    if language and own != "xx" and not is_same_language(own, language):  # xx is spaCy's code for several languages
         raise CorpusdbError(
             f"The spaCy model {given!r} is for the language {own}, and the corpus is in {language}. "
             f"Give --parse a model such as {default_parser(language)}."

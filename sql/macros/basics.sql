@@ -1,11 +1,23 @@
 -- Rejoin a form that is hyphenated across a line break, with `hyphen` in place of the break.
 CREATE OR REPLACE MACRO unbroken(form, hyphen) AS regexp_replace(form, '[-‐¬\x{ad}] ?\n\s*', hyphen, 'g');
 
+-- A form without the differences that only change how its letters are drawn: wide, joined or bold shapes, the stroke
+-- that stretches Arabic words, and invisible joiners and selectors. corpusdb makes `usual_letter` from Unicode's data.
+CREATE OR REPLACE MACRO usual_letters(form) AS regexp_replace( -- noqa: PRS
+    array_to_string(list_transform(string_split(form, ''), lambda letter: usual_letter(letter)), ''),
+    '([\pL\pM])[\x{34f}\x{640}\x{180b}-\x{180d}\x{200d}\x{2060}\x{fe00}-\x{fe0f}\x{e0100}-\x{e01ef}]+', '\1', 'g'
+);
+
 -- A form in NFC, with one kind of apostrophe and no soft hyphen. `folding` is the corpus's: `simple` does no more,
 -- while `full` and `turkic` also mend line breaks and write ligatures, old letters and HTML's escapes plainly.
-CREATE OR REPLACE MACRO spelt(form, folding) AS nfc_normalize( -- noqa: PRS
+-- `unicode` and `unicode-turkic` add `usual_letters`. After either may come a language's own variants of letters, and
+-- then the usual ones in the same order. A variant that has none is dropped.
+CREATE OR REPLACE MACRO spelt(form, folding) AS translate(nfc_normalize( -- noqa: PRS
     CASE
-        WHEN folding = 'simple' OR regexp_matches(form, '[\n&ſ‐‑ﬀ-ﬆ\x{364}\x{fe0f}]') IS NOT true
+        WHEN folding = 'simple' OR regexp_matches(
+            form, '[\n&ſ‐‑Ĳ-ĳĿ-ŀǄ-ǌ\x{34f}\x{364}\x{640}\x{180b}-\x{180d}\x{200d}\x{2060}\x{fb00}-\x{ffdc}'
+            || '\x{1d400}-\x{1d7ff}\x{e0100}-\x{e01ef}]'
+        ) IS NOT true
             THEN replace(replace(form, '’', ''''), chr(173), '')
         ELSE list_reduce(
             string_split(
@@ -14,16 +26,16 @@ CREATE OR REPLACE MACRO spelt(form, folding) AS nfc_normalize( -- noqa: PRS
                 ' '
             ),
             lambda text, pair: replace(text, split_part(pair, '=', 1), split_part(pair, '=', 2)),
-            unbroken(form, '')
+            unbroken(if(starts_with(folding, 'unicode'), usual_letters(form), form), '')
         )
     END
-);
+), split_part(folding, ' ', 2), split_part(folding, ' ', 3));
 
 -- A form normalised by `spelt` and put in lower case. Greek has a final sigma, and in Turkish I is the capital of ı.
 CREATE OR REPLACE MACRO folded(form, folding) AS CASE
     WHEN folding = 'simple' THEN nfc_normalize(lower(replace(replace(form, '’', ''''), chr(173), '')))
     ELSE regexp_replace(
-        nfc_normalize(lower(replace(spelt(form, folding), 'I', if(folding = 'turkic', 'ı', 'i')))),
+        nfc_normalize(lower(replace(spelt(form, folding), 'I', if(contains(folding, 'turkic'), 'ı', 'i')))),
         '(\p{Greek})σ($|[^\p{Greek}''])', '\1ς\2', 'g'
     )
 END;
@@ -45,6 +57,9 @@ END;
 -- Normalise a form by its corpus's `spelt`, which keeps its letter case.
 CREATE OR REPLACE MACRO as_spelt(form, in_corpus := NULL) AS
 spelt(form, corpus_folding(coalesce(in_corpus, getvariable('chosen_corpus'))));
+
+-- The part of one of ICU's sort keys that compares letters. Accents that make no letter of their own come after it.
+CREATE OR REPLACE MACRO letters_in(sort_key) AS regexp_extract(sort_key, '^((?:..)*?)01', 1);
 
 -- Whether a word has a letter. Punctuation and numbers take up places in a window, but are never features.
 CREATE OR REPLACE MACRO has_letter(word) AS regexp_matches(word, '\pL');

@@ -1,11 +1,12 @@
 -- The collapsed arcs of a table of tokens (position, head, relation, word) of whole sentences, such as `tokens`.
 -- `head` and `dependent` are positions. A preposition is folded into its relation, so "cup of tea" is one arc, prep_of,
--- in Universal Dependencies and in spaCy's English labels alike. One of several words is joined: prep_because_of.
+-- in Universal Dependencies, spaCy's English labels and German's TIGER labels alike. One of several words is joined:
+-- prep_because_of. TIGER's `nk`, any part of a noun phrase, is told apart by its tag as `det`, `amod` or `nummod`.
 -- Where the table has `lemma` or `lemma_word`, a preposition goes by its lemma, unless `pos` makes it a verb form
 -- (including). The "by" of a passive gives `agent`. Other relations keep their labels, in lower case. Punctuation has
 -- no arcs.
 CREATE OR REPLACE MACRO dependency_arcs(parsed) AS TABLE
-    WITH attached AS NOT MATERIALIZED (
+    WITH labelled AS NOT MATERIALIZED (
         SELECT * REPLACE (lower(relation) AS relation) FROM query_table(parsed)
         WHERE head IS NOT NULL
         UNION ALL BY NAME
@@ -16,6 +17,20 @@ CREATE OR REPLACE MACRO dependency_arcs(parsed) AS TABLE
         WHERE FALSE
     ),
 
+    attached AS NOT MATERIALIZED (
+        SELECT
+            * REPLACE (CASE
+                WHEN relation NOT IN ('nk', 'mo', 'mnr', 'op', 'pg', 'cvc', 'pd', 'sbp') THEN relation
+                WHEN pos IN ('ADP', 'APPR', 'APPRART', 'APPO') THEN if(relation = 'sbp', 'agent', 'prep')
+                WHEN relation != 'nk' THEN relation
+                WHEN pos IN ('DET', 'ART', 'PDAT', 'PIAT', 'PPOSAT', 'PWAT') THEN 'det'
+                WHEN pos IN ('ADJ', 'ADJA') THEN 'amod'
+                WHEN pos IN ('NUM', 'CARD') THEN 'nummod'
+                ELSE relation
+            END AS relation)
+        FROM labelled
+    ),
+
     -- The words that prepositional phrases are made of.
     parts AS MATERIALIZED (
         SELECT
@@ -23,13 +38,13 @@ CREATE OR REPLACE MACRO dependency_arcs(parsed) AS TABLE
             head,
             relation,
             CASE
-                WHEN relation = 'pobj' THEN NULL
+                WHEN relation IN ('pobj', 'nk') THEN NULL
                 WHEN starts_with(pos, 'V') THEN word
                 ELSE coalesce(lemma_word, lower(lemma), word)
             END AS name
         FROM attached
         WHERE
-            relation IN ('prep', 'agent', 'dative', 'pobj', 'pcomp', 'case', 'fixed')
+            relation IN ('prep', 'agent', 'dative', 'pobj', 'pcomp', 'case', 'fixed', 'nk', 'cd')
             AND NOT (relation = 'case' AND word IN ('''s', ''''))
     ),
 
@@ -83,10 +98,10 @@ CREATE OR REPLACE MACRO dependency_arcs(parsed) AS TABLE
     LEFT JOIN prepositions AS first_words
         ON prepositions.head = first_words.position AND prepositions.position = first_words.position + 1
     LEFT JOIN second_words ON prepositions.position = second_words.head
-    WHERE objects.relation IN ('pobj', 'pcomp') AND objects.position IS DISTINCT FROM second_words.position
+    WHERE objects.relation IN ('pobj', 'pcomp', 'nk') AND objects.position IS DISTINCT FROM second_words.position
     UNION ALL
     SELECT
-        attached.head,
+        coalesce(conjunctions.head, attached.head) AS head,
         attached.position AS dependent,
         CASE
             WHEN attached.relation = 'obl:agent' THEN 'agent'
@@ -96,7 +111,14 @@ CREATE OR REPLACE MACRO dependency_arcs(parsed) AS TABLE
         END AS relation
     FROM attached
     LEFT JOIN marked ON attached.position = marked.position
+    -- TIGER hangs the second conjunct on its conjunction.
+    LEFT JOIN (FROM parts WHERE relation = 'cd') AS conjunctions ON attached.head = conjunctions.position
     ANTI JOIN markers ON attached.position = markers.position
+    ANTI JOIN (
+        SELECT nouns.position FROM parts AS nouns
+        INNER JOIN prepositions ON nouns.head = prepositions.position
+        WHERE nouns.relation = 'nk'
+    ) AS folded_nouns ON attached.position = folded_nouns.position
     WHERE
         attached.relation NOT IN ('punct', 'case', 'prep', 'agent', 'pobj', 'pcomp')
         AND NOT (attached.relation = 'dative' AND attached.word IN ('to', 'for'));

@@ -8,11 +8,14 @@ CREATE OR REPLACE MACRO lines_around(hits, size) AS TABLE
         WHERE FALSE
     ),
 
-    -- A contraction such as French du is written once, on the first of its tokens.
+    -- A contraction such as French du is written once, on the first of its tokens. Parts that touch spell themselves.
     pieces AS (
         SELECT
             * REPLACE (
-                coalesce(multiword, form) AS form,
+                if(
+                    if(multiword = '', lag(space_after, 1, '') OVER (PARTITION BY hit ORDER BY position), space_after)
+                    = '', form, coalesce(multiword, form)
+                ) AS form,
                 if(lead(multiword) OVER (PARTITION BY hit ORDER BY position) = '', '', space_after) AS space_after
             )
         FROM near

@@ -136,7 +136,7 @@ class _Chunk:
         return dict(zip(self.names, columns, strict=False))
 
     def _as_written(self, entries: dict[str, pa.DictionaryArray], ids: np.ndarray) -> dict[str, pa.Array]:
-        """Build `space_after`, and `multiword` for contractions whose words do not spell them, as with `zum`."""
+        """Build `space_after`, and `multiword`, which keeps each multiword token as it is written."""
         spaces, columns = {" ": 0, "": 1}, {}
         codes = np.zeros(len(ids), np.int64)
         if "misc" in entries:
@@ -156,11 +156,10 @@ class _Chunk:
             touch = pc.equal(joined, wholes).to_numpy(zero_copy_only=False)
             word_codes[parts] = np.repeat(np.where(touch, spaces[""], spaces[" "]), sizes)
             word_codes[firsts + sizes - 1] = codes[ranges]
-            if not touch.all():
-                written = np.full(len(words), None)
-                written[parts[np.repeat(~touch, sizes)]] = ""
-                written[firsts[~touch]] = wholes.filter(~touch).to_pylist()
-                columns["multiword"] = pa.array(written, WORDS)
+            written = np.full(len(words), None)
+            written[parts] = ""
+            written[firsts] = wholes.to_pylist()
+            columns["multiword"] = pa.array(written, WORDS)
         return {"space_after": spacing(word_codes, list(spaces)), **columns}
 
     def _refuse(self, is_wrong: np.ndarray, rows: np.ndarray, cause: str) -> None:

@@ -49,7 +49,10 @@ class ColumnReader:
 
     def read(self, columns: list[pa.DictionaryArray]) -> Columns:
         names = self._our_names(len(columns))
-        named = {name: cleaned(_unescaped(column), missing=[""]) for name, column in zip(names, columns, strict=True)}
+        named = {
+            name: cleaned(_unescaped(column), missing=["", "__UNDEF__"] if name != "form" else [""])
+            for name, column in zip(names, columns, strict=True)
+        }
         if self.has_lempos is None:
             self.has_lempos = "lemma" in named and matches(named["lemma"], _LEMPOS).mean() > 0.8
             self._explain(named)

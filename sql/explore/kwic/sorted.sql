@@ -1,7 +1,10 @@
--- The first hits in `candidates`, in alphabetical order. Accents are ignored, so that é does not come after z.
+-- The first hits in `candidates`, in the alphabetical order of $language, by Unicode's collation.
 SELECT
     position,
     length
 FROM candidates
-ORDER BY strip_accents(key), position
+ORDER BY
+    -- U+FFFE is how ICU divides the words of a key.
+    if($language = 'en', strip_accents(key), letters_in(icu_sort_key(replace(key, chr(1), chr(65534)), $language))),
+    position
 LIMIT $size
