@@ -9,7 +9,7 @@ from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list
 from corpusdb.languages import checked_language
 from corpusdb.options import Option, command
-from corpusdb.readers.options import DataFrame, DateOrder, DocumentUnit, ReadOptions
+from corpusdb.readers.options import DataFrame, DateOrder, DocumentUnit, ReadOptions, parse_elements
 from corpusdb.readers.registry import FormatName
 from corpusdb.table import Table
 
@@ -32,8 +32,12 @@ class Ingest(Base):
         ] = None,
         encoding: p.Encoding = "utf-8",
         key: Annotated[str | Path | None, Option("The senses: a Senseval key, or DWUG's clusters.", "FILE")] = None,
-        text_column: Annotated[str | None, Option("The column of a table that holds text.", "NAME")] = None,
+        text_column: Annotated[str | None, Option("The column, field of JSON or tier that holds text.", "NAME")] = None,
         columns: Annotated[str | Sequence[str] | None, Option("Name the columns of tagged text.", "A,B,...")] = None,
+        elements: Annotated[
+            str | Sequence[str] | None,
+            Option("For other XML, the elements that hold a document, text, sentence or token.", "text=NAME,..."),
+        ] = None,
         document_per: Annotated[
             DocumentUnit, Option("Make a document of each file, paragraph or line of running text.")
         ] = "file",
@@ -57,6 +61,7 @@ class Ingest(Base):
             key=Path(key) if key else None,
             text_column=text_column,
             columns=as_list(columns) or None,
+            elements=parse_elements(as_list(elements)) or None,
             document_per=document_per,
             date_order=date_order,
         )

@@ -1,9 +1,10 @@
 """Gives columns of text cells their types: numbers, truth values, dates and times."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
 import pyarrow as pa
@@ -34,6 +35,9 @@ _DATE = re.compile(r"(?:[a-z]{3,9},? (?=.* .* ))?(\w+?)(?:st|nd|rd|th)?[-/., ]+(
 _LIKE_A_DATE = re.compile(
     r"\d{1,4}([-/.])\w{1,9}\1\d{2,4}|\d\d?\.? (?:de )?\w{3,10}\.? (?:de )?\d{4}|\w{3,9} \d\d?, \d{4}"
 )
+_OTHER_DIGITS = re.compile(r"[-\d.,/: －．，／：٫٬]++|\d{4}[年년] ?\d\d?[月월] ?\d\d?[日일]")
+_DATE_COLUMN = re.compile(r"(?i)(?:^|[\W_]|pub)(?:date|datum|fecha|datetime|published|дата|日付|日期)(?:$|[\W_](?!id))")
+_SERIAL = re.compile(r"[1-5]\d{4}(?:[.,]\d+)?")  # from 1927 to 2064, which no year can be taken for
 # Only the names come from dateutil. Its parser would fill in a missing day or century, and swap day and month unasked.
 _month_number = parserinfo().month
 
@@ -87,6 +91,8 @@ class ColumnTypes:
         return column
 
     def _parsed(self, name: str, values: list[str]) -> pa.Array | None:
+        values = [value if value.isascii() else _in_usual_digits(value) for value in values]
+        values = _without_serials(values) if _DATE_COLUMN.search(name) else values
         try:
             for parse in (_integers, _decimals, _truth_values, lambda values: self._dates(name, values)):
                 with suppress(ValueError, KeyError, OverflowError):
@@ -128,6 +134,24 @@ class ColumnTypes:
             with suppress(ValueError, OverflowError):
                 readings[order] = [_moment(value.lower(), order == "day-first") for value in values]
         return readings
+
+
+def _in_usual_digits(value: str) -> str:
+    """A number or a date in the digits of any script, written in 0 to 9: ２０２０年３月２５日 is 2020-3-25."""
+    if not _OTHER_DIGITS.fullmatch(value):
+        return value
+    digits = "".join(str(unicodedata.decimal(sign, sign)) for sign in value)
+    digits = unicodedata.normalize("NFKC", digits).replace("٫", ".").replace("٬", ",")
+    return re.sub("[年월月년] ?", "-", digits).rstrip("日일")
+
+
+def _without_serials(values: list[str]) -> list[str]:
+    """Write out the days since 1899 that a spreadsheet shows for a date, unless other numbers stand among them."""
+    if not all(_SERIAL.fullmatch(value) or not value.isdigit() for value in values):
+        return values
+    days = {value: float(value.replace(",", ".")) for value in values if _SERIAL.fullmatch(value)}
+    moments = {value: datetime(1899, 12, 30) + timedelta(seconds=round(86_400 * day)) for value, day in days.items()}
+    return [str(moments[value]).removesuffix(" 00:00:00") if value in moments else value for value in values]
 
 
 def is_number_or_date(value: str) -> bool:

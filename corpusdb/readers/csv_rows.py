@@ -126,10 +126,24 @@ def _are_rows(lines: list[tuple[int, str]], width: int) -> bool:
     return all(text.count("\t") + 1 == width for _, text in lines if text)
 
 
+def _further_headers(rows: list[list[str]]) -> int:
+    """How many of the two rows under a header describe the columns, as in files from Orange and Qualtrics."""
+    second, third = ([cell.strip() for cell in cells if cell.strip()] for cells in [*rows, [], []][:2])
+    if third and all(cell.startswith('{"ImportId"') for cell in third):
+        return 2
+    kinds = [cell for cell in second if cell in ("string", "discrete", "continuous", "time", "s", "d", "c", "t")]
+    has_flags = all(
+        re.fullmatch(r"class|meta|ignore|weight|[cmiw]|[\w-]+=.*", flag) for flag in " ".join(third).split()
+    )
+    if {"string", "s"} & {*kinds} and has_flags and (third or "string" in kinds):
+        return 2
+    return int("string" in kinds and kinds == second and len(kinds) > 1)  # a workbook drops the empty row of flags
+
+
 def body_rows(source: Source, rows: Iterator[Row], header: list[str]) -> Iterator[Row]:
     """Yield the non-empty rows under a header, padded to its width. A row with extra cells is an error."""
-    width = len(header)
-    for line, cells in rows:
+    width, first = len(header), list(islice(rows, 2))
+    for line, cells in chain(first[_further_headers([cells for _, cells in first]) :], rows):
         if len(cells) > width and _filled(cells[width:]):
             raise source.error(
                 line,

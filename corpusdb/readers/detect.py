@@ -24,7 +24,6 @@ _UNREAD = [
     (".tex", r"(?:\s*%[^\n]*+)*+\s*\\documentclass\b", f"LaTeX is not read. {_AS_TEXT}"),
     (".bib .ris", "", f"bibliographies are not read. {_AS_TEXT}"),
     (".eml .mbox .msg .mht .mhtml .warc", r"WARC/1\.", f"mail and web archives are not read. {_AS_TEXT}"),
-    (".textgrid", 'File type = "ooTextFile', f"Praat's TextGrid is not read. {_AS_TEXT}"),
     (".ps .eps", "%!PS", "PostScript is not read. Save it as PDF."),
     (
         ".mrg .psd .ptb",
@@ -50,6 +49,10 @@ def detect_format(source: Source, options: ReadOptions) -> str:
     # Only vertical text has columns to name.
     if options.columns and declared == "tsv" and not load(REGISTRY["csv"].test)(source):
         return "vrt"
+    if declared == "csv" and load("vrt.has_commas")(source) and not options.text_column:
+        return "vrt"
+    if options.elements and head.startswith("<"):
+        return "xml"
     if declared:
         return declared
     if cause := _UNREAD_SUFFIXES.get(source.suffix) or next(
@@ -60,5 +63,5 @@ def detect_format(source: Source, options: ReadOptions) -> str:
         if entry.test and load(entry.test)(source):
             return name
     if source.suffix == ".xml" or _XML.match(head):
-        raise source.unread(f"this is XML, but not TEI, HTML, Senseval or VRT. {_AS_TEXT}")
+        raise source.unread(f"this is XML of a kind that is not known. {load('xml.advice')(source)}")
     return "vrt" if options.columns and "\t" in head else "text"

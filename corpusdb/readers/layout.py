@@ -86,15 +86,19 @@ def _lowered(raised: re.Match[str]) -> str:
     return raised[1].replace(text, text.translate(_SUPERSCRIPTS)) if _NUMBERS.fullmatch(text) else raised[1]
 
 
-def drop_capital(letter: str, rest: str, words: set[str]) -> str:
-    """Mark a drop capital on a page, which does not show whether a space follows it: "A ll" or "A heron".
+def with_drop_capitals(text: str) -> str:
+    """Resolve the marks of a page, which does not show whether a space follows a drop capital: "A ll", "A heron".
 
-    rest:  the text after the capital.
-    words: the document's other words, in lower case.
+    The capital is a word of its own if it can be one, and the document has the next word elsewhere.
     """
-    following = re.split(r"\W", rest.lstrip().lower(), maxsplit=1)[0]
-    may_be_word = letter[-1] in "AIOEYÀÈÉАВИКОСУЯ" and letter[-1].lower() + following not in words
-    return letter + (" " if may_be_word and following in words else "") + DROP_CAP + rest.lstrip()
+    words = set(re.findall(r"\w+", re.sub(rf"{DROP_CAP}\s*\w*", " ", text).lower())) if DROP_CAP in text else set()
+
+    def joined(found: re.Match[str]) -> str:
+        letter, rest = found.groups()
+        is_word = letter in "AIOEYÀÈÉАВИКОСУЯ" and rest.lower() in words and (letter + rest).lower() not in words
+        return letter + " " * is_word + rest
+
+    return unmarked(re.sub(rf"(.){DROP_CAP}\s*(\w*)", joined, text) if words else text)
 
 
 def accented(letter: str, accent: str) -> str:

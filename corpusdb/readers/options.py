@@ -1,5 +1,6 @@
 """How to read, and the limits past which a reader refuses."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -39,6 +40,7 @@ class ReadOptions:
     key:          a Senseval key, or DWUG's clusters.
     text_column:  the column of a table that holds the text.
     columns:      the names of the token columns of vertical or tagged text.
+    elements:     for other XML, the names of the elements that hold a `document`, `text`, `sentence` and `token`.
     document_per: what makes a document of running text.
     date_order:   how to read a date such as 01/02/2020.
     is_verbatim:  running text is taken as it is, with its layout and any markup in its cells.
@@ -53,6 +55,7 @@ class ReadOptions:
     key: Path | None = None
     text_column: str | None = None
     columns: Sequence[str] | None = None
+    elements: Mapping[str, str] | None = None
     document_per: str = "file"
     date_order: str | None = None
     is_verbatim: bool = False
@@ -66,6 +69,17 @@ class ReadOptions:
         check_choice("document unit", self.document_per, get_args(DocumentUnit))
         check_choice("date order", self.date_order or "day-first", get_args(DateOrder))
         check_encoding(self.encoding)
+
+
+def parse_elements(pairs: Sequence[str]) -> dict[str, str]:
+    """Turn the likes of `text=body` into a dict. A name loses its namespace's prefix."""
+    found = [
+        re.fullmatch(r"\s*(document|text|sentence|token)\s*=\s*(?:[\w.-]+:)?(@?[^\W\d][\w.-]*)\s*", pair)
+        for pair in pairs
+    ]
+    if not all(pair and (pair[1] == "text" or pair[2][0] != "@") for pair in found):
+        raise CorpusdbError("Write --elements as document=NAME,text=NAME,sentence=NAME,token=NAME, or some of those.")
+    return {pair[1]: pair[2] for pair in found if pair}
 
 
 def check_encoding(encoding: str) -> None:

@@ -103,7 +103,7 @@ def test_a_word_that_a_treebank_splits_is_found_as_written(tmp_path):
         ["cannot"],
         ["kirjakaupassa"],
     ]
-    assert db.sql("SELECT match, \"left\" FROM concordance('lo')").rows == [("lo", "Quiero ver")]
+    assert db.sql("SELECT \"left\" || '|' || match AS line FROM concordance('lo')")["line"] == ["Quiero ver|lo"]
 
 
 def test_patterns_know_every_alphabet(make_db):

@@ -73,8 +73,8 @@ def test_paths_that_give_nothing(tmp_path):
     [
         ("a.txt", b"\x89PNG\r\n", "image"),
         ("a.bin", b"ab\0\0cd", "binary"),
-        ("a.xml", b"<book><p>Owls hoot.</p></book>", "not TEI"),
-        ("a.txt", b"<DOC>\n<DOCNO>1</DOCNO>\n<TEXT>Owls hoot at night.</TEXT>\nAnd so on", "not TEI"),
+        ("a.xml", b"<book><p>Owls hoot.</p></book>", "--elements"),
+        ("a.txt", b"<DOC>\n<DOCNO>1</DOCNO>\n<TEXT>Owls hoot at night.</TEXT>\nAnd so on", "--elements"),
         ("a.key", b"a b c", "--key"),
         ("a.parquet", b"PAR1\0\0", "Parquet"),
         ("a.gz", gzip.compress(b"owl" * 99)[:-9], "cut short"),

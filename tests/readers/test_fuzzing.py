@@ -4,6 +4,7 @@ import os
 import random
 
 import pytest
+from readers.archives import ALTO, ELAN, FOLIA, PAGE, PRAAT
 from readers.packing import as_bytes, docx, epub, odt, pdf, tarred, xlsx, zipped
 
 from corpusdb.errors import InputError
@@ -47,6 +48,16 @@ SAMPLES = {
     "zip": {"a.txt": "Owls hoot.", "b/c.csv": "text\nOwls\n"},
     "tar": tarred({"a.txt": "Owls hoot."})[:1536],
     "gutenberg": "Title: Owls\n*** START OF THE PROJECT GUTENBERG EBOOK ***\nOwls\n*** END OF THE PROJECT GUTENBERG ***",
+    "markdown": "---\ntitle: Owls\ntags: [a, b]\n---\n# *Owls* [hoot](a.md)[^1]\n\n|a|\n|-|\n|b|\n\n[^1]: Note\n",
+    "news": "Owls\n3 words\n7 March 2011\nGazette\n(c) 2011\nThey hoot.\nDocument GAZ0000020110307e73700001\n"
+    "HD Owls\nPD 8 March 2011\nLP\nHoot.\nAN Document GAZ0000020110308e73800001\n",
+    "messages": "[3/13/21, 10:15:02 PM] Ann: Owls\nhoot\n13/03/2021, 10:16 - Bo: <Media omitted>\n",
+    "alto": ALTO,
+    "page": PAGE,
+    "folia": FOLIA,
+    "elan": ELAN,
+    "praat": PRAAT,
+    "xml": '<docs><doc id="1"><date>2020</date><s n="1"><w pos="N">Owls</w><w form="hoot"/></s></doc></docs>',
     "text": "Owls hoot.\n",
 }
 JUNK = [
@@ -81,9 +92,18 @@ def test_every_format_that_we_parse_has_a_sample():
     assert set(FORMATS) - set(SAMPLES) == {"parquet"}
 
 
-@pytest.mark.parametrize("name", SAMPLES)
-def test_a_damaged_file_is_read_or_refused(scratch_reader, name):
-    sample, chance = SAMPLES[name], random.Random(name)
+OTHER_LAYOUTS = {
+    "jsonl nested": '{"id": 1, "messages": [{"from": "A", "ts": "1600000000", "text": ["a ", {"text": "<b>b</b>"}]}]}',
+    "jsonl tokens": '{"tokens": [["Owls", "hoot"]], "tags": [[1, 2]]}\n{"tokens": [{"form": "a", "lemma": "a"}]}\n',
+    "news old": "1 of 1 DOCUMENT\n\nGazette\n\nMarch 7, 2011\n\nOwls\n\nBYLINE: A\n\nThey hoot.\n\nLOAD-DATE: x\n",
+    "news uni": "Owls\nGazette\n7. März 2011\nCopyright\nByline: A\nBody\nThey hoot.\nLoad-Date: x\nEnd of Document\n",
+    "vrt commas": '<s>,,\nOwls,N,owl\n",",PUN,","\nhoot,V,hoot\n</s>,,\n',
+}
+
+
+@pytest.mark.parametrize("layout", SAMPLES | OTHER_LAYOUTS)
+def test_a_damaged_file_is_read_or_refused(scratch_reader, layout):
+    sample, chance, name = (SAMPLES | OTHER_LAYOUTS)[layout], random.Random(layout), layout.split()[0]
     whole = zipped(sample) if isinstance(sample, dict) else sample
     told, named = scratch_reader("whole", whole), scratch_reader("whole", whole, input_format=name)
     assert (told.texts, told.tokens) == (named.texts, named.tokens) != ([], [])

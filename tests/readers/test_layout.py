@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from readers.archives import ALTO, PAGE as PAGE_XML
 from readers.packing import W, docx, epub, odt, pdf, zipped
 
 from corpusdb.readers import ReadOptions, read_frame
@@ -66,6 +67,9 @@ STORIES = {
         "( and the weir.) Tj /F 7 Tf 5 Ts (2) Tj /F 12 Tf 0 Ts 0 -14 Td (The white heron waited pa-) Tj -36 -14 Td "
         "(tiently in the 19) Tj /F 7 Tf 5 Ts (th) Tj /F 12 Tf 0 Ts ( year.) Tj /F 9 Tf 0 -600 Td (1 A note.) Tj 0 -11 Td (2 More.) Tj"
     ),
+    "md": "Winter came to the old mill[^1] and the weir.^2^ The ~~grey~~ {++white++} <!-- no -->heron waited pa-\ntiently in the 19<sup>th</sup> year.\n\n[^1]: A note.",
+    "alto": ALTO,
+    "page.xml": PAGE_XML,
     "txt": "Winter came to the old mill¹ and the weir.²³ The white h e r o n waited pa-\ntiently in the 19th year.",
     "csv": 'text\n"<p>Winter came to the old mill<sup>[1]</sup> and the weir. The <del>grey</del> [b]white[/b] **heron** waited pa-<br />tiently in the 19<sup>th</sup>&nbsp;year.</p>"',
 }

@@ -180,7 +180,7 @@ def test_json(reader, content, batch_bytes):
 
 
 def test_a_wrapper_is_not_taken_for_a_document(reader):
-    reader.refuses("a.json", '{"data": [{"text": "Owls"}], "version": "v1"}', "--text-column")
+    assert reader("a.json", '{"data": [{"text": "Owls"}], "version": "v1"}').texts == ["Owls"]
 
 
 def test_half_an_emoji(reader):

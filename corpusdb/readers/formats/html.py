@@ -63,7 +63,10 @@ def read_html(source: Source, options: ReadOptions) -> Iterator[Document]:
 
 def parse_html(source: Source) -> Element:
     source.follow_declaration(_ENCODING)
-    text = source.text(TOO_LARGE, MAX_MARKUP_CHARACTERS)
+    return parse_page(source, source.text(TOO_LARGE, MAX_MARKUP_CHARACTERS))
+
+
+def parse_page(source: Source, text: str) -> Element:
     # Old pages leave hundreds of <font> tags open, which is past the parser's usual limit.
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(_EMPTY_RAW_TAG.sub("", text).encode(), parser) if text.strip() else None

@@ -6,17 +6,16 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from corpusdb.readers.batching import Document
-from corpusdb.readers.formats.cells import cell_text
+from corpusdb.readers.batching import Piece
 from corpusdb.readers.formats.examples import are_examples, read_examples
-from corpusdb.readers.formats.wiki import wiki_language
-from corpusdb.readers.markup import unescape
+from corpusdb.readers.formats.nested import record_pieces
 from corpusdb.readers.options import ReadOptions
-from corpusdb.readers.records import NO_TEXT_NOTE, as_text, choose_text_column, find_column
+from corpusdb.readers.records import as_text
 from corpusdb.readers.source import Block, Source
 
 _START = re.compile(r'(?:\[\s*)?\{\s*"[^"\n]+"\s*:')
-_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]\x1e]*")
+# Twitter's archive has a line of script before its JSON.
+_BETWEEN_OBJECTS = re.compile(r"(?:[\s,\[\]\x1e]++|window\.YTD\.[\w.]+ =)*+")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _DECODER = json.JSONDecoder()
@@ -26,7 +25,7 @@ def is_json(source: Source) -> bool:
     return bool(_START.match(source.head_text))
 
 
-def read_jsonl(source: Source, options: ReadOptions) -> Iterator[Document]:
+def read_jsonl(source: Source, options: ReadOptions) -> Iterator[Piece]:
     records = _objects(source)
     if not (first := next(records, None)):
         return
@@ -36,24 +35,17 @@ def read_jsonl(source: Source, options: ReadOptions) -> Iterator[Document]:
         cells = ((line, {key: as_text(value) for key, value in record.items()}) for line, record in records)
         yield from read_examples(source.name, source.stem, line, names, cells, options)
         return
-    # A nested value may hold the text, so it counts as a candidate, and the user is asked to choose.
-    textual = [name for name, value in first[1].items() if isinstance(value, str | dict | list)]
-    text_column = choose_text_column(source.name, line, names, textual, options)
+    yield from record_pieces(source.name, _rows(records), options, source.notes)
+
+
+def _rows(records: Iterator[tuple[int, dict[str, Any]]]) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The records, with a table that pandas has written column by column turned into its rows."""
     for line, record in records:
-        key = text_column if text_column in record else find_column(list(record), text_column)
-        if key is None:
-            raise source.error(line, f'this object has no "{text_column}". Write "{text_column}": "" if it is empty.')
-        text = record.pop(key)
-        if isinstance(text, dict | list):
-            raise source.error(line, f'"{key}" should be a string, not a list or an object. See --text-column.')
-        metadata = {name: as_text(value) for name, value in record.items()}
-        name = metadata.get(find_column(list(metadata), "id") or "id")
-        text, language = (as_text(text) or "").strip(), wiki_language(metadata.get("url"))
-        # WikiExtractor escapes its JSON as it does its other output.
-        if text := unescape(text).lstrip() if language else text if options.is_verbatim else cell_text(text):
-            yield Document(source.name, name or None, text, metadata, language=language, is_verbatim=bool(language))
+        columns = list(record.values())
+        if not (columns and all(isinstance(column, dict) and "0" in column for column in columns)):
+            yield line, record
         else:
-            source.note(NO_TEXT_NOTE)
+            yield from ((line, {name: column.get(row) for name, column in record.items()}) for row in columns[0])
 
 
 def _objects(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:

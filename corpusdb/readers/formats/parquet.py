@@ -14,9 +14,10 @@ from corpusdb.readers.batching import Piece
 from corpusdb.readers.columns import DOCUMENT_COLUMNS, free_names
 from corpusdb.readers.formats.cells import MARKUP_SIGN, cell_text
 from corpusdb.readers.formats.examples import are_examples, read_examples
+from corpusdb.readers.formats.nested import TOKEN_NAMES, record_pieces
 from corpusdb.readers.notes import Notes
 from corpusdb.readers.options import ReadOptions
-from corpusdb.readers.records import NO_TEXT_NOTE, as_text, choose_text_column, find_column, frame_table
+from corpusdb.readers.records import NO_TEXT_NOTE, TEXT_NAMES, as_text, choose_text_column, find_column, frame_table
 from corpusdb.readers.source import Source
 
 _ROWS_AT_ONCE = 1024
@@ -45,6 +46,13 @@ def _pieces(
     names = free_names(schema.names, ())
     # pandas writes the row numbers of a frame that has been filtered.
     kept = [name for name in names if not name.startswith("__index_level_")]
+    nested = {name.lower() for name, field in zip(names, schema, strict=True) if pa.types.is_nested(field.type)}
+    flat = {name.lower() for name in names} - nested
+    usual = () if flat.intersection(TEXT_NAMES) else (*TEXT_NAMES, *TOKEN_NAMES, "messages")
+    if nested.intersection([options.text_column.lower().split(".")[0]] if options.text_column else usual):
+        records = (row for batch in batches for row in batch.rename_columns(names).select(kept).to_pylist())
+        yield from record_pieces(source, enumerate(records, 1), options, notes)
+        return
     batches = (pa.record_batch(list(map(_plain, batch.columns)), names).select(kept) for batch in batches)
     if are_examples(kept, options):
         rows = ({name: as_text(value) for name, value in row.items()} for batch in batches for row in batch.to_pylist())

@@ -12,7 +12,7 @@ from corpusdb.errors import import_extra
 from corpusdb.readers.batching import Document
 from corpusdb.readers.formats.pdf_lines import Line, page_lines
 from corpusdb.readers.formats.text import prose_documents
-from corpusdb.readers.layout import DROP_CAP, RAISED, drop_capital, unmarked
+from corpusdb.readers.layout import RAISED, with_drop_capitals
 from corpusdb.readers.options import ReadOptions
 from corpusdb.readers.source import Source
 from corpusdb.readers.trees import NOTES_NOTE
@@ -50,21 +50,12 @@ def read_pdf(source: Source, options: ReadOptions) -> Iterator[Document]:
     if scans == len(pages) or not any(pages):
         raise source.unread("this PDF has no text layer, as it is a scan. Run OCR on it first, such as with ocrmypdf.")
     pages = [_without_footnotes(source, page) for page in _without_running_heads(source, pages)]
-    text = unmarked(_with_drop_capitals("\n".join(map(_paragraphs, filter(None, pages)))))
+    text = with_drop_capitals("\n".join(map(_paragraphs, filter(None, pages))))
     sample = text[:10_000]
     if 5 * sum(unicodedata.category(each) in ("Co", "Cc", "Cn") and each != "\n" for each in sample) > len(sample):
         raise source.unread("the fonts of this PDF do not say what their letters are. Run OCR on it first.")
     source.note("pages that are images with no text layer were not read: {count}.", scans, logging.WARNING)
     return prose_documents(source, _with_hyphens(text, producer), options, metadata)
-
-
-def _with_drop_capitals(text: str) -> str:
-    first, *others = text.split(DROP_CAP)
-    words = set(re.findall(r"\w+", re.sub(rf"{DROP_CAP}\s*\w*", " ", text).lower())) if others else set()
-    parts = [first]
-    for rest in others:
-        parts[-1:] = parts[-1][:-1], drop_capital(parts[-1][-1:] or " ", rest, words)
-    return "".join(parts)
 
 
 def _without_footnotes(source: Source, page: list[Line]) -> list[Line]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from corpusdb.readers.batching import Attributes, Document, Passage, TokenPiece
 from corpusdb.readers.formats.tei_header import XML_ID, header_metadata, language_of, people_of
-from corpusdb.readers.formats.tei_tokens import Fragment, token_piece
+from corpusdb.readers.formats.tei_tokens import Fragment, tei_tokens
 from corpusdb.readers.formats.wiki import is_wiki
 from corpusdb.readers.layout import GAP, LINE, RAISED, tidied
 from corpusdb.readers.options import ReadOptions
@@ -73,7 +73,7 @@ def _document(source: Source, root: Element, number: int) -> Document | TokenPie
     tagged = [passage for passage in passages if not all(isinstance(part, str) for part in passage[0])]
     untagged = sum(any(str(part).strip() for part in parts) for parts, _ in passages) - len(tagged)
     source.note("left out headings and other passages with no <w> in a tagged text: {count}.", untagged)
-    return token_piece(document, tagged, root)
+    return tei_tokens(document, tagged, root)
 
 
 def _is_tokenised(text: Element) -> bool:

@@ -2,30 +2,25 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import TypeAlias
 
-import pyarrow as pa
-
 from corpusdb.readers.batching import Attributes, Document, TokenPiece
-from corpusdb.readers.columns import SENTENCE_COLUMNS, text_columns
 from corpusdb.readers.formats.tei_header import XML_ID
-from corpusdb.readers.token_columns import WORDS, clean_lemmas, no_tokens, token_column_names
+from corpusdb.readers.token_rows import Sentence, Token, token_piece
 from corpusdb.readers.trees import Element, plain, tag_of
 
 # A token, or the text between two tokens.
 Fragment: TypeAlias = Element | str
-Token = dict[str, str | None]
 
 _UNMARKED_TOKEN = re.compile(r"([^\s.,;:!?()\[\]\"“”„«»—–]+|\S)(\s*)")
 _NAMES = ("{*}name", "{*}persName", "{*}placeName", "{*}orgName")
 _SENTENCE_ENDS = {".", "!", "?"}
-_OUR_NAMES = {"hw": "lemma", "lem": "lemma"}
 _IGNORED_ATTRIBUTES = {"join", "n", "corresp", "id", "form", "multiword"}
 _UNIVERSAL_TAG = re.compile(r"UPos(?:Tag)?=(\w+)", re.IGNORECASE)
-_BYTES_PER_TOKEN = 40
 
 
-def token_piece(document: Document, passages: Sequence[tuple[list[Fragment], Attributes]], root: Element) -> TokenPiece:
+def tei_tokens(document: Document, passages: Sequence[tuple[list[Fragment], Attributes]], root: Element) -> TokenPiece:
     tokens: list[Token] = []
     lengths, attributes = [], []
     marks_joins, marks_sentences = (root.find(path) is not None for path in (".//*[@join]", ".//{*}s"))
@@ -43,10 +38,10 @@ def token_piece(document: Document, passages: Sequence[tuple[list[Fragment], Att
                 lengths.append(size)
                 attributes.append(around)
                 size = 0
-    sentences = {"document": pa.array([0] * len(lengths), pa.int64()), "tokens": pa.array(lengths, pa.int64())}
-    table = _table(tokens, _head_offsets(tokens, root)) if tokens else no_tokens()
-    size = _BYTES_PER_TOKEN * len(tokens)
-    return TokenPiece([document], pa.table(sentences | text_columns(attributes, SENTENCE_COLUMNS)), table, size)
+    offsets, ends = _head_offsets(tokens, root), accumulate(lengths)
+    spans = (slice(end - length, end) for end, length in zip(ends, lengths, strict=True))
+    sentences = [Sentence(tokens[span], around, offsets[span]) for span, around in zip(spans, attributes, strict=True)]
+    return token_piece([(document, sentences)])
 
 
 def _add(tokens: list[Token], first: int, part: Fragment, marks_joins: bool) -> None:
@@ -85,7 +80,7 @@ def _words(element: Element) -> list[Token]:
 
 
 def _annotations(word: Element) -> Token:
-    token = {_OUR_NAMES.get(name, name): value for name, value in word.items() if name not in _IGNORED_ATTRIBUTES}
+    token = {name: value for name, value in word.items() if name not in _IGNORED_ATTRIBUTES}
     if "pos" not in token:
         universal = _UNIVERSAL_TAG.search(token.get("msd", ""))
         token["pos"] = universal[1] if universal else token.pop("type", None) or token.get("c5")
@@ -103,16 +98,3 @@ def _head_offsets(tokens: list[Token], root: Element) -> list[int | None]:
             tokens[row]["relation"] = link.get("ana", "").split(":", 1)[-1].lstrip("#").replace("_", ":") or None
             offsets[row] = rows[ends[0]] - row if ends[0] in rows else None
     return offsets
-
-
-def _table(tokens: list[Token], head_offsets: list[int | None]) -> pa.Table:
-    ours = {"form", "space_after", "multiword"}
-    keys = sorted(key for key in set().union(*tokens) if not key.startswith("{"))
-    theirs = [key for key in keys if key not in ours]
-    names = dict(zip(theirs, token_column_names(theirs, ours), strict=True))
-    columns = {names.get(key, key): pa.array([token.get(key) for token in tokens], WORDS) for key in keys}
-    if "lemma" in columns:
-        columns["lemma"] = clean_lemmas(columns["lemma"])
-    if any(head_offsets):
-        columns["head_offset"] = pa.array(head_offsets, pa.int32())
-    return pa.table({name: column for name, column in columns.items() if column.null_count < len(column)})

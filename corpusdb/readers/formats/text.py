@@ -1,10 +1,11 @@
-"""Plain text, and Project Gutenberg's books: a document per file, paragraph or line."""
+"""Plain text, Project Gutenberg's books and newspaper archives' exports: a document per file, paragraph or line."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from corpusdb.readers.batching import Attributes, Document, Passage
+from corpusdb.readers.formats.news import articles
 from corpusdb.readers.options import ReadOptions
 from corpusdb.readers.source import Block, Source
 
@@ -22,26 +23,37 @@ def read_text(source: Source, options: ReadOptions) -> Iterator[Document]:
         text = source.text("Pass --document-per paragraph or --document-per line.")
         return iter([Document(source.name, source.stem, text.strip())])
     if options.document_per == "line":
-        return _divided(source, source.blocks(), options)
-    return _divided(source, source.chunks(_UP_TO_LAST_BLANK_LINE.match, "Pass --document-per line."), options)
+        return _divided(source, source.blocks(), options, source.stem)
+    return _divided(
+        source, source.chunks(_UP_TO_LAST_BLANK_LINE.match, "Pass --document-per line."), options, source.stem
+    )
 
 
 def is_gutenberg(source: Source) -> bool:
     return "*" in source.head_text and bool(_START.search(source.head_text))
 
 
-def read_gutenberg(source: Source, options: ReadOptions) -> Iterator[Document]:
+def read_export(source: Source, options: ReadOptions) -> Iterator[Document]:
     return prose_documents(source, source.text(), options, {})
 
 
 def prose_documents(
     source: Source, text: str, options: ReadOptions, metadata: Attributes, language: str | None = None
 ) -> Iterator[Document]:
-    """Divide a file's extracted text into documents, leaving out any Project Gutenberg header and licence."""
+    """Divide a file's extracted text into documents, leaving out any Project Gutenberg header and licence.
+
+    An export from a newspaper archive is divided into its articles.
+    """
+    if exported := list(articles(text)):
+        source.note("read as a newspaper archive's export, with articles: {count}.", len(exported))
+        for number, (article, described) in enumerate(exported, 1):
+            for document in _divided(source, [Block(1, article)], options, f"{source.stem}:{number}"):
+                yield document._replace(metadata=described)
+        return
     for block, fields in list(_books(source, text)) or [(Block(1, text), {})]:
         stated = fields.pop("language", language)
         known = {name: value for name, value in metadata.items() if value} | fields
-        for document in _divided(source, [block], options):
+        for document in _divided(source, [block], options, source.stem):
             yield document._replace(metadata=known, language=stated)
 
 
@@ -67,12 +79,12 @@ def _books(source: Source, text: str) -> Iterator[tuple[Block, dict[str, str]]]:
         position = end.end() if end else len(text)
 
 
-def _divided(source: Source, blocks: Iterable[Block], options: ReadOptions) -> Iterator[Document]:
+def _divided(source: Source, blocks: Iterable[Block], options: ReadOptions, name: str) -> Iterator[Document]:
     for line, text in blocks:
         if options.document_per == "file":
-            yield Document(source.name, source.stem, text.strip())
+            yield Document(source.name, name, text.strip())
             continue
         for part in text.split("\n") if options.document_per == "line" else _BLANK_LINE.split(text):
             if stripped := part.strip():
-                yield Document(source.name, f"{source.stem}:{line}", stripped)
+                yield Document(source.name, f"{name}:{line}", stripped)
             line += part.count("\n") + 1

@@ -12,6 +12,7 @@ from corpusdb.readers.formats.vrt_columns import ColumnReader, Columns, names_in
 from corpusdb.readers.formats.vrt_regions import RegionReader
 from corpusdb.readers.markup import XML_ENCODING
 from corpusdb.readers.options import ReadOptions
+from corpusdb.readers.records import TEXT_NAMES
 from corpusdb.readers.source import Block, Source
 from corpusdb.readers.token_columns import Lines, matches, no_tokens, spacing, token_column_names
 
@@ -37,6 +38,8 @@ _CUTS_WITHOUT_TAGS = [re.compile(r"(?s:.*)\n(?=\n)"), re.compile(r"(?s:.*)\n[.!?
 
 def is_vertical(source: Source) -> bool:
     head = source.head_text
+    if has_commas(source):
+        return True
     if not head.startswith("<") and "\t" not in head and head.count(" ", 0, 1000) > 6 * head.count("\n", 0, 1000):
         return False  # prose, told quickly
     lines, content = _first_lines(head)
@@ -51,6 +54,35 @@ def is_vertical(source: Source) -> bool:
     is_article = " url=" in lines[0] and " title=" in lines[0]
     has_marks = any("\t" in line for line in content) or "<s>" in lines or (not is_article and _REGION.search(head))
     return bool(has_marks) and _mostly("\t" in line or " " not in line for line in content)
+
+
+def has_commas(source: Source) -> str:
+    """The comma or semicolon between the columns, if a spreadsheet has saved vertical text again. Otherwise ""."""
+    head = source.head_text[:5000]
+    for separator in ",;" if "\t" not in head and head.count(" ") < head.count("\n") * 3 else "":
+        lines, content = _first_lines(_with_tabs(head, separator))
+        rows = [line.split("\t") for line in content]
+        is_marked = any(map(_REGION.match, lines)) or bool(
+            names_in_header(lines[0]) and "sense" not in lines[0].lower()
+        )
+        has_tags = len(rows) > 2 and _mostly(len(row) > 1 and _SPACE_COLUMNS.fullmatch(" ".join(row)) for row in rows)
+        is_table = {name.lower() for name in lines[0].split("\t")}.intersection((*TEXT_NAMES, "sense"))
+        if (is_marked or has_tags) and not is_table and _mostly(len(row) > 1 and " " not in row[0] for row in rows):
+            return separator
+    return ""
+
+
+def _with_tabs(text: str, separator: str) -> str:
+    cell = re.compile(rf'(?:^|{separator})(?:"((?:[^"]|"")++)"(?={separator}|$)|([^{separator}]*))')
+
+    def with_tabs(line: str) -> str:
+        if line.startswith("<") and line.rstrip(separator).endswith(">"):
+            return line.rstrip(separator)
+        if line.startswith(separator * 2) and line.strip(separator):  # the token is the separator, and has no quotes
+            return "\t".join(re.findall(rf"(?:^|{separator})({separator}|[^{separator}]+)", line))
+        return "\t".join(quoted.replace('""', '"') or bare for quoted, bare in cell.findall(line)).rstrip("\t")
+
+    return "\n".join(map(with_tabs, text.split("\n")))
 
 
 def _first_lines(head: str) -> tuple[list[str], list[str]]:
@@ -73,14 +105,15 @@ def _has_spaces(content: list[str]) -> bool:
 
 def read_vrt(source: Source, options: ReadOptions) -> Iterator[TokenPiece]:
     source.follow_declaration(XML_ENCODING)
-    head = source.head_text
+    separator = has_commas(source)
+    head = _with_tabs(source.head_text, separator) if separator else source.head_text
     declared, header = _DECLARED_COLUMNS.search(head), names_in_header(head.partition("\n")[0])
     # A final slash marks a column that holds sets.
     names = options.columns or ([name.rstrip("/") for name in declared[1].split()] if declared else header)
-    return read_vertical(source, _chunks(source, bool(header)), names, bool(_SENTENCE_TAG.search(head)))
+    return read_vertical(source, _chunks(source, bool(header), separator), names, bool(_SENTENCE_TAG.search(head)))
 
 
-def _chunks(source: Source, has_header: bool) -> Iterator[Block]:
+def _chunks(source: Source, has_header: bool, separator: str) -> Iterator[Block]:
     """Yield blocks of whole sentences as standard VRT: tabs between the columns, and <text> tags for documents."""
     head = source.head_text
     cuts = _CUTS if _SENTENCE_TAG.search(head) else _CUTS + _CUTS_WITHOUT_TAGS
@@ -88,6 +121,7 @@ def _chunks(source: Source, has_header: bool) -> Iterator[Block]:
     for line, text in source.chunks(
         lambda text: next(filter(None, (cut.match(text) for cut in cuts)), None), "Mark its sentences with <s> lines."
     ):
+        text = _with_tabs(text, separator) if separator else text
         if has_header and text.strip():
             text, has_header = re.sub(r"\S.*", "", text, count=1), False
         if has_text_marks:
