@@ -52,6 +52,7 @@ SAMPLES = {
     "news": "Owls\n3 words\n7 March 2011\nGazette\n(c) 2011\nThey hoot.\nDocument GAZ0000020110307e73700001\n"
     "HD Owls\nPD 8 March 2011\nLP\nHoot.\nAN Document GAZ0000020110308e73800001\n",
     "messages": "[3/13/21, 10:15:02 PM] Ann: Owls\nhoot\n13/03/2021, 10:16 - Bo: <Media omitted>\n",
+    "all-words": '<corpus><text id="d"><sentence><wf lemma="a">An</wf><instance id="1" lemma="owl">owl</instance></sentence></text></corpus>',
     "alto": ALTO,
     "page": PAGE,
     "folia": FOLIA,
