@@ -13,12 +13,12 @@ from corpusdb.table import Table
 
 @command(p.EXPERIMENTS, "fetch hils")
 def fetch(
-    name: Annotated[Literal["hils", "lexsub", "coinco", "semcor-wsi"], Option("The data set.")],
+    name: Annotated[Literal["hils", "lexsub", "coinco", "semcor-wsi", "wordnet"], Option("The data set.")],
     folder: Annotated[p.File | None, Option("Where to put it. Default: a folder of its name.", "FOLDER")] = None,
     *,
     mirror: Annotated[str | None, Option("Download files of the same names from here.", "URL")] = None,
 ) -> Table:
-    """Download a benchmark's data, and verify its checksum.
+    """Download a benchmark's data or Open English WordNet, and verify its checksum.
 
     Columns: `file` and `bytes`.
     """

@@ -27,13 +27,13 @@ def import_dictionary(
     languages, undefined = counts.pop("languages"), counts.pop("undefined")
     info = DictionaryInfo(
         source=reading.source,
-        format=reading.format.name,
+        format=reading.format,
         languages=languages,
         words=counts["words"],
         senses=counts["senses"],
     )
     dictionaries[name] = Entry(info, {TABLE: [file]})
-    notes = [f"Read as {reading.format.name}. In SQL, the senses are in `dictionary_senses`.", *reading.notes()]
+    notes = [f"Read as {reading.format}. In SQL, the senses are in `dictionary_senses`.", *reading.notes()]
     if undefined:
         notes.append(f"Senses with no definition, name or translation: {undefined:,}.")
     if len(languages) > 1:

@@ -5,9 +5,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 LeftOut: TypeAlias = Counter[str]  # how many of each kind of thing a file has that no field here holds
+NO_LANGUAGE = "und"  # the code for a language that is not known, in formats that require one
+_SOURCE_AND_URL = re.compile(r"(.*?)(?:(?:^|, )(https?://\S+))?$", re.DOTALL)
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
@@ -21,6 +23,16 @@ class Example:
     title: str | None = None
     date: str | None = None
     url: str | None = None
+
+    @property
+    def citation(self) -> str:
+        """The source and the address as one text, for formats that have one field for both."""
+        return ", ".join(filter(None, [self.source, self.url]))
+
+    @classmethod
+    def cited(cls, text: str, citation: str | None) -> Self:
+        source, url = _SOURCE_AND_URL.findall(citation or "")[0]
+        return cls(text, source, url=url)
 
 
 @dataclass(slots=True)
@@ -77,11 +89,27 @@ class Entry:
     line: int | None = None
 
 
-def walk(senses: Iterable[Sense], parent: Sense | None = None) -> Iterator[tuple[Sense, Sense | None]]:
+@dataclass(frozen=True)
+class Title:
+    """What a writer must know before the first entry.
+
+    language: that of most headwords.
+    details, entry_details: every kind of detail that a sense or an entry has.
+    """
+
+    text: str
+    language: str | None
+    details: list[str]
+    entry_details: list[str]
+
+
+def walk(senses: list[Sense]) -> Iterator[tuple[Sense, Sense | None]]:
     """Each sense with its parent, in reading order: a sense comes before its subsenses."""
-    for sense in senses:
+    waiting: list[tuple[Sense, Sense | None]] = [(sense, None) for sense in reversed(senses)]
+    while waiting:
+        sense, parent = waiting.pop()
         yield sense, parent
-        yield from walk(sense.subsenses, sense)
+        waiting += [(subsense, sense) for subsense in reversed(sense.subsenses)]
 
 
 def tidy(text: str | None) -> str | None:

@@ -10,15 +10,17 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from corpusdb.dictionary import rows
-from corpusdb.dictionary.model import Entry, LeftOut, tidy
-from corpusdb.dictionary.registry import Format, format_of
+from corpusdb.dictionary.model import NO_LANGUAGE, Entry, LeftOut, tidy
+from corpusdb.dictionary.registry import reader_of
 from corpusdb.errors import InputError
 from corpusdb.languages import checked_language, language_code
 from corpusdb.progress import progress
+from corpusdb.readers.options import MAX_DOCUMENT_LIMIT, MIN_DOCUMENT_LIMIT
 from corpusdb.readers.source import DecodingError, Source, open_source
 from corpusdb.store.sql import Sql, exact_paths
 
 BATCH_ROWS = 10_000
+MEMORY_PER_JSON_BYTE = 16
 MAX_KINDS_NAMED = 12
 _code = lru_cache(maxsize=10_000)(language_code)
 
@@ -28,7 +30,7 @@ class Reading:
     """What was read from a file. `rows` is a Parquet file of `rows.SCHEMA`, as read_parquet takes it."""
 
     source: str
-    format: Format
+    format: str
     rows: list[str]
     left_out: LeftOut
 
@@ -44,14 +46,15 @@ class Reading:
 def read_dictionary(sql: Sql, path: Path, into: Path, language: str | None, encoding: str) -> Reading:
     """Stream a dictionary's senses into the Parquet file `into`, and refuse it if its ids or parents are faulty."""
     language, left_out = checked_language(language), LeftOut()
+    longest = min(max(sql.options.memory // MEMORY_PER_JSON_BYTE, MIN_DOCUMENT_LIMIT), MAX_DOCUMENT_LIMIT)
     size = path.stat().st_size if path.is_file() else None
     with (
         progress("Reading", size) as advance,
-        open_source(path, encoding, advance) as source,
+        open_source(path, encoding, advance, max_document=longest) as source,
         pq.ParquetWriter(into, rows.SCHEMA) as writer,
     ):
-        format = format_of(source)
-        remaining = rows.as_rows(_wanted(source, format, language, left_out))
+        format, read = reader_of(source)
+        remaining = rows.as_rows(_wanted(source, read(source, left_out), language, left_out))
         while batch := list(islice(remaining, BATCH_ROWS)):
             writer.write_table(pa.Table.from_pylist(batch, rows.SCHEMA))
     reading = Reading(source.name, format, exact_paths([into]), left_out)
@@ -60,12 +63,12 @@ def read_dictionary(sql: Sql, path: Path, into: Path, language: str | None, enco
     return reading
 
 
-def _wanted(source: Source, format: Format, language: str | None, left_out: LeftOut) -> Iterator[Entry]:
+def _wanted(source: Source, entries: Iterator[Entry], language: str | None, left_out: LeftOut) -> Iterator[Entry]:
     """The file's entries in `language`, which an entry that names no language is taken to be in."""
     has_any, others = False, set()
     try:
-        for entry in format.read(source, left_out):
-            entry.language = entry.language or language
+        for entry in entries:
+            entry.language = language if entry.language in (None, "", NO_LANGUAGE) else entry.language
             if not tidy(entry.word):
                 raise source.error(entry.line, "this entry has no headword. Give it one, or delete it.")
             if language and _code(entry.language or "") != language:
@@ -80,4 +83,4 @@ def _wanted(source: Source, format: Format, language: str | None, left_out: Left
     if others and not has_any:
         raise source.error(None, f"no entry is in --language {language}. It has: {', '.join(sorted(others)[:20])}.")
     if not has_any:
-        raise source.error(None, f"the file was read as {format.name}, and has no entries.")
+        raise source.error(None, "the file has no dictionary entries.")

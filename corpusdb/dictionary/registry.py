@@ -1,21 +1,60 @@
-"""The dictionary formats, and how to tell which one a file has."""
+"""The dictionary formats: how each is recognised, read and written."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import TextIO
 
-from corpusdb.dictionary.formats import sheet
-from corpusdb.dictionary.model import Entry, LeftOut
+from corpusdb.dictionary.formats import dmlex, lift, sheet, tei, wiktextract, wn_lmf
+from corpusdb.dictionary.formats.templated import template_writer
+from corpusdb.dictionary.model import Entry, LeftOut, Title
 from corpusdb.readers.source import Source
+
+Reader = Callable[[Source, LeftOut], Iterator[Entry]]
+Writer = Callable[[Iterable[Entry], Title, TextIO], None]
+_PROLOGUE = r"(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>\s*)*+<(?:\w+:)?"
 
 
 @dataclass(frozen=True)
 class Format:
+    """One format of dictionaries.
+
+    start:  a regular expression that matches the start of a file that can be read.
+    ending: the ending of the name of a file that is written.
+    lacks:  what it has no place for.
+    """
+
     name: str
-    read: Callable[[Source, LeftOut], Iterator[Entry]]
+    start: str = ""
+    read: Reader | None = None
+    ending: str = ""
+    write: Writer | None = None
+    lacks: str = ""
 
 
-SHEET = Format("a sheet", sheet.read)
+FORMATS = [
+    Format(
+        "DMLex",
+        r'(?=[\[{])(?!.{0,2000}"word"\s*:).*?"(?:headword|langCode|entries)"\s*:',
+        dmlex.read,
+        ".json",
+        dmlex.write,
+        "notes, status, frequencies, patterns, collocates, or headwords of a second language",
+    ),
+    Format("Wiktextract's JSON Lines", r'[\[{].*?"(?:word|lang_code|glosses|redirect)"\s*:', wiktextract.read),
+    Format("TEI Lex-0", rf"{_PROLOGUE}(?:TEI|teiCorpus|entry)\b", tei.read, ".xml", template_writer(".xml")),
+    Format("LIFT", rf"{_PROLOGUE}lift\b", lift.read, ".lift", template_writer(".lift")),
+    Format("WN-LMF", rf"{_PROLOGUE}LexicalResource\b", wn_lmf.read),
+    Format("a sheet", r"(?![<{]|\[\s*\{)", sheet.read, ".csv", sheet.write),
+    Format("Markdown", ending=".md", write=template_writer(".md")),
+    Format("HTML", ending=".html", write=template_writer(".html")),
+]
 
 
-def format_of(source: Source) -> Format:
-    return SHEET
+def reader_of(source: Source) -> tuple[str, Reader]:
+    """The name and the reader of a file's format, which is told from its content."""
+    for format in FORMATS:
+        if format.read and re.match(format.start, source.head_text, re.DOTALL):
+            return format.name, format.read
+    names = ", ".join(format.name for format in FORMATS if format.read)
+    raise source.error(None, f"this is not a dictionary in a format that can be read: {names}. DMLex must be JSON.")

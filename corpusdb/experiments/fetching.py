@@ -1,4 +1,4 @@
-"""Download benchmarks, which belong to other people and so are not shipped."""
+"""Download benchmarks and WordNet, which belong to other people and so are not shipped."""
 
 import io
 import tempfile
@@ -89,6 +89,18 @@ DATA_SETS = {
                     "coinco_all.no_problematic.gold",
                     "582b707c868616a0152aae398b090bfbb72a5799db190253d7f497ca322fc31c",
                 ),
+            ),
+        ),
+    ),
+    "wordnet": DataSet(
+        "Open English WordNet 2024 (en-word.net, CC BY 4.0), which derives from Princeton University's WordNet. "
+        "Read it with `corpusdb import-dictionary DB FILE --name wordnet`.",
+        (
+            Download(
+                "english-wordnet-2024.xml.gz",
+                "https://github.com/globalwordnet/english-wordnet/releases/download/2024-edition/"
+                "english-wordnet-2024.xml.gz",
+                "sha256:e1f633b0a93758cae34ea27c44c4dad310a8af2467b155f99dd6673af697e875",
             ),
         ),
     ),

@@ -87,6 +87,13 @@ def xml_elements(source: Source, tags: tuple[str, ...]) -> Iterator[Element]:
         raise source.error((error.lineno or 1) + skipped_lines, _explained(error.msg)) from error
 
 
+def release(element: Element) -> None:
+    """Free an element of `xml_elements` that has been read, along with those before it."""
+    element.clear()
+    while element.getprevious() is not None:
+        del element.getparent()[0]
+
+
 def _as_numbers(entity: re.Match[str]) -> str:
     return "".join(f"&#{ord(character)};" for character in html5.get(entity[1], "")) or entity[0]
 

@@ -2,10 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TextIO
 
-from corpusdb.dictionary.model import Entry, Example, LeftOut, Sense, Translation
+import pyarrow as pa
+
+from corpusdb.dictionary.model import Entry, Example, LeftOut, Sense, Title, Translation, walk
 from corpusdb.readers.sheets import best_sheet
 from corpusdb.readers.source import Source
+from corpusdb.rendering import as_csv
 
 COLUMNS = (
     *("word", "pos", "name", "definition", "labels", "note", "example", "source", "synonyms", "translations"),
@@ -23,11 +28,14 @@ _ALIASES = {
     "translation": "translations",
     "notes": "note",
 }
-_OF_ENTRY = "entry_"  # begins the name of a column that holds a detail of the whole entry
+# Any other column is a detail: of the whole entry if its name begins with the first of these, and else of the sense.
+_OF_ENTRY, _OF_SENSE = "entry_", "detail_"
+_LISTS = ("labels", "synonyms", "patterns", "collocates")
+_BATCH_ROWS = 10_000
 _BAR = re.compile(r"(?:^|(?<=\s))\|(?=\s|$)")
 # The apostrophe that keeps a spreadsheet from running a cell as a formula.
 _FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
-_WITH_LANGUAGE = re.compile(r"(.*?)(?: \[([a-z]{2,3}(?:-\w+)*)\])?", re.DOTALL)
+_WITH_LANGUAGE = re.compile(r"(.*?)(?: \[([a-z]{2,3}(?:-\w+)*)\])?$", re.DOTALL)
 
 
 def read(source: Source, left_out: LeftOut) -> Iterator[Entry]:
@@ -45,11 +53,14 @@ def read(source: Source, left_out: LeftOut) -> Iterator[Entry]:
         row = {name: _unguarded(text) for name, cell in zip(names, cells, strict=True) if (text := cell.strip())}
         if "word" not in row:
             raise source.error(line, "this row has no word. Write the headword in every row.")
-        entry = Entry(row["word"], *map(row.get, ("entry", "language", "homograph", "main_entry")), line=line)
+        get = row.get
+        entry = Entry(row["word"], get("entry"), get("language"), get("homograph"), get("main_entry"), line=line)
         entry.senses = [sense := _sense(row, left_out)]
         for name in others:
-            if name in row:
-                (entry if name.startswith(_OF_ENTRY) else sense).details[name.removeprefix(_OF_ENTRY)] = row[name]
+            if name in row and name.startswith(_OF_ENTRY):
+                entry.details[name.removeprefix(_OF_ENTRY)] = row[name]
+            elif name in row:
+                sense.details[name.removeprefix(_OF_SENSE)] = row[name]
         if sense == Sense(pos=sense.pos) and "entry" in row:  # how an entry without senses is exported
             entry.senses = []
         yield entry
@@ -68,17 +79,51 @@ def _unguarded(cell: str) -> str:
 
 
 def _sense(row: dict[str, str], left_out: LeftOut) -> Sense:
-    sense = Sense(*map(row.get, ("sense", "pos", "name", "definition")), note=row.get("note"), parent=row.get("parent"))  # type: ignore[arg-type]
-    for name in ("labels", "synonyms", "patterns", "collocates"):
+    get = row.get
+    sense = Sense(get("sense"), get("pos"), get("name"), get("definition"), note=get("note"), parent=get("parent"))
+    for name in _LISTS:
         if name in row:
             setattr(sense, name, split(row[name], at_commas=True))
     texts, sources = split(row.get("example")), split(row.get("source"))
     if len(sources) != len(texts):
         left_out["sources that do not pair with a row's examples"] += len(sources)
         sources = [""] * len(texts)
-    sense.examples = list(map(Example, texts, sources))
+    sense.examples = list(map(Example.cited, texts, sources))
     sense.translations = [Translation(*_WITH_LANGUAGE.findall(each)[0]) for each in split(row.get("translations"))]
     return sense
+
+
+def write(entries: Iterable[Entry], title: Title, file: TextIO) -> None:
+    details = [*map(_detail_column, title.details), *(_OF_ENTRY + kind for kind in title.entry_details)]
+    schema = pa.schema(dict.fromkeys([*COLUMNS, *details], pa.string()))
+    rows = (_row(entry, sense) for entry in entries for sense, _ in walk(entry.senses or [Sense()]))
+    file.write("\ufeff")  # without it, Excel does not take the file for UTF-8
+    is_first = True
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        file.write(as_csv(pa.Table.from_pylist(batch, schema), header=is_first))
+        is_first = False
+
+
+def _detail_column(kind: str) -> str:
+    is_taken = kind in (*COLUMNS, "number") or kind.startswith((_OF_ENTRY, _OF_SENSE))
+    return _OF_SENSE + kind if is_taken else kind
+
+
+def _row(entry: Entry, sense: Sense) -> dict[str, str | None]:
+    return {
+        **{name: getattr(entry, name) for name in ("word", "main_entry", "homograph", "language")},
+        **{name: getattr(sense, name) for name in ("pos", "name", "definition", "note", "parent")},
+        **{name: joined(getattr(sense, name), at_commas=True) for name in _LISTS},
+        **{_detail_column(kind): text for kind, text in sense.details.items()},
+        **{_OF_ENTRY + kind: text for kind, text in entry.details.items()},
+        "entry": entry.id,
+        "sense": sense.id,
+        "example": joined(each.text for each in sense.examples),
+        "source": joined(each.citation for each in sense.examples),
+        "translations": joined(
+            each.text + (f" [{each.language}]" if each.language else "") for each in sense.translations
+        ),
+    }
 
 
 def split(cell: str | None, *, at_commas: bool = False) -> list[str]:

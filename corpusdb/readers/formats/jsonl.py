@@ -16,6 +16,7 @@ from corpusdb.readers.source import Block, Source
 _START = re.compile(r'(?:\[\s*)?\{\s*"[^"\n]+"\s*:')
 # Twitter's archive has a line of script before its JSON.
 _BETWEEN_OBJECTS = re.compile(r"(?:[\s,\[\]\x1e]++|window\.YTD\.[\w.]+ =)*+")
+_SPREAD_OBJECT = re.compile(r"\{ *\n")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _DECODER = json.JSONDecoder()
@@ -26,7 +27,7 @@ def is_json(source: Source) -> bool:
 
 
 def read_jsonl(source: Source, options: ReadOptions) -> Iterator[Piece]:
-    records = _objects(source)
+    records = json_objects(source)
     if not (first := next(records, None)):
         return
     line, names = first[0], list(first[1])
@@ -48,7 +49,7 @@ def _rows(records: Iterator[tuple[int, dict[str, Any]]]) -> Iterator[tuple[int, 
             yield from ((line, {name: column.get(row) for name, column in record.items()}) for row in columns[0])
 
 
-def _objects(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
+def json_objects(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
     """Yield each JSON object in the file, with the number of the line that it starts on."""
     held, retry_size = Block(1, ""), 0
     for block in chain(source.blocks(), [None]):
@@ -78,6 +79,10 @@ def _decode(source: Source, text: str, start: int, line: int, is_last: bool) -> 
         if error.pos >= len(text) and not is_last:
             return None
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        if _SPREAD_OBJECT.match(text, start):
+            raise source.error(
+                line + text.count("\n", start, error.pos), f"this is not valid JSON ({cause})."
+            ) from error
         raise source.error(line, f"this is not valid JSON ({cause}). Write one whole object on each line.") from error
     except (ValueError, RecursionError) as error:
         raise source.error(line, "this JSON is nested too deeply, or has a number that is too long.") from error
