@@ -180,32 +180,6 @@ class Senses(Base):
         with self._labelling(target, corpus, where, forms) as labelling:
             return senses.examples_table(labelling, sense, per_sense)
 
-    @command(p.SENSES, "entry db bank --output bank.md")
-    def entry(
-        self,
-        target: p.Target,
-        *,
-        output: Annotated[
-            p.File | None, Option("The file to write: .md, .json, or .xml for TEI Lex-0.", "FILE", short="-o")
-        ] = None,
-        overwrite: p.Overwrite = False,
-        corpus: p.Corpus = None,
-        where: p.Where = None,
-        forms: p.Forms = None,
-        examples: Annotated[int, Option("Cited examples for each sense.", "N", minimum=0, maximum=100)] = 3,
-        date: Annotated[
-            str | None, Option("The column with the texts' dates. Default: one named like date or year.", "COLUMN")
-        ] = None,
-    ) -> Table:
-        """Draft a dictionary entry: senses, patterns, collocates, near-synonyms, dates and cited examples.
-
-        It shows the saved senses and never changes them. If there are none, it finds some for this entry alone.
-
-        Columns: `sense`, `instances`, `share`, `collocates`, `near_synonyms`, `first_date` and `last_date`.
-        """
-        with self._labelling(target, corpus, where, forms) as labelling:
-            return senses.entry_table(labelling, output, overwrite, examples, date)
-
 
 def _groups(merge: p.Names) -> list[list[str]]:
     """Parse --merge into lists of senses to merge: `["1", "3"]` is one list, and `["1,3", "2,4"]` is two."""

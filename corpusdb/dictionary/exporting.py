@@ -30,11 +30,12 @@ class Output:
     format: Format
 
     @classmethod
-    def of(cls, file: str | Path | None, overwrite: bool) -> "Output | None":
+    def of(cls, file: str | Path, overwrite: bool) -> "Output":
         """Check the file's name, before the work begins. An existing file needs `overwrite`."""
         advice = f"They give {', '.join(format.name for format in _WRITTEN.values())}."
         path = output_path(file, list(_WRITTEN), advice, overwrite)
-        return path and cls(path, _WRITTEN[path.suffix.lower()])
+        assert path
+        return cls(path, _WRITTEN[path.suffix.lower()])
 
     def write(self, entries: Iterable[Entry], title: Title) -> Table:
         """Write the whole file or none of it, and count what it holds. Subentries must follow their main entry."""

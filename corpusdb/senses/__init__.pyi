@@ -15,7 +15,7 @@ from . import (
     writing,
 )
 from .corrections import Corrections as Corrections
-from .entries import entry_table as entry_table, saved_entries as saved_entries
+from .entries import saved_entries as saved_entries
 from .examples import examples_table as examples_table
 from .inventory import Inventory as Inventory
 from .labelling import Labelling as Labelling, open_labelling as open_labelling, retried as retried

@@ -1,7 +1,6 @@
 """Drafting a dictionary entry from a target's senses."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -12,12 +11,10 @@ from corpusdb.progress import progress
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.senses.citations import Citations
 from corpusdb.senses.description import Description, Row, provenance
-from corpusdb.senses.entry_formats import write_entry
 from corpusdb.senses.examples import best_examples
 from corpusdb.senses.induction import cover_new_occurrences
 from corpusdb.senses.inventory import UNNAMED, Inventory
 from corpusdb.senses.labelling import Labelling
-from corpusdb.senses.outputs import output_path
 from corpusdb.senses.settings import Settings
 from corpusdb.senses.writing import outline
 from corpusdb.store.directory import Store
@@ -33,23 +30,6 @@ _OUTLINE = pa.schema(
     | dict.fromkeys(_WRITTEN, pa.string())
     | {"examples": pa.list_(pa.string())}
 )
-_LISTED = ("sense", "instances", "share", "collocates", "near_synonyms", "first_date", "last_date")
-
-
-def entry_table(
-    labelling: Labelling, output: str | Path | None, overwrite: bool, examples: int, date: str | None
-) -> Table:
-    """Draft a dictionary entry, write it to `output` if given, and return a table of its senses. None is saved."""
-    path = output_path(output, [".md", ".json", ".xml"], "They give Markdown, JSON and TEI Lex-0.", overwrite)
-    citations = Citations(labelling.scope, date)
-    notes = cover_new_occurrences(labelling, Settings())
-    entry = draft_entry(labelling, citations, examples)
-    if not citations.columns["date"]:
-        notes.append("The entry has no dates. If a column holds them, name it with --date.")
-    if path:
-        write_entry(entry, path)
-    notes.append(f"Wrote {path}." if path else "To write the whole entry, add --output FILE.md, .json or .xml.")
-    return Table([{column: sense[column] for column in _LISTED} for sense in entry["senses"]], notes)
 
 
 def saved_entries(
@@ -101,6 +81,7 @@ def draft_entry(labelling: Labelling, citations: Citations, examples: int) -> Ro
     senses = [drafted(row) for row in _outline_rows(labelling) if row["number"]]
     written, instances = hits.scope.rows("senses/headword", target=hits.name), sum(row["instances"] for row in senses)
     return {
+        "target": hits.name,
         "headword": written[0][0] if written else hits.name,
         "language": hits.scope.language,
         "corpus": str(hits.scope),

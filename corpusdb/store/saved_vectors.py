@@ -49,4 +49,4 @@ def save_cached(store: Store, session: Session, corpus: str, key: str, rows: pa.
                 cache = transaction.manifest.caches.setdefault(json.dumps([corpus, key]), Entry(info, {_TABLE: []}))
                 cache.files[_TABLE].append(transaction.register_file(path))
     except CorpusdbError as error:
-        log.warning("The vectors are not saved, so the next call works them out again. %s", error)
+        log.warning("The results are not saved for later calls. %s", error)

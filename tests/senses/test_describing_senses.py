@@ -55,9 +55,10 @@ def test_a_word_with_no_senses_has_examples_too(owls):
 def test_an_entry_says_the_same_in_every_format_and_text_stays_text(owls, tmp_path):
     for ending in ("json", "xml", "md"):
         owls.entry("owl", output=tmp_path / f"owl.{ending}", examples=2)
-    bird, person = json.loads((tmp_path / "owl.json").read_text(encoding="utf-8"))["senses"]
+    bird, person = owls.entry("owl")
     assert (bird["instances"], bird["first_date"], bird["last_date"]) == (10, "1900", "1909")
-    assert {example["sentence"] for example in bird["examples"]} == set(GOOD)
+    (written,) = json.loads((tmp_path / "owl.json").read_text(encoding="utf-8"))["entries"]
+    assert {example["text"] for example in written["senses"][0]["examples"]} == set(GOOD)
     assert (person["sense"], person["share"], "sat" in bird["collocates"]) == (HOSTILE, pytest.approx(100 / 11), True)
 
     entry = ElementTree.parse(tmp_path / "owl.xml").find("text/body/entry", TEI)

@@ -101,7 +101,7 @@ def test_long_work_blocks_no_other_page_and_can_be_cancelled(site):
 
 
 def test_an_entry_and_a_report_download(site):
-    assert len(json.loads(site.get("/download.json", params=BANK).content)["senses"]) == 2
+    assert len(json.loads(site.get("/download.json", params=BANK).content)["entries"][0]["senses"]) == 2
     assert site.get("/download.html", params=BANK).text.count("<tr hidden") == 130
 
 
