@@ -24,7 +24,7 @@ def import_dictionary(
     reading = read_dictionary(transaction, path, transaction.new_path("read_senses"), language, encoding)
     file = transaction.save_query(TABLE, "dictionary/import/numbered", rows=reading.rows, dictionary=name)
     (counts,) = transaction.table("dictionary/import/summary", rows=reading.rows).to_pylist()
-    languages, undefined = counts.pop("languages"), counts.pop("undefined")
+    languages, undefined, first = map(counts.pop, ("languages", "undefined", "first_undefined"))
     info = DictionaryInfo(
         source=reading.source,
         format=reading.format,
@@ -35,7 +35,7 @@ def import_dictionary(
     dictionaries[name] = Entry(info, {TABLE: [file]})
     notes = [f"Read as {reading.format}. In SQL, the senses are in `dictionary_senses`.", *reading.notes()]
     if undefined:
-        notes.append(f"Senses with no definition, name or translation: {undefined:,}.")
+        notes.append(f"Senses with no definition, name or translation: {undefined:,}. The first is of {first}.")
     if len(languages) > 1:
         named = ", ".join(languages[:8]) + (" and more" if len(languages) > 8 else "")
         notes.append(f"The headwords are in several languages: {named}. --language keeps to one.")

@@ -1,7 +1,6 @@
 """A three-way merge of one word's entry: the file, the database, and the export that the file came from."""
 
 import re
-from difflib import get_close_matches
 from typing import Any
 
 from corpusdb.dictionary.model import Example, tidy
@@ -22,6 +21,7 @@ CONFLICTS = (_BOTH, _UNSURE, _OTHER_LINES) = (
 )
 _STATUSES = ("draft", "checked", "done")
 _CITED = ("source", "author", "title", "date", "url")
+_SHARED_WORDS = 0.75
 _NAME_WORDS = 4  # a new sense with no name is named by the start of its definition
 
 
@@ -166,9 +166,10 @@ class Merge:
                 return pinned[text]
             if line := self._quoted.get(text):
                 return {"sentence": line["sentence"], "original": line["sentence"]} | {key: line[key] for key in _CITED}
-            if edited := get_close_matches(text, deleted, n=1):
+            if edited := [old for old in deleted if _is_edit_of(text, old)]:
                 return example(edited[0]) | {"sentence": text}
-            cited = Example.cited(text, citations[text])
+            # In a sheet, a new sentence may have been typed over an old one, whose citation is still there.
+            cited = Example.cited(text, None if citations[text] in map(then.get, deleted) else citations[text])
             return {"sentence": text, "original": None} | {key: getattr(cited, key) or None for key in _CITED}
 
         # An exported example that the database no longer has was dropped or moved there.
@@ -219,6 +220,12 @@ class Merge:
         sense: Sense | None = self._senses.get(id)
         row = self._word, sense.name if sense else id or None, field, _shown(ours), _shown(theirs), outcome
         self.changes.append(dict(zip(COLUMNS, row, strict=True)))
+
+
+def _is_edit_of(new: str, old: str) -> bool:
+    """Whether a sentence is a shortened or corrected form of another, and so has the same source."""
+    words, old_words = (re.findall(r"\w+", each.casefold()) for each in (new, old))
+    return sum(word in old_words for word in words) > _SHARED_WORDS * len(words) or new.strip(".。… ") in old
 
 
 def _have_nothing_in_common(one: dict[str, Any], other: dict[str, Any]) -> bool:

@@ -47,6 +47,7 @@ def export_own(store: Store, corpus: str | None, output: Output, examples: int, 
 def _write(store: Store, corpus: str, drafts: Sequence[Row], title: str, output: Output) -> Table:
     rows = drafted_rows(drafts, with_shares=not output.format.read)
     details, entry_details = ([*{kind: 0 for row in rows for kind in row[of]}] for of in ("details", "entry_details"))
+    entry_details = [*dict.fromkeys(["status", "note", *entry_details])]  # so that a sheet has a place to write them
     written = output.write(as_entries(rows), Title(title, drafts[0]["language"], details, entry_details))
     if output.format.read and output.path.is_file():
         remember_export(store, corpus, output.path)

@@ -35,7 +35,7 @@ class Format:
 FORMATS = [
     Format(
         "DMLex",
-        r'(?=[\[{])(?!.{0,2000}"word"\s*:).*?"(?:headword|langCode|entries)"\s*:',
+        r'(?=[\[{])(?!.*"(?:word|lang_code|glosses)"\s*:).*?"(?:headword|langCode|entries)"\s*:',
         dmlex.read,
         ".json",
         dmlex.write,
@@ -53,6 +53,8 @@ FORMATS = [
 
 def reader_of(source: Source) -> tuple[str, Reader]:
     """The name and the reader of a file's format, which is told from its content."""
+    if source.suffix in (".zip", ".tar", ".tgz"):
+        raise source.error(None, "this is an archive. Unpack it, and import the dictionary's own file.")
     for format in FORMATS:
         if format.read and re.match(format.start, source.head_text, re.DOTALL):
             return format.name, format.read

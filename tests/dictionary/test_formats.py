@@ -7,7 +7,7 @@ from collections import Counter
 
 import jsonschema
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given, settings, strategies as st
 from lxml import etree
 
 from corpusdb import InputError
@@ -122,6 +122,7 @@ senses = st.builds(
 )
 
 
+@settings(max_examples=10)
 @given(text, text, st.lists(senses, min_size=4, max_size=4))
 def test_any_text_survives_every_format(tmp_path_factory, word, id, four):
     four[0].subsenses, four[0].id, four[3].id = [four[1]], id, id

@@ -37,7 +37,7 @@ owl;;;;;
     assert senses(load.db, "word_class, examples, synonyms, details['checked_by']")[1] == (
         ("NOUN", ["It hoots.", "It flies, too."], ["hooter", "howlet"], "Jo")
     )
-    assert "no definition, name or translation: 1." in result.notes[1]
+    assert "no definition, name or translation: 1. The first is of owl, at line 7." in result.notes[1]
     assert "Dictionary d: 2 words, 3 senses" in load.db.info().notes[0]
 
 

@@ -58,9 +58,8 @@ def test_dated_entries_are_valid(exported, validate):
         validate(path)
 
 
-@pytest.mark.parametrize("ending", ["json", "xml", "lift"])
-def test_only_what_was_edited_in_the_file_is_taken(db, tmp_path, ending):
-    path = tmp_path / f"mine.{ending}"
+def test_only_what_was_edited_is_taken_from_a_format_that_holds_no_notes(db, tmp_path):
+    path = tmp_path / "mine.json"
     path.write_text(path.read_text(encoding="utf-8").replace("a night bird", "a bird of prey"), encoding="utf-8")
     assert outcomes(db.import_dictionary(path)) == {("bird", "definition"): "taken"}
     assert written(db, "sense, definition, note, examples") == [
@@ -73,7 +72,7 @@ def test_a_sheet_can_rewrite_an_entry_as_one_step(db, tmp_path):
     def change(*rows):
         bird, person = sorted(rows, key=lambda row: row["name"] != "bird")
         person |= {"name": "person", "definition": "one who stays up", "entry_status": "Checked"}
-        bird |= {"example": "The owl sat in the old barn. | Owls hoot.", "source": ""}
+        bird |= {"example": "The owl sat in the old barn. | Owls hoot."}
         moth = {"word": "owl", "definition": "a kind of moth", "parent": bird["sense"]}
         return [person, bird, moth, {"word": "zebra", "definition": "a striped horse"}]
 
@@ -89,8 +88,8 @@ def test_a_sheet_can_rewrite_an_entry_as_one_step(db, tmp_path):
         ("2a", "a kind of moth", 0),
     ]
     quoted = db.examples("owl", sense="bird")
-    assert quoted["sentence"] == ["The owl sat in the old barn.", "Owls hoot."] and "1900" in quoted["source"][0]
-    assert not db.import_dictionary(path)
+    assert quoted["sentence"] == ["The owl sat in the old barn.", "Owls hoot."]
+    assert "1900" in quoted["source"][0] and quoted["source"][1] is None
     db.undo()
     assert written(db) == before
 

@@ -1,5 +1,6 @@
 """Every download here is from a server that the test starts on this machine."""
 
+import gzip
 import hashlib
 import threading
 import zipfile
@@ -47,6 +48,17 @@ def test_hils_is_unpacked(serve, archive, tmp_path, monkeypatch):
     saved = {file.name: file.read_text() for file in (tmp_path / "out").iterdir()}
     assert saved == {name: name for name in ("hard.pos", "interest.pos", "line.pos", "serve.pos")}
     assert "Leacock" in table.notes[0]
+
+
+def test_wordnet_is_saved_as_a_file_that_imports(serve, tmp_path, monkeypatch):
+    (download,) = DATA_SETS["wordnet"].downloads
+    entry = '<LexicalEntry><Lemma writtenForm="owl"/><Sense synset="s"/></LexicalEntry><Synset id="s"/>'
+    content = gzip.compress(f"<LexicalResource><Lexicon>{entry}</Lexicon></LexicalResource>".encode())
+    (tmp_path / download.name).write_bytes(content)
+    stand_in = replace(download, checksum=f"md5:{hashlib.md5(content).hexdigest()}")
+    monkeypatch.setitem(DATA_SETS, "wordnet", replace(DATA_SETS["wordnet"], downloads=(stand_in,)))
+    (file,) = corpusdb.fetch("wordnet", tmp_path / "out", mirror=serve(tmp_path))["file"]
+    assert corpusdb.connect(tmp_path / "db").import_dictionary(file, name="wordnet")["senses"] == [1]
 
 
 def test_a_wrong_checksum_saves_nothing(serve, archive, tmp_path, cli):

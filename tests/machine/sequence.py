@@ -1,6 +1,7 @@
 """One sequence of random writes, which the model follows. Its seed decides everything."""
 
 import copy
+import csv
 import random
 import shutil
 from contextlib import ExitStack
@@ -65,6 +66,7 @@ class Sequence:
         self.folder, self.chance, self.parser = folder / str(seed), random.Random(seed), parser_in(folder)
         self.db, self.numbers = corpusdb.connect(self.folder / "db"), count()
         self.corpora, self.past, self.future, self.done, self.step_numbers = {}, [], [], [], set()
+        self.dictionaries = {}  # the definitions in the dictionary `own` after each step that wrote it
 
     def run(self, steps=20, reads=None):
         """After each write, make all the reads, or `reads` of them and all after the last."""
@@ -101,6 +103,9 @@ class Sequence:
         """Read through the database that has seen every state, or through one that is newly opened."""
         db = self.chance.choice([self.db, corpusdb.connect(self.db.path)])
         assert {*db.names()["corpora"]} == {*self.corpora}
+        if self.dictionaries:
+            stored = db.sql("FROM dictionary_senses WHERE dictionary = 'own' ORDER BY number")
+            assert stored["definition"] == self.own_definitions()
         for read in self.chance.sample(READS, how_many) if self.corpora else ():
             name = self.chance.choice(sorted(self.corpora))
             self.done.append(f"({read.__name__} {name})")
@@ -256,7 +261,34 @@ class Sequence:
         if not (undefined := sorted(senses - {*defined})):
             return False
         self.corpus.definitions.append(text := f"meaning {next(self.numbers)}")
-        self.db.edit("bank", corpus=self.name, sense=self.chance.choice(undefined), definition=text)
+        sense = self.chance.choice(undefined)
+        if self.chance.random() < 0.7:
+            self.db.edit("bank", corpus=self.name, sense=sense, definition=text)
+            return
+        self.db.export_dictionary(sheet := self.folder / "entries.csv", corpus=self.name, overwrite=True)
+        saved = "SELECT id FROM stored_senses WHERE corpus = $name AND name = $sense"
+        (id,) = self.db.sql(saved, {"name": self.name, "sense": sense})["id"]
+        rows = list(csv.DictReader(sheet.read_text(encoding="utf-8-sig").splitlines()))
+        with sheet.open("w", encoding="utf-8", newline="") as file:
+            (writer := csv.DictWriter(file, rows[0])).writeheader()
+            writer.writerows(row | {"definition": text} if row["sense"] == f"bank.{id}" else row for row in rows)
+        self.db.import_dictionary(sheet, corpus=self.name)
+
+    @write(0.7)
+    def dictionary(self):
+        """Import, replace or remove the dictionary `own`."""
+        if self.own_definitions() and self.chance.random() < 0.3:
+            self.db.remove(dictionary="own")
+            definitions = []
+        else:
+            definitions = [f"meaning {next(self.numbers)}" for _ in range(self.chance.randint(1, 3))]
+            (sheet := self.folder / "own.csv").write_text("\nowl,".join(["word,definition", *definitions]))
+            self.db.import_dictionary(sheet, name="own", replace=True)
+        self.dictionaries[self.db.history()["step"][-1]] = definitions
+
+    def own_definitions(self):
+        """Those of the last step that wrote the dictionary, and is not undone."""
+        return self.dictionaries.get(max({0, *self.db.history()["step"]} & {0, *self.dictionaries}), [])
 
     @write(1)
     def tag(self):

@@ -49,11 +49,13 @@ def read(source: Source, left_out: LeftOut) -> Iterator[Entry]:
         )
     # The order of the rows numbers the senses.
     others = [name for name in names if name not in (*COLUMNS, "number")]
+    above: dict[str, str] = {}
     for line, cells in sheet.rows:
         row = {name: _unguarded(text) for name, cell in zip(names, cells, strict=True) if (text := cell.strip())}
         if "word" not in row:
             raise source.error(line, "this row has no word. Write the headword in every row.")
-        get = row.get
+        left_out["numbers that differ from the order of the rows"] += _is_numbered_before(row, above)
+        get, above = row.get, row
         entry = Entry(row["word"], get("entry"), get("language"), get("homograph"), get("main_entry"), line=line)
         entry.senses = [sense := _sense(row, left_out)]
         for name in others:
@@ -64,6 +66,12 @@ def read(source: Source, left_out: LeftOut) -> Iterator[Entry]:
         if sense == Sense(pos=sense.pos) and "entry" in row:  # how an entry without senses is exported
             entry.senses = []
         yield entry
+
+
+def _is_numbered_before(row: dict[str, str], above: dict[str, str]) -> bool:
+    numbers = row.get("number", ""), above.get("number", "")
+    is_same_entry = all(row.get(name) == above.get(name) for name in ("word", "pos", "homograph"))
+    return is_same_entry and all(map(str.isdecimal, numbers)) and float(numbers[0]) < float(numbers[1])
 
 
 def _column_names(header: list[str]) -> list[str]:

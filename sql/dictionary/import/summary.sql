@@ -13,5 +13,7 @@ SELECT
     count(*) FILTER (is_sense) AS senses,
     sum(len(examples))::BIGINT AS examples,
     count(*) FILTER (is_sense AND coalesce(definition, name, translations[1].text) IS NULL) AS undefined,
+    arg_min(word || coalesce(', at line ' || line, ''), place)
+    FILTER (is_sense AND coalesce(definition, name, translations[1].text) IS NULL) AS first_undefined,
     (SELECT coalesce(list(language ORDER BY senses DESC, language ASC), []) FROM languages) AS languages
 FROM read_parquet($rows);
