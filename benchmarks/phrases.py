@@ -10,7 +10,6 @@ DB is the Wikipedia sample with lemmas. WordNet 3.0 is read from ../shared/data/
 import csv
 import lzma
 import random
-import sys
 from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
@@ -21,7 +20,6 @@ from sklearn.linear_model import LogisticRegression
 import corpusdb
 from corpusdb.explore import phrases
 from corpusdb.languages import dictionary_lemmas, load_stop_words
-from corpusdb.search.windows import tokens_around
 
 ROOT = Path(__file__).parents[1]
 JUDGED = ("break", "pull", "carry", "eye", "heart", "card", "ground", "light", "cold", "free")
@@ -58,7 +56,9 @@ def entries_of(word: str) -> set[str]:
 def draw_words(db: corpusdb.Database) -> tuple[list[str], list[str]]:
     """The words to tune on, and others to test on. Half of each are chiefly verbs."""
     (entries, classes), barred = wordnet(), {*JUDGED, *load_stop_words("en")}
-    counts = db.sql("SELECT lemma_word AS word, sum(frequency)::INTEGER AS hits FROM stored_types GROUP BY 1 HAVING hits >= 100")
+    counts = db.sql(
+        "SELECT lemma_word AS word, sum(frequency)::INTEGER AS hits FROM stored_types GROUP BY 1 HAVING hits >= 100"
+    )
     words = sorted(row["word"] for row in counts if row["hits"] in HITS and row["word"] in classes)
     random.Random(0).shuffle(words := [word for word in words if len(entries[word]) >= ENTRIES and word not in barred])
     verbs, others = ([word for word in words if (classes[word] == "VERB") == is_verb] for is_verb in (True, False))
@@ -84,7 +84,9 @@ def fit(rows: list[dict]) -> dict[tuple[str, str], float]:
     values = (values - centre) / scale
     own = [OWN_SCALE * values * np.array([[row["shape"] == shape] for row in rows]) for shape in SHAPES]
     model = LogisticRegression(C=0.3, fit_intercept=False, max_iter=2000)
-    shared, *extras = model.fit(np.hstack([values, *own]), [row["is_listed"] for row in rows]).coef_.reshape(-1, len(names))
+    shared, *extras = model.fit(np.hstack([values, *own]), [row["is_listed"] for row in rows]).coef_.reshape(
+        -1, len(names)
+    )
     weights = {}
     for shape, extra in zip(SHAPES, extras, strict=True):
         plain = (shared + OWN_SCALE * extra) / scale

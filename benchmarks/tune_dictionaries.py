@@ -1,6 +1,7 @@
 """Derive the weights that match uses to a dictionary's senses, and write corpusdb/data/dictionary-presets.json.
 
 They come from SemCor words that the adapters never saw, and from SemEval-2007, the usual development set.
+Here --encoder takes the adapters' names, such as english-fast.
 """
 
 import json
@@ -27,7 +28,7 @@ from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
 import corpusdb
-from corpusdb.encoders.choices import model_name
+from corpusdb.encoders.choices import ADAPTER_SUFFIX, ADAPTERS
 from corpusdb.learners.definitions import PRESETS_FILE, Evidence, Weights, corrected, fit, sense_chances
 from corpusdb.learners.gaps import find_gaps, neighbourhoods
 from corpusdb.senses.definitions import Dictionary
@@ -142,13 +143,15 @@ def tuned(semcor: list[Word], *others: list[Word]) -> Weights:
 
 
 def main() -> None:
-    options = command_line(__doc__, ["auto", "fast", "multilingual"]).parse_args()
+    options = command_line(__doc__, sorted(file.stem for file in ADAPTERS.glob("*" + ADAPTER_SUFFIX))).parse_args()
     db, uses = open_database(options.database, options.data), semcor_uses(options.data)
     chosen = {word: uses[word] for word in divided_words(uses, options.data)[0]}
     for encoder in options.encoder:
-        adapter = model_name("auto", "ru") if encoder == "multilingual" else model_name(encoder, "en")
-        weights = tuned(semcor_words(db, adapter, chosen), semeval_words(db, adapter))
-        presets = json.loads(PRESETS_FILE.read_text(encoding="utf-8")) | {Path(adapter).stem: asdict(weights)}
+        adapter = str(ADAPTERS / (encoder + ADAPTER_SUFFIX))
+        # SemEval's words were trained on. No word of another language was, so they would make it overconfident.
+        others = [semeval_words(db, adapter)] if encoder.startswith("english") else []
+        weights = tuned(semcor_words(db, adapter, chosen), *others)
+        presets = json.loads(PRESETS_FILE.read_text(encoding="utf-8")) | {encoder: asdict(weights)}
         Path(str(PRESETS_FILE)).write_text(json.dumps(presets, indent=1) + "\n", encoding="utf-8")
         print(encoder, weights, flush=True)
 

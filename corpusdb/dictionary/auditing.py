@@ -9,7 +9,7 @@ import pyarrow as pa
 
 import corpusdb
 from corpusdb.contexts.hits import sample_rows
-from corpusdb.dictionary.findings import CAPITALISES_NOUNS, ENOUGH_USES, Findings, findings
+from corpusdb.dictionary.findings import CAPITALISES_NOUNS, ENOUGH_USES, Findings, Sample, findings
 from corpusdb.encoders.waiting import Wait
 from corpusdb.errors import CorpusdbError
 from corpusdb.languages import load_stop_words
@@ -89,10 +89,10 @@ class Audit:
             dictionary.encoded.wait = wait or Wait()
             citations, headwords = Citations(scope, self.date), dictionary.headwords(targets)
             sampled = {target: each for target in targets if (each := self._sampled(scope, target))}
-            uses = {target: labelling.assigned() for target, (labelling, _) in sampled.items()}
+            uses = {target: sample.to_read() for target, sample in sampled.items()}
             candidates = dictionary.candidates(uses, headwords)
             return {
-                target: findings(dictionary, *sampled[target], candidates[target], citations)
+                target: findings(dictionary, sampled[target], candidates[target], citations)
                 if target in candidates
                 else Findings([], 0, 0)
                 for target in targets
@@ -108,8 +108,8 @@ class Audit:
             with Workers(1, cluster, self.store.root).map(self.of_words, ((batch,) for batch in batches)) as results:
                 yield from results
 
-    def _sampled(self, scope: Scope, target: str) -> tuple[Labelling, int] | None:
-        """A random sample of a word's uses with their labels, and how many uses it has. None if it has none."""
+    def _sampled(self, scope: Scope, target: str) -> Sample | None:
+        """A random sample of a word's uses with their labels, or None if it has none."""
         hits = Occurrences(scope, target, corpus=self.corpus, where=self.where, with_labelled=True).store()
         every = hits.scope.query("SELECT position FROM hits ORDER BY hit")
         if not len(every):
@@ -117,7 +117,7 @@ class Audit:
         hits.scope.put("drawn", every.take(sample_rows([hits.text], every, self.sample, self.seed)))
         hits.scope.run("dictionary/keep_drawn")
         hits.narrowed("in a sample")
-        return Labelling(self.store, hits), len(every)
+        return Sample(Labelling(self.store, hits), len(every))
 
     def _keys(self, dictionary: Dictionary, targets: list[str]) -> dict[str, int]:
         """For each word, a hash of all that its findings depend on. A stored file never changes."""
@@ -147,9 +147,11 @@ class Audit:
                 f"Of a common word, {self.sample:,} random uses are read. `instances` and the dates are theirs, and "
                 "`frequency` is an estimate for all. To read more, give --sample."
             )
-        if names := sum(each.names for each in found.values()):
-            notes.append(f"Uses that are left out, as they have a capital and seem to be names: {names:,}.")
-        if rare := [word for word, each in found.items() if 0 < each.read < each.names + ENOUGH_USES]:
+        if left_out := sum(each.left_out for each in found.values()):
+            notes.append(
+                f"Uses that are left out, as they seem to be names or other words, or were set aside: {left_out:,}."
+            )
+        if rare := [word for word, each in found.items() if 0 < each.read < each.left_out + ENOUGH_USES]:
             notes.append(f"With under {ENOUGH_USES} uses, no sense can be called unattested: {_listed(rare)}.")
         absent = [word for word, each in found.items() if not each.read] + [w for w, n in missing.items() if not n]
         if is_whole:

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from corpusdb.contexts.hits import distinct_hits
 from corpusdb.explore.shares import share_bounds
 from corpusdb.learners.definitions import fit
 from corpusdb.learners.gaps import find_gaps
@@ -23,37 +24,61 @@ LINES = 3
 CAPITALISES_NOUNS = ("de", "lb")
 
 
+class Sample(NamedTuple):
+    """A random sample of a word's uses.
+
+    labelling: has the sample as its hits. An audit overwrites its labels, so it must not be saved.
+    frequency: the number of uses that it was drawn from.
+    """
+
+    labelling: Labelling
+    frequency: int
+
+    def labelled(self) -> pa.Table:
+        """The lines to learn from: the sample's that have trusted labels, and any others that a person corrected."""
+        rows = self.labelling.scope.table("senses/training_examples", with_clusters=False)
+        is_inside = pc.field("position").isin(self.labelling.assigned()["position"])
+        return rows.filter(is_inside | (pc.field("origin") == "user"))
+
+    def to_read(self) -> pa.Table:
+        """The hits that the encoder must read, in text order."""
+        return distinct_hits(self.labelling.assigned(), self.labelled())
+
+
 class Findings(NamedTuple):
-    """rows: those of the audit's table. read: the uses that were read. names: those left out as parts of names."""
+    """rows: those of the audit's table. read: the size of the sample. left_out: its uses that are not the word's."""
 
     rows: list[Row]
     read: int
-    names: int
+    left_out: int
 
 
-def findings(
-    dictionary: Dictionary, labelling: Labelling, frequency: int, candidates: Candidates, citations: Citations
-) -> Findings:
-    """Audit one word. `labelling` has the sample of its uses that `candidates` has read. It must not be saved after."""
+def findings(dictionary: Dictionary, sample: Sample, candidates: Candidates, citations: Citations) -> Findings:
+    """Audit one word. `candidates` has read the hits of `sample.to_read`."""
+    (labelling, frequency), read = sample, sample.to_read()
     hits = labelling.assigned()
-    names, chances = chances_by_labels(dictionary, candidates, labelling, hits, hits.filter(pc.field("is_trusted")))
-    senses, confidence = np.array(names, object)[chances.argmax(axis=1)], chances.max(axis=1)
-    nearest, is_capitalised = senses.copy(), _are_capitalised(labelling, candidates, hits)
+    inside = np.searchsorted(read["position"], hits["position"])
+    names, chances = chances_by_labels(dictionary, candidates, labelling, read, sample.labelled())
+    best, confidence = chances[inside].argmax(axis=1), chances[inside].max(axis=1)
+    senses, nearest = np.array(names, object)[best], np.array(names, object)[best]
     set_aside = [name for name, sense in labelling.inventory.senses.items() if sense.is_aside]
-    is_aside = np.isin(hits["sense"].fill_null("").to_pylist(), set_aside)
-    senses[is_aside] = None
+    is_aside = np.isin(hits["sense"].fill_null("").to_pylist(), set_aside) | np.isin(senses, set_aside)
     is_labelled = hits["is_trusted"].to_numpy(zero_copy_only=False) & (confidence == 1)
-    is_open = ~is_aside & ~is_labelled & (chances.argmax(axis=1) < len(candidates.senses))
-    fits = fit(candidates.evidence, dictionary.weights)
+    is_open, is_doubtful = (
+        ~is_aside & ~is_labelled & (best < len(candidates.senses)),
+        _may_be_others(sample, candidates),
+    )
+    vectors, fits = candidates.evidence.uses[inside], fit(candidates.evidence, dictionary.weights)[inside]
 
     def gaps_among(is_chosen: np.ndarray) -> list[tuple[np.ndarray, float]]:
-        found = find_gaps(candidates.evidence.uses[is_chosen], fits[is_chosen], dictionary.weights)
+        found = find_gaps(vectors[is_chosen], fits[is_chosen], dictionary.weights)
         return [(np.flatnonzero(is_chosen)[members], sureness) for members, sureness in found]
 
-    # A name such as Mr Bank fits no sense either, but a dictionary does not lack it.
-    for members, _ in gaps_among(is_open & is_capitalised):
+    # Mr Bank fits no sense of `bank` either, but the entry does not lack him.
+    senses[is_aside] = None
+    for members, _ in gaps_among(is_open & is_doubtful):
         senses[members] = None
-    gaps = gaps_among(is_open & ~is_capitalised)
+    gaps = gaps_among(is_open & ~is_doubtful)
     new = [f"unrecorded {number}" for number in range(1, len(gaps) + 1)]
     for name, (members, sureness) in zip(new, gaps, strict=True):
         senses[members], confidence[members] = name, sureness
@@ -83,13 +108,16 @@ def findings(
     return Findings(rows, len(hits), len(hits) - len(uses))
 
 
-def _are_capitalised(labelling: Labelling, candidates: Candidates, hits: pa.Table) -> np.ndarray:
-    """For each hit, whether it has a capital that neither its headword, its language nor a new sentence explains."""
+def _may_be_others(sample: Sample, candidates: Candidates) -> np.ndarray:
+    """For each hit, whether it may be another word: `found` with the lemma find, or a name by its capital."""
+    labelling, entry, hits = sample.labelling, candidates.senses[0], sample.labelling.assigned()
     text, positions = labelling.hits.text, hits["position"].to_numpy()
-    if labelling.scope.language in CAPITALISES_NOUNS or candidates.senses[0]["word"][0].isupper():
-        return np.zeros(len(hits), bool)
-    has_capital = pc.match_substring_regex(text.lexicon["form"].take(text.types(positions)), r"^\p{Lu}")
-    return has_capital.to_numpy(zero_copy_only=False) & (text.sentences(positions).start != positions)
+    form, word, lemma = (text.lexicon[name].take(text.types(positions)) for name in ("form", "word", "lemma_word"))
+    has_other_lemma = pc.and_(pc.equal(word, entry["headword"]), pc.not_equal(lemma, word)).fill_null(False)
+    is_name = pc.match_substring_regex(form, r"^\p{Lu}").to_numpy(zero_copy_only=False)
+    is_name &= text.sentences(positions).start != positions
+    is_name &= labelling.scope.language not in CAPITALISES_NOUNS and not entry["word"][0].isupper()
+    return is_name | has_other_lemma.to_numpy(zero_copy_only=False)
 
 
 def _bounds(uses: pa.Table, senses: list[str]) -> dict[str, Row]:

@@ -113,7 +113,7 @@ def corrected(
         return chances
     start = np.log(np.c_[chances, np.full((len(chances), added), OWN_SENSE_PRIOR)].clip(1e-12))
     # If there are too many labels, the commonest senses give theirs up.
-    places = np.array([np.count_nonzero(senses[:row] == sense) for row, sense in enumerate(senses)])
+    places = np.eye(start.shape[1], dtype=int)[senses].cumsum(axis=0)[np.arange(len(senses)), senses]
     kept = np.argsort(places, kind="stable")[:MAX_LABELS]
     rows, targets = rows[kept], np.eye(start.shape[1])[senses[kept]]
 

@@ -20,6 +20,7 @@ from corpusdb.encoders.choices import is_adapter, model_name
 from corpusdb.encoders.loading import identity
 from corpusdb.errors import CorpusdbError
 from corpusdb.explore.tag_sets import word_classes
+from corpusdb.languages import language_code, language_of
 from corpusdb.learners.definitions import Evidence, Weights, weights_for
 from corpusdb.progress import log
 from corpusdb.readers.keys import target_of
@@ -76,7 +77,10 @@ class Dictionary:
         self.weights: Weights = weights_for(self.model)
         self.identity, self._text = identity(self.model), Text.of(scope)
         self.encoded = EncodedVectors(store, scope, [self._text], self.model)
-        scope.run("senses/definitions/headwords", dictionary=self.name)
+        # A dictionary of several languages, such as Wiktionary, is read for the corpus's alone.
+        languages = scope.manifest.dictionaries[self.name].info["languages"]
+        own = [each for each in languages if language_code(each) == language_of(scope.language).code]
+        scope.run("senses/definitions/headwords", dictionary=self.name, languages=own or languages)
 
     def headwords(self, targets: Collection[str]) -> dict[str, str]:
         """The headword of each target that has an entry: the target itself, or `book` for a labelled one, book.n."""

@@ -67,8 +67,8 @@ def test_tags_are_the_dictionarys_senses_and_corrections_improve_them(db, make_d
     make_db([{"text": "A bank of the river.", "year": 2000}], db=db)
     assert "edge" in db.senses("bank")["sense"]
     assert senses_of(db, where="year = 2000") == ["edge"]
-    own = next(row for row in db.audit("bank", dictionary="d") if row["sense"] == "blood")
-    assert (own["status"], own["instances"]) == ("unrecorded", 6)
+    (own,) = db.audit("bank", dictionary="d", where="year BETWEEN 1925 AND 1927")  # the labels lie outside
+    assert (own["sense"], own["status"], own["instances"]) == ("blood", "unrecorded", 3)
 
 
 def test_earlier_labels_stay_and_take_no_other_lines(db, caplog):
@@ -132,11 +132,11 @@ def test_an_audit_that_is_stopped_goes_on_where_it_was(db, make_db, monkeypatch)
     make_db([{"text": "An owl.", "year": 1}], db=db)
     audited, findings = Counter(), auditing.findings
 
-    def stopping(dictionary, labelling, *others):
-        audited[labelling.hits.name] += 1
+    def stopping(dictionary, sample, *others):
+        audited[sample.labelling.hits.name] += 1
         if audited.total() == 2:
             raise KeyboardInterrupt
-        return findings(dictionary, labelling, *others)
+        return findings(dictionary, sample, *others)
 
     monkeypatch.setattr(auditing, "WORDS_AT_ONCE", 1)
     monkeypatch.setattr(auditing, "findings", stopping)

@@ -17,7 +17,7 @@ SELECT
     row_number() OVER (PARTITION BY headword, word_class ORDER BY word != headword, word, number) AS rank,
     count(*) OVER (PARTITION BY sense) > 1 AS is_id_shared
 FROM dictionary_senses
-WHERE dictionary = $dictionary;
+WHERE dictionary = $dictionary AND (language IS NULL OR list_contains($languages::VARCHAR[], language));
 
 -- The words of each headword that has several.
 CREATE OR REPLACE TEMP TABLE headword_parts AS
