@@ -118,6 +118,11 @@ def load_stop_words(choice: StopWords, language: str | None = None) -> list[str]
     return [word for line in lines for word in re.findall(r'[^\s,;"]+', line)]
 
 
+def stop_lists() -> dict[str, tuple[str, ...]]:
+    """The stop list of each language that has one."""
+    return {code: _stop_words(code) for code in sorted(stopwordsiso.langs())}
+
+
 def abbreviations(language: str | None) -> list[str]:
     """Words after which a full stop does not end the sentence, from the Moses tokeniser's lists."""
     # Tokenisers call this on several threads at once, which a lazy module does not survive in Python 3.11.

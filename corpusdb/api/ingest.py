@@ -47,11 +47,13 @@ class Ingest(Base):
         parse: p.Parse = None,
         metadata: Annotated[p.File | DataFrame | None, Option(SHEET_HELP, "SHEET")] = None,
         replace: Annotated[bool, Option("Keep only these texts. The corpus's rules and labels stay.")] = False,
+        unique: Annotated[bool, Option("Leave out documents that nearly repeat an earlier one of these.")] = False,
         cluster: p.Cluster = None,
     ) -> Table:
         """Add texts to a corpus. Text that it has already is skipped, and a changed file is updated in place.
 
-        A file that cannot be read is left out, and named in an error once the others have been saved.
+        A file that cannot be read is left out, and named in an error once the others have been saved. Warnings say what
+        looks wrong in the others, such as markup, garbled letters, another language or near-duplicates.
 
         Columns: `corpus`, and how many `documents`, `tokens` and labelled `instances` were added.
         """
@@ -67,7 +69,7 @@ class Ingest(Base):
         )
         tokeniser = ingest.Tokeniser(token_pattern, tokenised, checked_language(language))
         sheet = None if metadata is None else ingest.Sheet.read(metadata, encoding)
-        options = ingest.IngestOptions(reading, tokeniser, parse, cluster, replace, sheet)
+        options = ingest.IngestOptions(reading, tokeniser, parse, cluster, replace, sheet, unique)
         return ingest.ingest_inputs(self._store, corpus, paths, options)
 
     @command(p.BUILD, 'metadata db sheet.csv --set "decade=year // 10 * 10"')

@@ -15,6 +15,7 @@ from corpusdb import readers
 from corpusdb.errors import CorpusdbError, InputError
 from corpusdb.ingest import metadata
 from corpusdb.ingest.comparison import Comparison
+from corpusdb.ingest.doubts import Doubts
 from corpusdb.ingest.rewriting import rewrite
 from corpusdb.ingest.rules import Preparation, is_verbatim, settle_rules
 from corpusdb.ingest.sheets import Sheet
@@ -57,6 +58,7 @@ class IngestOptions:
     cluster: str | None = None
     replace: bool = False
     sheet: Sheet | None = None
+    unique: bool = False
 
 
 def workers_for(transaction: Transaction, memory: int, cluster: str | None) -> Workers:
@@ -122,7 +124,10 @@ class _Run:
             )
             if options.tokeniser.language is None:
                 batches = _checking_language(batches, info)
-            return self._create(batches, preparation) if self.is_new else self._update(batches, preparation)
+            doubts = Doubts(info.get("language"), options.unique)
+            result = (self._create if self.is_new else self._update)(doubts.watched(batches), preparation)
+        doubts.report()
+        return result
 
     def _create(self, batches: Iterator[Batch], preparation: Preparation) -> Table:
         """Stream the batches into a new corpus."""

@@ -116,7 +116,7 @@ class Tokeniser:
         pieces = pc.split_pattern(marked, _MARK)  # space, token, space, token, ..., space
         sizes = pa.ListArray.from_arrays(pieces.offsets, pc.binary_length(pieces.values)).take(shapes.indices)
         offsets, edges = sizes.offsets.to_numpy(), np.append(0, np.cumsum(sizes.values.to_numpy()))
-        values = _strings(edges, _contents(chunks)[1]).cast(pa.string())
+        values = _strings(edges, contents_of(chunks)[1]).cast(pa.string())
         if has_edges:
             values = pc.replace_substring(values, _WORD_EDGE, "")
         tokens_in = np.diff(offsets) // 2
@@ -171,7 +171,7 @@ def _mark_enclitics(chunks: pa.Array, language: str) -> pa.Array:
 
 def _cut_at_spaces(texts: pa.LargeStringArray) -> tuple[pa.Array, np.ndarray]:
     """Cut texts after their white space, without copying them. Returns the chunks, and each text's first chunk."""
-    edges, characters = _contents(texts)
+    edges, characters = contents_of(texts)
     if not len(characters):
         return texts, np.arange(len(texts) + 1)
     is_space = characters <= 0x20
@@ -204,7 +204,7 @@ def shapes_of(chunks: pa.LargeStringArray, exact: str) -> pa.LargeStringArray:
 
     A chunk that matches the pattern `exact` is its own shape.
     """
-    edges, characters = _contents(chunks)
+    edges, characters = contents_of(chunks)
     codes = np.frombuffer(characters.tobytes().decode().encode("utf-32-le"), "<u4")
     present = np.flatnonzero(np.bincount(codes))
     stand_ins = np.zeros(codes.max(initial=0) + 1, "<u4")
@@ -213,7 +213,7 @@ def shapes_of(chunks: pa.LargeStringArray, exact: str) -> pa.LargeStringArray:
     return pc.if_else(pc.match_substring_regex(chunks, exact), chunks, shapes)
 
 
-def _contents(strings: pa.LargeStringArray) -> tuple[np.ndarray, np.ndarray]:
+def contents_of(strings: pa.LargeStringArray) -> tuple[np.ndarray, np.ndarray]:
     """The byte offsets (from 0, including the end) and the bytes of an Arrow string array, without a copy."""
     _, offsets, data = strings.buffers()
     edges = np.frombuffer(offsets, np.int64)[strings.offset : strings.offset + len(strings) + 1]
