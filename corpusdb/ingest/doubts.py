@@ -19,6 +19,7 @@ from corpusdb.readers.batch import Batch, TextBatch
 from corpusdb.readers.notes import Notes
 
 SAMPLE_CHARACTERS = 4000  # from the start of each file
+MIN_REPEATED_SHARE = 1e-5  # of the text. Less than this, such as two stubs in an encyclopedia, changes no count.
 _AGAIN = "run `corpusdb undo`, and then the same ingest"
 # The characters that the later bytes of UTF-8 become in Windows-1252 or Latin-1.
 _LATER = r"[\x{80}-\x{bf}€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
@@ -96,20 +97,22 @@ class Doubts:
         self._note_labels()
         self._note_languages()
         self.notes.report()
+        self._warn_of_duplicates()
+
+    def _warn_of_duplicates(self) -> None:
         originals = self.duplicates.originals()
-        if len(repeats := np.flatnonzero(originals >= 0)):
-            pair = pa.concat_tables(self.duplicates.documents).take([repeats[0], originals[repeats[0]]]).to_pylist()
-            names = (
-                each["source"] + (f" ({each['name']})" if (each["name"] or "") not in each["source"] else "")
-                for each in pair
+        if not len(repeats := np.flatnonzero(originals >= 0)):
+            return
+        documents = pa.concat_tables(self.duplicates.documents)
+        sizes = documents["bytes"].to_numpy()
+        if self.is_unique or sizes[repeats].sum() >= MIN_REPEATED_SHARE * sizes.sum():
+            pair = documents.take([repeats[0], originals[repeats[0]]]).to_pylist()
+            copy, original = (
+                row["source"] + f" ({row['name']})" * ((row["name"] or "") not in row["source"]) for row in pair
             )
             outcome = "They were left out." if self.is_unique else f"To leave them out, {_AGAIN} with --unique."
-            log.warning(
-                "Documents that nearly repeat an earlier one: %s. %s is like %s. %s",
-                f"{len(repeats):,}",
-                *names,
-                outcome,
-            )
+            count = f"Documents that nearly repeat an earlier one: {len(repeats):,}."
+            log.warning("%s %s is like %s. %s", count, copy, original, outcome)
 
     def _samples(self, batch: TextBatch) -> tuple[list[str], pa.Array]:
         """The files that begin in this batch, and the start of each one's text."""

@@ -20,7 +20,7 @@ _BLOCK_BYTES = 2**18  # which stay in the processor's cache
 
 
 class NearDuplicates:
-    """Keeps a signature of each document that it is shown. `documents` has their `source` and `name`."""
+    """Keeps a signature of each document that it is shown. `documents` has their `source`, `name` and `bytes`."""
 
     def __init__(self) -> None:
         self._signatures = [np.zeros((0, BINS), np.uint8)]
@@ -37,7 +37,9 @@ class NearDuplicates:
             is_varied = (signatures != _EMPTY).sum(axis=1) >= BINS // 4
             rows = rows[is_varied]
             self._signatures.append(signatures[is_varied])
-            self.documents.append(batch.documents.select(["source", "name"]).take(rows))
+            self.documents.append(
+                batch.documents.select(["source", "name"]).append_column("bytes", [np.diff(edges)]).take(rows)
+            )
         return rows
 
     def originals(self) -> np.ndarray:

@@ -4,7 +4,11 @@ CREATE OR REPLACE MACRO unbroken(form, hyphen) AS regexp_replace(form, '[-‐¬\
 -- A form without the differences that only change how its letters are drawn: wide, joined or bold shapes, the stroke
 -- that stretches Arabic words, and invisible joiners and selectors. corpusdb makes `usual_letter` from Unicode's data.
 CREATE OR REPLACE MACRO usual_letters(form) AS regexp_replace( -- noqa: PRS
-    array_to_string(list_transform(string_split(form, ''), lambda letter: usual_letter(letter)), ''),
+    if(
+        regexp_matches(form, '^[Ĳ-ǌ\x{1d400}-\x{1d7ff}]$'),  -- alone, such a letter is a symbol
+        form,
+        array_to_string(list_transform(string_split(form, ''), lambda letter: usual_letter(letter)), '')
+    ),
     '([\pL\pM])[\x{34f}\x{640}\x{180b}-\x{180d}\x{200d}\x{2060}\x{fe00}-\x{fe0f}\x{e0100}-\x{e01ef}]+', '\1', 'g'
 );
 
