@@ -123,7 +123,8 @@ class Occurrences:
             info = entry.info
             is_ours = info["corpus"] == self.scope.corpus and info.get("target") in (None, self.name)
             if is_ours and (origins is None or info["origin"] in origins):
-                return self.scope.table("search/instances", target=self.name, sense=None, origins=origins) or None
+                with self.scope.labels_of(self.name):
+                    return self.scope.table("search/instances", target=self.name, sense=None, origins=origins) or None
         return None
 
     @property

@@ -99,11 +99,9 @@ class Inventory:
         clusters, corrections = (manifest.labels.get(label_key(scope.corpus, o, target)) for o in ("cluster", "user"))
         entry = manifest.senses.get(key) or clusters or corrections  # before format 3, this was saved with the labels
         info: dict[str, Any] = dict(entry.info) if entry else {}
-        query = "SELECT * EXCLUDE (sense_set, corpus, target) FROM stored_senses WHERE sense_set = $key"
-        rows = [
-            {column: value for column, value in row.items() if value is not None}
-            for row in scope.query(query, {"key": key}).to_pylist()
-        ]
+        with scope.labels_of(target):
+            saved = scope.query("SELECT * EXCLUDE (corpus, target) FROM stored_senses").to_pylist()
+        rows = [{column: value for column, value in row.items() if value is not None} for row in saved]
         info |= {fact: row.pop(fact) for row in rows for fact in _IN_EVERY_ROW if fact in row}
         inventory = cls(
             {row["name"]: Sense(**row) for row in rows},

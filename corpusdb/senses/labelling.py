@@ -87,7 +87,8 @@ class Labelling:
                 f"There are {hits.count:,} occurrences of {hits.matched}, and the limit for senses is "
                 f"{MAX_OCCURRENCES:,}. Choose a part of the corpus with --where."
             )
-        self.scope.run("senses/working/load", corpus=self.scope.corpus, target=hits.name)
+        with self.scope.labels_of(hits.name):
+            self.scope.run("senses/working/load", corpus=self.scope.corpus, target=hits.name)
         self._count_usage()
         self.inventory = Inventory.read(self.scope, hits.name, self.senses())
         self._saved_inventory = deepcopy(self.inventory)

@@ -1,6 +1,8 @@
 """A corpus, or the part of it that meets a condition."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Literal
 
@@ -9,7 +11,7 @@ import pyarrow as pa
 from corpusdb.errors import CorpusdbError
 from corpusdb.store.conditions import checked_condition, refusal
 from corpusdb.store.session import Session
-from corpusdb.store.views import own_metadata
+from corpusdb.store.views import own_labels, own_metadata
 
 _DOCUMENTS = "document_regions AS regions"
 
@@ -74,6 +76,15 @@ class Scope(Session):
     def stretches(self) -> pa.Table:
         """The `start` and `tokens` of each unbroken run of the subcorpus's text. None spans two documents."""
         return self.table(f"store/scope/{self._unit}_runs")
+
+    @contextmanager
+    def labels_of(self, target: str) -> Iterator[None]:
+        """Within the block, the views of labels and senses open only the files that can hold this target's."""
+        self.execute(own_labels(self.root, self.manifest, self.corpus, target))
+        try:
+            yield
+        finally:
+            self.execute("DROP VIEW temp.stored_labels; DROP VIEW temp.stored_senses")
 
     def _narrow(self, where: str) -> None:
         condition = checked_condition(self, where, self.manifest.corpora[self.corpus])

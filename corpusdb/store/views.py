@@ -18,12 +18,13 @@ from corpusdb.store.schema.senses import LABEL_TABLES, SENSE_TABLES
 from corpusdb.store.schema.spaces import SPACE_TABLES
 from corpusdb.store.sql import SQL_FOLDER, exact_paths, identifier, literal, statements
 
-# For each section of the manifest: the column that names an entry, and its tables' fixed columns.
-SCHEMA: dict[str, tuple[str, dict[str, dict[str, str]]]] = {
+# For each section of the manifest: the column that names an entry, unless its rows say so themselves, and its tables'
+# fixed columns.
+SCHEMA: dict[str, tuple[str | None, dict[str, dict[str, str]]]] = {
     "corpora": ("corpus", CORPUS_TABLES),
     "spaces": ("space", SPACE_TABLES),
-    "labels": ("label_set", LABEL_TABLES),
-    "senses": ("sense_set", SENSE_TABLES),
+    "labels": (None, LABEL_TABLES),
+    "senses": (None, SENSE_TABLES),
     "dictionaries": ("dictionary", DICTIONARY_TABLES),
     "results": (
         "experiment",
@@ -56,6 +57,19 @@ def own_metadata(root: Path, manifest: Manifest, corpus: str) -> str:
         f"CREATE OR REPLACE TEMP VIEW stored_{table} AS\n{_stored_rows(root, entries, 'corpora', table)};"
         for table in ("documents", "sentences")
     )
+
+
+def own_labels(root: Path, manifest: Manifest, corpus: str, target: str) -> str:
+    """SQL that limits a connection's labels and senses to the files that can hold one target's."""
+    views = []
+    for table in ("labels", "senses"):
+        own = {
+            key: entry
+            for key, entry in manifest.sections[table].items()
+            if entry.info["corpus"] == corpus and entry.info.get("target", target) == target
+        }
+        views.append(f"CREATE OR REPLACE TEMP VIEW stored_{table} AS\n{_stored_rows(root, own, table, table)};")
+    return "\n".join(views)
 
 
 def column_types(files: Iterable[File]) -> dict[str, set[str]]:
@@ -101,6 +115,10 @@ def selections(root: Path, files: Iterable[File], types: dict[str, set[str]]) ->
 def _stored_rows(root: Path, entries: Mapping[str, Entry[Any]], section: str, table: str) -> str:
     owner, tables = SCHEMA[section]
     every_file = [file for entry in entries.values() for file in entry.files.get(table, [])]
+    if owner is None:  # one scan for all, as a dictionary has thousands of files, and a union cannot nest so deep
+        paths = literal(exact_paths(root.absolute() / file.path for file in every_file))
+        rows = f"SELECT * FROM read_parquet({paths}, union_by_name = true, hive_partitioning = false)"
+        return "\nUNION ALL BY NAME\n".join([_no_rows(tables[table]), *[rows] * bool(every_file)])
     types, shown = column_types(every_file), shown_names(every_file, table)
     branches = [_no_rows({owner: "VARCHAR", **tables[table]})]
     for name, entry in entries.items():

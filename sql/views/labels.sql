@@ -7,7 +7,7 @@ list_position(['user', 'file', 'pseudoword', 'model', 'tagger', 'cluster'], orig
 -- Every label of every instance. A stored label has the id of its sense, and this view shows the sense's name.
 -- An id with no row in stored_senses is its own name, as are the labels that came with the corpus.
 CREATE OR REPLACE VIEW labels AS
-SELECT label.* EXCLUDE (label_set) REPLACE (if(sense.name IS NULL, label.senses, [sense.name]) AS senses)
+SELECT label.* REPLACE (if(sense.name IS NULL, label.senses, [sense.name]) AS senses)
 FROM stored_labels AS label
 LEFT JOIN stored_senses AS sense
     ON
