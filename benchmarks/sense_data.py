@@ -2,9 +2,13 @@
 
 import argparse
 import csv
+import json
+import lzma
 import random
+import re
 import tempfile
 from collections import Counter, defaultdict
+from itertools import groupby
 from pathlib import Path
 
 import corpusdb
@@ -13,6 +17,20 @@ ROOT = Path(__file__).parents[1]
 WIKIPEDIA, SPACE = "main", "main.topic"
 # Each SemCor lemma with this many uses is kept, with a sample of about the size of a lexical sample task's.
 MIN_USES, MAX_USES = 10, 60
+PASSAGE_LEMMAS = 120
+# Words with one sense in WordNet, drawn at random from those with 400 to 6,000 hits in Wikipedia, less irregular verb
+# forms. The presets are derived from the first list, which opens with eight chosen words. The second is only scored.
+ONE_SENSE = {
+    "development": "nitrogen tuberculosis volcano violin glacier insulin helicopter wheat defendant compulsory geology "
+    "interact achieve architectural mathematician passenger lawsuit limestone thorium lifestyle propaganda random "
+    "terrorist continuum gravitational behavioral livestock lifetime width helium lung methane cuisine infant "
+    "ethnicity decorative atmospheric playoff reporter scientist abundant enforcement resemble performer lawyer "
+    "terrorism",
+    "test": "wealthy punishment polymer poverty biographer sudden already emotion optional everywhere conversation "
+    "commentary drainage furniture influential aluminium expertise grandson astronomy iconic compute hydrogen cubic "
+    "subcontinent inventor emigration funeral prevalent computational precision sufficient dictatorship employee "
+    "friendship supernova controversy pregnancy electron battlefield",
+}
 
 
 def command_line(description: str | None) -> argparse.ArgumentParser:
@@ -23,7 +41,10 @@ def command_line(description: str | None) -> argparse.ArgumentParser:
 
 
 def open_database(path: Path, data: Path, *corpora: str) -> corpusdb.Database:
-    """The database at `path`, with Wikipedia, its word vectors, and these of `hils`, `senseval` and `development`."""
+    """The database at `path`, with Wikipedia, its word vectors, and the labelled `corpora`.
+
+    These are `hils` and `senseval` for testing, and `development` and `passages` for choosing settings.
+    """
     db = corpusdb.connect(path)
     present = db.sql("SELECT DISTINCT corpus FROM documents")["corpus"] if path.exists() else []
     with tempfile.TemporaryDirectory() as folder:
@@ -35,6 +56,8 @@ def open_database(path: Path, data: Path, *corpora: str) -> corpusdb.Database:
                 db.ingest(
                     _semcor_sample(data / "semcor-wsi/dev.csv", Path(folder)), parse="en_core_web_sm", corpus=corpus
                 )
+            elif corpus == "passages":
+                db.ingest(_semcor_passages(data, Path(folder)), corpus=corpus)
             else:
                 db.ingest(data / ("wikipedia" if corpus == WIKIPEDIA else corpus), corpus=corpus)
     if SPACE not in db.sql("SELECT space FROM spaces")["space"]:
@@ -61,3 +84,29 @@ def _semcor_sample(source: Path, folder: Path) -> Path:
         writer.writeheader()
         writer.writerows(row for rows in ambiguous for row in random.Random(0).sample(rows, min(len(rows), MAX_USES)))
     return folder / source.name
+
+
+def _semcor_passages(data: Path, folder: Path) -> Path:
+    """Uses of SemCor's common lemmas, each with the sentences around it. The lemmas of the test sets are left out."""
+    tested = {*re.findall(r"(?m)^\w+", (data / "senseval-3/EnglishLS.test.key").read_text()), "hard", "line", "serve"}
+    uses = defaultdict(list)
+    with lzma.open(data / "semcor/semcor.jsonl.xz", "rt", encoding="utf-8") as file:
+        for _, rows in groupby(map(json.loads, file), lambda row: row["file"]):
+            sentences = list(rows)
+            texts = [" ".join(sentence["tokens"]) for sentence in sentences]
+            for number, sentence in enumerate(sentences):
+                for index, key in sentence["senses"]:
+                    lemma, sense = key.split("%")[:2]
+                    before = " ".join([*texts[max(0, number - 2) : number], *sentence["tokens"][:index], ""])
+                    span = len(before), len(before + sentence["tokens"][index])
+                    text = " ".join(texts[max(0, number - 2) : number + 3])
+                    uses[lemma, " nvara"[int(sense[0])]].append((text, sense, span))
+    random_ = random.Random(0)
+    common = [word for word, rows in uses.items() if len(rows) >= MAX_USES and word[0].isalpha() and word[1] != "r"]
+    mixed = [word for word in common if word[0] not in tested and len({row[1] for row in uses[word]}) > 1]
+    with (folder / "passages.csv").open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["lemma", "pos", "sentence", "lexsn", "position", "wnsn"])
+        for word in random_.sample(mixed, PASSAGE_LEMMAS):
+            writer.writerows([*word, *row, ""] for row in random_.sample(uses[word], min(len(uses[word]), 80)))
+    return folder / "passages.csv"

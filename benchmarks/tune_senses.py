@@ -1,19 +1,21 @@
 """Derive corpusdb/data/sense-presets.json from development data: never from Senseval-3 or HILS.
 
-The data are SemCor-WSI's ambiguous lemmas, pseudowords of very unequal senses, and words with one sense, the last two
-from Wikipedia. One number changes at a time, for as long as the score rises.
+The data are SemCor's lemmas in single sentences and in passages, pseudowords of very unequal senses, and words with one
+sense, the last two from Wikipedia. One number changes at a time, for as long as the score rises.
 """
 
 import json
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from sense_data import SPACE, WIKIPEDIA, command_line, open_database
+from sense_data import ONE_SENSE, SPACE, WIKIPEDIA, command_line, open_database
+from sklearn.metrics import adjusted_rand_score
 from sklearn.utils.extmath import safe_sparse_dot
 
 from corpusdb.contexts.notation import parse
@@ -22,7 +24,6 @@ from corpusdb.contexts.registry import KINDS
 from corpusdb.contexts.sources import VectorSources
 from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.experiments.protocols import splits
-from corpusdb.experiments.scores import agreement
 from corpusdb.experiments.targets import labelled_targets, pseudoword
 from corpusdb.learners.merging import MergedGroups
 from corpusdb.search.occurrences import Occurrences
@@ -36,9 +37,10 @@ PSEUDOWORDS = (
     "treaty album horse prison steel"
 )
 SENSE_SIZES = (400, 120, 80, 50, 50)
-ONE_SENSE = "nitrogen tuberculosis volcano violin glacier insulin helicopter wheat"
+ONE_SENSE_SIZES = (500, 50)
+MIN_WHOLE = 0.85  # the share of the words with one sense that must stay whole, at each size
 # What each kind of data counts for: the mean ARI, or for words with one sense the share that stay whole.
-IMPORTANCE = {"semcor": 1, "semcor unparsed": 1, "large": 0.4, "small": 0.4, "one sense": 0.3}
+IMPORTANCE = {"passages": 2, "semcor": 1, "semcor unparsed": 1, "large": 0.4, "small": 0.4, "one sense": 0.3}
 PARSED_PARTS = ("arguments", "frame", "class", "syntax")
 MIN_GAIN = 0.002
 # Each preset's encoder. The one for other languages is tuned on English too, for want of labelled data.
@@ -47,19 +49,20 @@ PRESETS = {"counts": None, "encoder": "google-bert/bert-base-uncased", XLM_R: XL
 
 # The values to try for each part's length and each parameter of the clusterer, starting from the first. No data here
 # tell names or word classes apart, so theirs are set: enough to divide groups whose contexts differ too.
+# Where `centre_cosine` is not listed, it is the highest that keeps MIN_WHOLE of the words with one sense whole.
 Choices = dict[str, tuple[float, ...]]
 CLUSTERING: dict[str, Choices] = {
     "counts": {
         "topic": (1,),
-        "sides:formless": (0.55, 0.4, 0.7),
-        "arguments": (0.4, 0.2, 0.6),
-        "frame": (0.15, 0.1, 0.25),
+        "sides:formless": (0.4, 0.3, 0.55),
+        "arguments": (0.6, 0.4),
+        "frame": (0.25, 0.15),
         "name": (0.35,),
         "class": (0.5,),
-        "smoothing": (2, 1, 3),
-        "cut": (1.04, 0.96, 1, 1.08),
-        "centre_cosine": (0.4, 0.3, 0.35, 0.5, 0.6),
-        "member_cosine": (0.11, 0.05, 0.07, 0.09, 0.14),
+        "smoothing": (1, 2),
+        "cut": (1, 0.96, 1.04),
+        "member_cosine": (1, 0.09, 0.06),
+        "chance": (0.6, 0.3, 0.45, 0.8),
     },
     "encoder": {
         "encoder:formless": (1,),
@@ -71,6 +74,7 @@ CLUSTERING: dict[str, Choices] = {
         "cut": (1, 0.92, 0.96, 1.04, 1.08),
         "centre_cosine": (0.85, 0.7, 0.75, 0.8, 0.9),
         "member_cosine": (0.45, 0.3, 0.35, 0.4, 0.5),
+        "chance": (0,),
     },
 }
 COUNTED: Choices = {
@@ -81,7 +85,7 @@ COUNTED: Choices = {
     "syntax": (0.8, 0.5, 1.1),
 }
 CLASSIFYING = {"counts": COUNTED, "encoder": {"encoder": (2, 1.4, 3, 4)} | COUNTED}
-MERGING = ("smoothing", "cut", "centre_cosine", "member_cosine")
+MERGING = ("smoothing", "cut", "centre_cosine", "member_cosine", "chance")
 
 
 @dataclass
@@ -91,11 +95,20 @@ class Word:
     kind: str
     senses: np.ndarray
     products: dict[str, np.ndarray]
+    _grouped: dict[Any, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
 
     def cosines(self, lengths: dict[str, float]) -> np.ndarray:
         products = sum(lengths[part] ** 2 * self.products[part] for part in lengths.keys() & self.products.keys())
         scale = np.sqrt(products.diagonal().clip(1e-9))
         return (products / scale / scale[:, None]).astype(np.float32)
+
+    def clusters(self, settings: dict[str, float]) -> np.ndarray:
+        """Each instance's cluster. Unstable ones are not merged here, which would take six times as long."""
+        clusterer = MergedGroups(**{name: settings[name] for name in MERGING})
+        key = tuple(value for name, value in settings.items() if name not in MERGING[2:])
+        if key not in self._grouped:
+            self._grouped = {key: (cosines := self.cosines(settings), clusterer.groups(cosines))}
+        return clusterer.merged(*self._grouped[key])
 
 
 def development_words(store: Store, session: Session, encoder: str | None, parts: list[str]) -> Iterator[Word]:
@@ -119,11 +132,14 @@ def development_words(store: Store, session: Session, encoder: str | None, parts
         yield (parsed := word("semcor", vectorizer, target.instances, target.senses))
         unparsed = {part: products for part, products in parsed.products.items() if part not in PARSED_PARTS}
         yield Word("semcor unparsed", parsed.senses, unparsed)
-    for name in ONE_SENSE.split():
+    passages = ContextVectorizer(VectorSources(store, Scope(session, "passages"), SPACE))
+    for target in [] if has_encoder else labelled_targets(session, [], "passages"):
+        yield word("passages", passages, target.instances, target.senses)
+    for name in ONE_SENSE["development"].split()[: 8 if has_encoder else None]:
         hits = Occurrences(session, name, corpus=WIKIPEDIA).store().scope.query("FROM hits")
-        hits = hits.take(wikipedia.sample(hits, 120 if has_encoder else 400))
-        for size in (len(hits), 50):
-            yield word("one sense", wikipedia, hits, np.zeros(len(hits)), wikipedia.sample(hits, size))
+        for size in (120, 50) if has_encoder else ONE_SENSE_SIZES:
+            hits = hits.take(wikipedia.sample(hits, size))
+            yield word("one sense", wikipedia, hits, np.zeros(len(hits)))
     for names in [] if has_encoder else PSEUDOWORDS.split(", "):  # an encoder would see only a mask
         target = pseudoword(session, WIKIPEDIA, names.split())
         senses = [target.instances.filter(target.senses == part) for part in target.parts]
@@ -139,8 +155,19 @@ def development_words(store: Store, session: Session, encoder: str | None, parts
 
 
 def clustering_score(word: Word, settings: dict[str, float]) -> float:
-    clusterer, cosines = MergedGroups(**{name: settings[name] for name in MERGING}), word.cosines(settings)
-    return agreement(word.senses, clusterer.merged(cosines, clusterer.groups(cosines)))["ari"]
+    clusters = word.clusters(settings)
+    return adjusted_rand_score(word.senses, clusters) if clusters.any() else float(len(set(word.senses)) == 1)
+
+
+def with_threshold(words: list[Word], settings: dict[str, float]) -> dict[str, float]:
+    """Add the highest `centre_cosine` that leaves enough words with one sense whole, in large samples and in small."""
+    single = [word for word in words if word.kind == "one sense"]
+
+    def splits_too_many(percent: int) -> bool:
+        whole = [not word.clusters(settings | {"centre_cosine": percent / 100}).any() for word in single]
+        return min(fmean(whole[::2]), fmean(whole[1::2])) < MIN_WHOLE
+
+    return settings | {"centre_cosine": max(1, bisect_left(range(1, 100), True, key=splits_too_many)) / 100}
 
 
 def classifying_score(word: Word, settings: dict[str, float]) -> float:
@@ -155,7 +182,11 @@ def classifying_score(word: Word, settings: dict[str, float]) -> float:
 
 
 def tuned(words: list[Word], choices: Choices, score: Callable[[Word, dict[str, float]], float]) -> dict[str, float]:
+    def completed(settings: dict[str, float]) -> dict[str, float]:
+        return with_threshold(words, settings) if "cut" in settings and "centre_cosine" not in settings else settings
+
     def total(settings: dict[str, float]) -> float:
+        settings = completed(settings)
         kinds = dict.fromkeys(word.kind for word in words)
         means = {kind: fmean(score(word, settings) for word in words if word.kind == kind) for kind in kinds}
         print(*settings.values(), *(f"| {kind} {mean:.3f}" for kind, mean in means.items()), flush=True)
@@ -171,7 +202,7 @@ def tuned(words: list[Word], choices: Choices, score: Callable[[Word, dict[str, 
             totals[key] = totals.get(key) or total(best | trial)
             if totals[key] > totals[tuple(best.values())] + MIN_GAIN:
                 best = best | trial
-    return best
+    return completed(best)
 
 
 def recipe(settings: dict[str, float]) -> str:
@@ -182,7 +213,10 @@ def main() -> None:
     parser = command_line(__doc__)
     parser.add_argument("--presets", nargs="+", choices=list(PRESETS), default=list(PRESETS))
     options = parser.parse_args()
-    store, file = open_database(options.database, options.data, "development")._store, Path(str(PRESETS_FILE))
+    store, file = (
+        open_database(options.database, options.data, "development", "passages")._store,
+        Path(str(PRESETS_FILE)),
+    )
     for name in options.presets:
         kind = "encoder" if PRESETS[name] else "counts"
         parts = [part for part in CLUSTERING[kind] | CLASSIFYING[kind] if part not in MERGING]

@@ -1,6 +1,7 @@
 """The base class of the clusterers that compare all pairs of points, spectral clustering, and stability."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -26,7 +27,8 @@ class Clusterer(ClusterMixin, BaseEstimator):
 
     Other rows go to the nearest centre or, where X is large, by a logistic regression that has learnt the clusters.
 
-    outliers_: for each row, -1 if it fits its cluster, or else the number of its group of similar outliers.
+    outliers_:  for each row, -1 if it fits its cluster, or else the number of its group of similar outliers.
+    stability_: each cluster's `stability`, if `partition` has measured it, or else None.
     """
 
     n_clusters: int | None = None
@@ -39,6 +41,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         points, wanted = unit_length(X), self.n_clusters or 1
         self.outliers_ = np.full(points.shape[0], -1)
+        self.stability_: np.ndarray | None = None
         found = self.partition(points) if points.shape[0] > max(wanted, 3) else np.arange(points.shape[0]) % wanted
         _, found, sizes = np.unique(found, return_inverse=True, return_counts=True)
         far = np.flatnonzero((self.outliers_ < 0) & _are_far(points, found))
@@ -80,16 +83,31 @@ def _are_far(points: Any, clusters: np.ndarray) -> np.ndarray:
     return likeness < FAR * (likeness @ members / members.sum(axis=0)).clip(0)[clusters] - 1e-3
 
 
-def stability(clusterer: Any, X: Any, rounds: int = 5, size: int = 800) -> np.ndarray:
-    """An array of how well each cluster of a fitted clusterer survives resampling, from 0 to 1 (Hennig 2007).
+def stability(clusterer: Any, X: Any) -> np.ndarray:
+    """An array of how well each cluster of a fitted clusterer survives resampling, from 0 to 1.
 
-    Four fifths of X, up to `size` rows, are clustered again. A cluster scores its best Jaccard index with a new one.
+    Several clusters are sought again in the same number. A single one is stable if resamples leave it whole too.
     """
-    labels, random = clusterer.labels_, np.random.default_rng(0)
+    if getattr(clusterer, "stability_", None) is not None:
+        return clusterer.stability_
+    again = clone(clusterer)
+    if clusterer.labels_.any():
+        again.set_params(n_clusters=clusterer.labels_.max() + 1)
+    return resampled_overlap(clusterer.labels_, lambda rows: again.fit(X[rows]).labels_)
+
+
+def resampled_overlap(
+    labels: np.ndarray, cluster: Callable[[np.ndarray], np.ndarray], rounds: int = 5, size: int = 800
+) -> np.ndarray:
+    """Each cluster's mean Jaccard index with the most similar cluster of a resample (Hennig 2007).
+
+    `cluster` is given the numbers of four fifths of the rows, up to `size`, and returns their new labels.
+    """
+    random = np.random.default_rng(0)
     totals, seen = np.zeros((2, labels.max() + 1))
     for _ in range(rounds):
         rows = random.permutation(len(labels))[: min(size, max(labels.max() + 1, round(0.8 * len(labels))))]
-        shared = contingency_matrix(labels[rows], clone(clusterer).fit(X[rows]).labels_)
+        shared = contingency_matrix(labels[rows], cluster(rows))
         jaccard = shared / (shared.sum(axis=0) + shared.sum(axis=1, keepdims=True) - shared)
         totals[np.unique(labels[rows])] += jaccard.max(axis=1)
         seen[np.unique(labels[rows])] += 1

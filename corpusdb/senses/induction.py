@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from corpusdb import senses
 from corpusdb.errors import CorpusdbError
 from corpusdb.progress import log
+from corpusdb.senses.description import shaky_senses
 from corpusdb.senses.inventory import UNNAMED
 from corpusdb.senses.labelling import AUTOMATIC, GIVEN, TRUSTED, Labelling
 from corpusdb.senses.settings import Settings
@@ -47,9 +48,7 @@ def find_senses(labelling: Labelling, settings: Settings, *, afresh: bool = Fals
         )
     if settings.senses is not None or afresh:
         labelling.hide([*GIVEN, "model"])  # these labels would outrank the new clusters
-    if labelling.is_changed and settings.senses is None and len(labelling.assigned()["sense"].unique()) == 1:
-        return ["The contexts show no clear division. To divide them anyway, add --senses 2."]
-    return []
+    return _advice(labelling, settings) if labelling.is_changed and settings.senses is None else []
 
 
 def bring_up_to_date(labelling: Labelling, settings: Settings) -> None:
@@ -101,6 +100,15 @@ def put_clusters(
         if sense := labelling.inventory.senses.get(name):
             sense.stability, sense.substitutes = float(stability), None
     return names
+
+
+def _advice(labelling: Labelling, settings: Settings) -> list[str]:
+    """Notes for the user on new clusters that leave the word whole, or in doubt."""
+    found = [sense for sense in labelling.inventory.senses.values() if sense.stability is not None and not sense.phrase]
+    notes = ["The contexts show no clear division. To divide them anyway, add --senses 2."] * (len(found) == 1)
+    if settings.encoder is None and (notes or shaky_senses(labelling)):
+        notes.append("Counts tell senses apart mostly by topic. --encoder auto reads each sentence, and finds more.")
+    return notes
 
 
 def _has_nothing_to_learn_from(labelling: Labelling) -> bool:

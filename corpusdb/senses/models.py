@@ -1,7 +1,7 @@
 """Cluster and classify occurrences into senses, for `senses`, `tag`, `change` and the experiments."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -22,7 +22,7 @@ from corpusdb.learners.neighbours import propagated
 from corpusdb.learners.registry import CLASSIFIERS, CLUSTERERS, DEFAULT_CLASSIFIER, DEFAULT_CLUSTERER
 
 MAX_CLUSTERED = 3000
-SPLIT_COSINE = 0.9
+MAX_PARTS = 3  # of a sense that is split, unless a number is given
 # With up to this many labels a sense, and many more hits to tag, each answer is mixed with those of similar hits.
 FEW_LABELS = 15
 # With `best`, an encoder reads this many random hits, and then half as many that counted vectors are unsure of.
@@ -81,7 +81,7 @@ class SenseModel:
     ) -> Clusters:
         """Group the hits into `senses` clusters, or into as many as they seem to have.
 
-        split: the hits are one sense, which is to be divided at least in two.
+        split: the hits are one sense, which is to be divided in two or three.
         among: the numbers of the only rows that clusters may be learnt from. The others are assigned to them.
         """
         preset, seed, recipe = self.preset, self.vectorizer.seed, self.preset.recipe(self.recipe)
@@ -92,11 +92,9 @@ class SenseModel:
         self.vectorizer.sources.expect_to_encode(len(sample) + (len(sample) // 2 if is_too_many else len(rest)))
         blocks = self.vectorizer.blocks(recipe, learnt_from, hits.take(rest[:0] if is_too_many else rest))
         points = next(blocks)
-        if split:  # merge only groups that are nearly the same, or the parts would be joined again
-            preset = replace(preset, merging=preset.merging | {"centre_cosine": SPLIT_COSINE, "member_cosine": 1})
         clusterer = _fit(CLUSTERERS[self.learner or DEFAULT_CLUSTERER](senses, seed, preset), points)
-        if split and not clusterer.labels_.any():
-            clusterer = _fit(clusterer.set_params(n_clusters=2), points)
+        if split and senses is None and not 2 <= (found := clusterer.labels_.max() + 1) <= MAX_PARTS:
+            clusterer = _fit(clusterer.set_params(n_clusters=min(max(found, 2), MAX_PARTS)), points)
 
         labels, confidence, outliers = np.zeros(len(hits), int), np.ones(len(hits)), np.full(len(hits), -1)
         labels[sample], outliers[sample] = clusterer.labels_, clusterer.outliers_

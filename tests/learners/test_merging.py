@@ -67,3 +67,21 @@ def test_neighbours_correct_a_lone_wrong_answer():
     chances = np.eye(2)[senses]
     chances[0] = [0.3, 0.7]
     assert propagated(chances, points).argmax(axis=1).tolist() == senses.tolist()
+
+
+def test_groups_that_differ_only_by_chance_join_and_stay_reachable_as_outliers():
+    """In weak evidence, the tree always finds some groups that look unlike."""
+    untested = MergedGroups(**preset_for(None).merging | {"chance": 0})
+    clouds = [0.25 * np.eye(100)[0] + np.random.default_rng(seed).normal(0, 0.1, (40, 100)) for seed in range(25)]
+    models = [fitted(points) for points in clouds if untested.fit(points).labels_.any()]
+    assert len(models) >= 5
+    assert sum(not model.labels_.any() for model in models) >= 0.8 * len(models)
+    assert all((model.outliers_ >= 0).any() for model in models)
+
+
+@given(st.lists(st.integers(2, 25), min_size=2, max_size=5), st.sampled_from([0.05, 0.2, 0.3]))
+def test_no_sense_is_tiny_or_unstable(sizes, noise):
+    points, _ = noisy(sizes, noise)
+    if (model := fitted(points)).labels_.any():
+        assert np.bincount(model.labels_).min() >= 5
+        assert stability(model, points).min() >= 0.5
