@@ -153,6 +153,12 @@ def dictionary_lemmas(forms: Iterable[str], language: str | None) -> list[str]:
     return [(_HAS_NO_DIGIT(form) and look_up(form, code)) or form for form in forms]
 
 
+def in_dictionary(forms: Iterable[str], language: str | None) -> list[bool]:
+    """Whether simplemma's dictionary lists each form. It lists none for a language that it lacks."""
+    code, is_listed = language_of(language).code_in("simplemma"), has_dictionary(language)
+    return [is_listed and simplemma.is_known(form, code) for form in forms]
+
+
 @cache
 def _stop_words(code: str) -> tuple[str, ...]:
     if code == DEFAULT_LANGUAGE:  # the papers' results rest on this list

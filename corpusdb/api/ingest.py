@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-from corpusdb import ingest, store
+from corpusdb import ingest, store, variants
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list
 from corpusdb.languages import checked_language
@@ -129,3 +129,21 @@ class Ingest(Base):
         """
         sheets = ingest.annotate.Sheets(spellings, lemmas, encoding)
         return ingest.annotate.annotate(self._store, corpus, checked_language(language), parse, cluster, sheets)
+
+    @command(p.BUILD, "spellings db --format csv")
+    def spellings(
+        self,
+        *,
+        corpus: p.Corpus = None,
+        min_confidence: Annotated[float, Option("Leave out less sure pairs.", "X", minimum=0, maximum=1)] = 0.5,
+    ) -> Table:
+        """Propose spelling variants, such as Thür for Tür, in a sheet to edit and give to `annotate --spellings`.
+
+        A pair is close in letters, has like neighbours, and is seldom in one document. It is surer if other such pairs
+        differ in the same way. Variants that you have accepted are left out.
+
+        Columns: `variant`, `standard`, `score` (the rarer one's frequency times the confidence), `confidence` (0 to 1),
+        the `correspondence` of their letters, `variant_frequency`, `standard_frequency`, `shared_documents`.
+        """
+        with self._store.read() as session:
+            return variants.propose(store.Scope(session, corpus), min_confidence)

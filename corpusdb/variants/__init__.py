@@ -1,0 +1,5 @@
+"""Propose spelling variants from the corpus itself, in any language."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

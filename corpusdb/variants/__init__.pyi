@@ -1,0 +1,1 @@
+from .proposals import propose as propose
