@@ -38,6 +38,8 @@ respelt AS (
         lexicon.type_id,
         coalesce(variant_types.word, lexicon.word) AS word,
         lexicon.pos,
+        lexicon.lemma AS old_lemma,
+        lexicon.lemma_word AS old_lemma_word,
         CASE
             WHEN lexicon.pos IS NULL AND dictionary.lemma IS NOT NULL THEN dictionary.lemma
             WHEN list_contains(standard_lemmas.lemmas, lexicon.lemma) THEN lexicon.lemma
@@ -54,8 +56,8 @@ lemmatised AS MATERIALIZED (
     SELECT
         respelt.type_id,
         respelt.word,
-        coalesce(for_tag.lemma, for_word.lemma, respelt.lemma) AS lemma,
-        folded(coalesce(for_tag.lemma, for_word.lemma, respelt.lemma), $folding) AS lemma_word
+        coalesce(for_tag.lemma, for_word.lemma, respelt.lemma) AS new_lemma,
+        if(new_lemma = respelt.old_lemma, respelt.old_lemma_word, folded(new_lemma, $folding)) AS lemma_word
     FROM respelt
     LEFT JOIN corrections AS for_tag ON respelt.word = for_tag.word AND upper(respelt.pos) = for_tag.pos
     LEFT JOIN corrections AS for_word ON respelt.word = for_word.word AND for_word.pos IS NULL
@@ -66,7 +68,7 @@ corrected AS (
     SELECT
         lemmatised.type_id,
         lemmatised.word,
-        coalesce(with_capitals_of(spellings.standard, lemmatised.lemma), lemmatised.lemma) AS lemma,
+        coalesce(with_capitals_of(spellings.standard, lemmatised.new_lemma), lemmatised.new_lemma) AS lemma,
         coalesce(spellings.word, lemmatised.lemma_word, lemmatised.word) AS lemma_word
     FROM lemmatised
     LEFT JOIN spellings ON lemmatised.lemma_word = spellings.variant
