@@ -16,6 +16,7 @@ from corpusdb.variants.scoring import LETTERS, Counts, with_confidence
 
 MAX_WORDS = 100_000
 NEIGHBOURS = 2_000
+MUCH_COMMONER = 3
 
 
 def propose(scope: Scope, min_confidence: float) -> Table:
@@ -55,15 +56,17 @@ def _counts(scope: Scope, words: int) -> Counts:
 def _directed(pairs: pa.Table, words: pa.Table, language: str | None) -> pa.Table:
     """Say which word of each pair is the `variant`, and which the `standard`.
 
-    If the language's dictionary lists only one, that is the standard. Otherwise all pairs with the same letters go the
-    same way: the way that the dictionary takes most of them or, failing that, towards the commoner spelling.
+    The standard is the one that the language's dictionary lists or, if it lists both, a much commoner one. The other
+    pairs go the way of most with the same letters or, failing that, towards the letters that are commoner in all.
     """
     one, other = pairs["one"].to_numpy(), pairs["other"].to_numpy()
     is_listed, is_needed = np.zeros(len(words), int), np.union1d(one, other)
     if language:
         is_listed[is_needed] = in_dictionary(words["form"].take(is_needed).to_pylist(), language)
     frequency, (groups, _) = words["frequency"].to_numpy(), distinct_rows(pairs.select(LETTERS))
+    ratio = np.log(frequency[other] / frequency[one])
     lead = is_listed[other] - is_listed[one]
+    lead = np.where(is_listed[one] & is_listed[other] & (abs(ratio) >= np.log(MUCH_COMMONER)), np.sign(ratio), lead)
     for votes in (lead, frequency[other] - frequency[one]):
         lead = np.where(lead, lead, np.bincount(groups, votes)[groups])
     variant, standard = np.where(lead > 0, [one, other], [other, one])

@@ -17,6 +17,7 @@ HALF_VOTE_DOCUMENTS = 4  # a pair that is expected to share this many documents 
 BASE_RATE, BASE_PAIRS = 0.05, 4  # a correspondence starts as if this share of this many pairs had been sure
 INTERCEPT, SURENESS_WEIGHT, REGULARITY_WEIGHT, RIVALS_WEIGHT = 3.5, 0.75, 2.5, 1.3
 MAX_IRREGULAR = 0.7
+VETO = 0.02  # below this sureness, the most regular correspondence cannot save a pair
 LETTERS = ["one_letters", "other_letters"]
 
 
@@ -49,7 +50,7 @@ def with_confidence(pairs: pa.Table, counts: Counts) -> pa.Table:
     # A letter that only a few words may drop, as in towards, is no regular correspondence. Without one, a changed
     # letter too often makes another word of the same kind, as in million and billion.
     irregular = MAX_IRREGULAR * ndtr((alike - SAME_LIKENESS) / sampling_error) * apart
-    confidence = np.maximum(regular, irregular * pairs["is_one_letter_more"].to_numpy())
+    confidence = np.maximum(regular * sureness / (sureness + VETO), irregular * pairs["is_one_letter_more"].to_numpy())
     return pairs.append_column("confidence", [confidence]).append_column("shared_documents", [observed])
 
 
