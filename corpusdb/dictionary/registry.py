@@ -12,6 +12,7 @@ from corpusdb.readers.source import Source
 
 Reader = Callable[[Source, LeftOut], Iterator[Entry]]
 Writer = Callable[[Iterable[Entry], Title, TextIO], None]
+_NOT_SHEETS = (".json", ".jsonl", ".xml", ".lift", ".md")
 _PROLOGUE = r"(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>\s*)*+<(?:\w+:)?"
 
 
@@ -56,6 +57,8 @@ def reader_of(source: Source) -> tuple[str, Reader]:
     if source.suffix in (".zip", ".tar", ".tgz"):
         raise source.error(None, "this is an archive. Unpack it, and import the dictionary's own file.")
     for format in FORMATS:
+        if format.read is sheet.read and source.suffix in _NOT_SHEETS and source.head_text:
+            continue
         if format.read and re.match(format.start, source.head_text, re.DOTALL):
             return format.name, format.read
     names = ", ".join(format.name for format in FORMATS if format.read)

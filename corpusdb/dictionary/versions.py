@@ -18,6 +18,7 @@ import pyarrow as pa
 from corpusdb.dictionary.model import Example
 from corpusdb.dictionary.reading import Reading, read_dictionary
 from corpusdb.dictionary.rows import Row
+from corpusdb.senses.entries import saved_words
 from corpusdb.store.directory import Store
 from corpusdb.store.saved_tables import digest
 from corpusdb.store.saved_vectors import load_cached, save_cached
@@ -42,8 +43,7 @@ class Returned:
 
     @classmethod
     def read(cls, scope: Scope, path: Path, encoding: str = "utf-8") -> "Returned":
-        saved = [entry.info for entry in (*scope.manifest.senses.values(), *scope.manifest.labels.values())]
-        targets = [info["target"] for info in saved if info["corpus"] == scope.corpus and "target" in info]
+        targets = saved_words(scope.manifest, scope.corpus)
         with tempfile.TemporaryDirectory() as folder:
             reading = read_dictionary(scope, path, Path(folder) / "senses.parquet", None, encoding)
             scope.make("dictionary/returning/returned", rows=reading.rows, corpus=scope.corpus, targets=targets)

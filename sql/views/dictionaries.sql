@@ -8,7 +8,7 @@ SELECT
     number,
     coalesce(
         definition,
-        nullif(concat_ws(': ', name, nullif(array_to_string([each.text FOR each IN translations], '; '), '')), '')
+        nullif(concat_ws(': ', name, nullif(array_to_string([each['text'] FOR each IN translations], '; '), '')), '')
     ) AS definition,
     pos,
     word_class,
@@ -16,7 +16,7 @@ SELECT
     name,
     labels,
     note,
-    [each.text FOR each IN examples] AS examples,
+    [each['text'] FOR each IN examples] AS examples,
     synonyms,
     translations,
     language,

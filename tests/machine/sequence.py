@@ -255,14 +255,15 @@ class Sequence:
 
     @write(1)
     def edit(self):
-        """Define a sense that has no definition yet."""
+        """Define a sense that has no definition yet, in the database or in an exported sheet."""
         senses = {token.sense for token in self.corpus.banks()} - {None}
         defined = self.db.sql("FROM entries WHERE corpus = $name AND definition > ''", {"name": self.name})["sense"]
         if not (undefined := sorted(senses - {*defined})):
             return False
         self.corpus.definitions.append(text := f"meaning {next(self.numbers)}")
         sense = self.chance.choice(undefined)
-        if self.chance.random() < 0.7:
+        banks = self.corpus.banks()
+        if len(banks) < 3 or not all(token.sense for token in banks) or self.chance.random() < 0.5:
             self.db.edit("bank", corpus=self.name, sense=sense, definition=text)
             return
         self.db.export_dictionary(sheet := self.folder / "entries.csv", corpus=self.name, overwrite=True)

@@ -25,7 +25,7 @@ def _entries(element: Element, main: Entry | None, left_out: LeftOut) -> Iterato
     """An entry and its subentries. One with no headword may only group others, as in a word family."""
     entry = Entry(_headword(element), _id(element), _language(element), element.get("n"), line=element.sourceline)
     entry.homograph = plain(element.find("{*}lbl[@type='homNum']")) or entry.homograph
-    entry.main_entry = main and (main.id or main.word)
+    entry.main_entry = (main.id or main.word) if main else None
     nested = _read_into(entry, element, None, left_out)
     if entry.word or any(sense.definition for sense, _ in walk(entry.senses)):
         yield entry

@@ -26,7 +26,7 @@ WITH unclaimed AS (
         old_senses.*,
         row_number() OVER (PARTITION BY word, meaning ORDER BY place) AS twin
     FROM old_senses
-    ANTI JOIN new_senses USING (word, sense)
+    ANTI JOIN new_senses ON old_senses.word = new_senses.word AND old_senses.sense = new_senses.sense
 ),
 
 nameless AS (
@@ -45,7 +45,7 @@ highest AS (
         FROM old_senses
         UNION ALL BY NAME
         FROM new_senses
-    )
+    ) AS all_senses
     WHERE starts_with(sense, word || '.')
     GROUP BY word
 )
@@ -54,14 +54,15 @@ SELECT
     nameless.place,
     coalesce(
         unclaimed.sense,
-        word || '.' || (
+        nameless.word || '.' || (
             coalesce(highest.taken, 0)
-            + row_number() OVER (PARTITION BY word, unclaimed.sense IS NULL ORDER BY nameless.place)
+            + row_number() OVER (PARTITION BY nameless.word, unclaimed.sense IS NULL ORDER BY nameless.place)
         )
     ) AS sense
 FROM nameless
-LEFT JOIN unclaimed USING (word, meaning, twin)
-LEFT JOIN highest USING (word)
+LEFT JOIN unclaimed
+    ON nameless.word = unclaimed.word AND nameless.meaning = unclaimed.meaning AND nameless.twin = unclaimed.twin
+LEFT JOIN highest ON nameless.word = highest.word
 UNION ALL
 SELECT
     place,

@@ -14,5 +14,5 @@ FROM (
         false AS is_given
     FROM stored_senses
     WHERE corpus = $corpus AND target = $target
-)
+) AS names
 GROUP BY name;
