@@ -59,7 +59,9 @@ class Merge:
         self._take_status_and_note(theirs[WHOLE_ENTRY])
         for id in [id for id in theirs if id not in ids]:
             ids[id] = self._add(theirs[id])
-        senses: Version = {ids[id]: fields | {"parent": ids.get(fields["parent"])} for id, fields in theirs.items() if id}
+        senses: Version = {
+            ids[id]: fields | {"parent": ids.get(fields["parent"])} for id, fields in theirs.items() if id
+        }
         for id in (id for id in self._base if id in self._senses and id not in senses):
             self._list(id, "sense", None, None, "kept: a file never removes a sense")
         senses = {id: fields for id, fields in senses.items() if self._is_same_sense(id, fields)}

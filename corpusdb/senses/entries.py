@@ -18,6 +18,7 @@ from corpusdb.senses.labelling import Labelling
 from corpusdb.senses.settings import Settings
 from corpusdb.senses.writing import outline
 from corpusdb.store.directory import Store
+from corpusdb.store.manifest import Manifest
 from corpusdb.table import Table
 
 COLLOCATES = 8
@@ -32,6 +33,12 @@ _OUTLINE = pa.schema(
 )
 
 
+def saved_words(manifest: Manifest, corpus: str) -> list[str]:
+    """The targets that have saved senses in a corpus, in alphabetical order."""
+    saved = [each.info for section in ("senses", "labels") for each in manifest.sections[section].values()]
+    return sorted({info["target"] for info in saved if info["corpus"] == corpus and "target" in info})
+
+
 def saved_entries(
     store: Store, corpus: str | None, words: Sequence[str] | None = None, examples: int = 3, date: str | None = None
 ) -> Iterator[Row]:
@@ -39,8 +46,7 @@ def saved_entries(
     manifest = store.manifest()
     corpus = manifest.corpus_name(corpus)
     if words is None:
-        saved = [entry.info for entry in (*manifest.senses.values(), *manifest.labels.values())]
-        words = sorted({info["target"] for info in saved if info["corpus"] == corpus and "target" in info})
+        words = saved_words(manifest, corpus)
     with progress("Writing entries", len(words)) as advance:
         for word in words:
             with store.read() as session:
