@@ -26,46 +26,43 @@ _LATER = r"[\x{80}-\x{bf}€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—
 
 
 class _Sign(NamedTuple):
-    """A file is doubtful if `pattern` has `least` matches in its sample, and `share` of as many as `among` has."""
+    """A file is doubtful if its sample has `least` matches of `pattern`, and `share` of as many as of `among`."""
 
-    pattern: str
-    least: int
-    share: float
-    among: str
     message: str
-    only_in: str = ""
+    pattern: str
+    least: int = 3
+    share: float = 0.02
+    among: str = r"\S+"
+    file_name: str = ""
 
 
-_WORD = r"\S+"
+_PLAIN_FILE = r"(?i)\.txt(?:\.\w+)?$|(?:^|[/\\])[^.]*$"  # which another format's reader can be told to read
+_HTML = r"</[a-z]\w*>|<(?:br|p|hr|BR|P) ?/?>|<[a-z]+ [\w-]+=[\"']"
+_MARKDOWN = r"\]\((?:https?:|[\w./]+\))|\*\*\pL[^*\n]*\*\*|(?m:^#{2,4} \pL)"
+_OTHER_MARKUP = r"</[A-Z]+>|\\[a-z]{2,}[{\[]|\{\{\pL|\[\[\pL|\[/[a-z]+\]|\"\w+\": ?[\"\d\[{]|\d[.,]\d+ ?-->|\w; ?\}"
+_MISREAD = rf"(?:[Â-ÅÎ-Ñ×-Ù]{_LATER}|â[€‚„†ˆ]{_LATER})+|(?:[à-é]{_LATER}{{2}}){{2,}}|[à-ÿ]{{5,}}|\pL�|�\pL"
+# A word that begins with four consonants, or has signs, digits or capitals inside it.
+_NO_WORD = (
+    r"(?:^|\s)(?:(?i:[b-df-hj-np-tv-xz]{4})"
+    r"|\S*(?:[\pL\d][#$%&*+<=>@\\^_`{|}~!?;][\pL\d]|\p{Ll}\p{Lu}|\pL\d\pL|[#$%&*+<=>@\\^`{|}~]{2}))"
+)
 _JUNK = "the text looks like junk, as in {example}. Run OCR on the PDF (`ocrmypdf --force-ocr`), and ingest it again."
+_GARBLED = (
+    f"letters look garbled, as in {{example}}. If you named an --encoding, {_AGAIN} with another, or with none. "
+    "Otherwise the file was saved so: mend it, as with ftfy, and ingest it again."
+)
+_MARKUP = "markup is counted as words, as in {example}. To leave it out, "
+_AS_FORMAT = _MARKUP + "run `corpusdb undo`, and ingest such files with --input-format "
+# A file gets the message of the first sign that it has.
 _SIGNS = [
-    _Sign(
-        rf"(?:[Â-ÅÎ-Ñ×-Ù]{_LATER}|[à-é]{_LATER}{{2}})+|\pL\x{{fffd}}|\x{{fffd}}\pL|[à-ÿ]{{5,}}",
-        1, 0.4, r"[^\x00-\x7f]+",
-        "letters look garbled, as in {example}. If you named an --encoding, " + _AGAIN + " with another, or with none. "
-        "Otherwise the file was saved so: mend it, as with ftfy, and ingest it again.",
-    ),
-    _Sign(
-        r"(?i)</[a-z]\w*>|<(?:br|p|hr) ?/?>|<[a-z]+ [\w-]+=[\"']", 2, 0.02, _WORD,
-        "tags are counted as words, as in {example}. To leave them out, " + _AGAIN + " with --input-format html.",
-    ),
-    _Sign(
-        r"\]\((?:https?:|[\w./]+\))|\*\*\pL[^*\n]*\*\*|(?m:^#{2,4} \pL)", 3, 0.02, _WORD,
-        "Markdown is counted as words, as in {example}. To leave it out, " + _AGAIN + " with --input-format markdown.",
-    ),
-    _Sign(
-        r"\\[a-z]{2,}[{\[]|\{\{\pL|\[\[\pL|\[/[a-z]+\]|\"\w+\": ?[\"\d\[{]|\d\d:\d\d[.,]\d+ ?-->|\w: ?[\w#]+; ?\}",
-        3, 0.02, _WORD,
-        "markup is counted as words, as in {example}. Take it out of the file, and ingest it again.",
-    ),
-    _Sign(r"\(cid:\d+\)|[\p{Co}\x01-\x08\x0e-\x1a]+", 3, 0.1, _WORD, _JUNK),
-    # A word with no vowel, with signs inside it, or with capitals here and there.
-    _Sign(
-        r"(?:^|\s)(?:[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ]{4}"
-        r"|\S*(?:[\pL\d][#$%&*+<=>@\\^_`{|}~!?;][\pL\d]|\p{Ll}\p{Lu}|\pL\d\pL|[#$%&*+<=>@\\^`{|}~]{2}))",
-        5, 0.25, _WORD, _JUNK, only_in=".pdf",
-    ),
-]  # fmt: skip
+    _Sign(_GARBLED, _MISREAD, least=1, share=0.4, among=r"[^\x00-\x7f]+"),
+    _Sign(_AS_FORMAT + "html.", _HTML, least=2, file_name=_PLAIN_FILE),
+    _Sign(_AS_FORMAT + "markdown.", _MARKDOWN, file_name=_PLAIN_FILE),
+    _Sign(_MARKUP + "take it out of the file, and ingest it again.", f"{_HTML}|{_MARKDOWN}|{_OTHER_MARKUP}"),
+    _Sign(_JUNK, r"\(cid:\d+\)|[\p{Co}\x01-\x08\x0e-\x1a]+", share=0.1),
+    _Sign(_JUNK, _NO_WORD, least=5, share=0.25, file_name=r"(?i)\.pdf$"),
+    _Sign(_GARBLED, r"(?:^|\s)\pL+\?\p{Ll}"),
+]
 _LABEL = re.compile(r"^[ \t]*([^\W\d][\w -]{1,25}):[ \t]+\S.{0,80}$", re.MULTILINE)
 
 
@@ -123,17 +120,17 @@ class Doubts:
         is_new = np.array([name not in self.starts for name in runs.values.to_pylist()], bool)
         starts = np.append(0, ends[:-1])[is_new]
         counts = np.minimum(ends[is_new], np.searchsorted(offsets, offsets[starts] + SAMPLE_CHARACTERS)) - starts
-        texts = pc.utf8_slice_codeunits(batch.texts.take(ranges(starts, counts)), 0, SAMPLE_CHARACTERS).cast(
-            pa.string()
-        )
-        names = runs.values.filter(is_new).to_pylist()
-        return names, pc.binary_join(pa.ListArray.from_arrays(np.append(0, np.cumsum(counts)), texts), "\n")
+        texts = pc.utf8_slice_codeunits(batch.texts.take(ranges(starts, counts)), 0, SAMPLE_CHARACTERS)
+        by_file = pa.ListArray.from_arrays(np.append(0, np.cumsum(counts)), texts.cast(pa.string()))
+        return runs.values.filter(is_new).to_pylist(), pc.binary_join(by_file, "\n")
 
     def _look_at(self, names: list[str], samples: pa.Array) -> None:
+        if not names:
+            return
         self.starts.update(zip(names, pc.utf8_slice_codeunits(samples, 0, 60).to_pylist(), strict=True))
         is_clean = np.ones(len(names), bool)
         for sign in _SIGNS:
-            rows = np.flatnonzero([name.lower().endswith(sign.only_in) for name in names])
+            rows = np.flatnonzero([re.search(sign.file_name, name) is not None for name in names])
             counts = _count(samples.take(rows), sign.pattern)
             rows, counts = rows[counts >= sign.least], counts[counts >= sign.least]
             for row in rows[counts >= sign.share * _count(samples.take(rows), sign.among)]:
@@ -168,6 +165,9 @@ class Doubts:
         if not self.language and (usual := self.languages.commonest()) != DEFAULT_LANGUAGE:
             log.info("The text looks like the language %s. For its rules, %s with --language %s.", usual, _AGAIN, usual)
         for name, kind in self.languages.others(self.language):
+            if kind is None:
+                self.notes.add(name, _JUNK, name.lower().endswith(".pdf"), logging.WARNING, _quoted(self.starts[name]))
+                continue
             message = (
                 f"unlike the corpus, the text seems to be in {kind}, as in {{example}}. "
                 "To keep it apart, run `corpusdb undo`, and ingest it into a --corpus of its own."

@@ -39,6 +39,7 @@ class Languages:
     def __init__(self) -> None:
         self.files: list[str] = []
         self._counts: list[np.ndarray] = []  # for each file, its words on each stop list
+        self._sizes: list[int] = []
         self._guesses: list[str | None] = []
         self._scripts: list[str | None] = []
 
@@ -58,6 +59,7 @@ class Languages:
         best = np.arange(len(samples)), counts.argmax(axis=1)
         is_clear = (counts[best] >= MIN_SHARE * np.bincount(owners)) & (distinct[best] >= MIN_STOP_WORDS)
         self.files += pa.array(files).filter(is_long).to_pylist()
+        self._sizes += np.bincount(owners).tolist()
         self._counts += list(counts.astype(np.int16))
         self._guesses += [codes[code] if clear else None for code, clear in zip(best[1], is_clear, strict=True)]
         self._scripts += _scripts(pc.utf8_slice_codeunits(samples, 0, 500))
@@ -67,8 +69,11 @@ class Languages:
         counts = Counter([DEFAULT_LANGUAGE] * (DEFAULT_LANGUAGE in self._guesses) + list(filter(None, self._guesses)))
         return max(counts, key=counts.__getitem__, default=DEFAULT_LANGUAGE)
 
-    def others(self, language: str | None) -> Iterator[tuple[str, str]]:
-        """Each file that is not in the language, or else in that of most files, with what it seems to be in."""
+    def others(self, language: str | None) -> Iterator[tuple[str, str | None]]:
+        """Each file that is not in the language, or else in that of most files, with what it seems to be in.
+
+        That is None for words in the right script that are of no known language.
+        """
         if not self.files:
             return
         codes, words, listed = _stop_words()
@@ -76,11 +81,14 @@ class Languages:
         script = next(iter(Counter(filter(None, self._scripts)).most_common(1)), [None])[0]
         if language and own in codes:
             script = _scripts(pa.array([" ".join(words.filter(listed[:, codes.index(own)] > 0).to_pylist())]))[0]
-        for file, counts, guess, its_script in zip(self.files, self._counts, self._guesses, self._scripts, strict=True):
+        evidence = zip(self.files, self._counts, self._sizes, self._guesses, self._scripts, strict=True)
+        for file, counts, size, guess, its_script in evidence:
             if guess and own in codes and counts.max() > MARGIN * counts[codes.index(own)] + 2:
                 yield file, f"the language {guess}"
             elif script and its_script not in (script, None):
                 yield file, f"{its_script} script"
+            elif its_script == "Latin" and own in codes and not guess and 20 * max(1, counts[codes.index(own)]) <= size:
+                yield file, None
 
 
 def _scripts(texts: pa.Array) -> list[str | None]:

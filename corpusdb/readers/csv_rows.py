@@ -135,14 +135,14 @@ def _further_headers(rows: list[list[str]]) -> int:
     has_flags = all(
         re.fullmatch(r"class|meta|ignore|weight|[cmiw]|[\w-]+=.*", flag) for flag in " ".join(third).split()
     )
-    if {"string", "s"} & {*kinds} and has_flags and (third or "string" in kinds):
+    if {"string", "s"} & {*kinds} and third and has_flags:
         return 2
-    return int("string" in kinds and kinds == second and len(kinds) > 1)  # a workbook drops the empty row of flags
+    return int("string" in kinds and len(kinds) > 1)  # its row of flags may be empty
 
 
 def body_rows(source: Source, rows: Iterator[Row], header: list[str]) -> Iterator[Row]:
     """Yield the non-empty rows under a header, padded to its width. A row with extra cells is an error."""
-    width, first = len(header), list(islice(rows, 2))
+    width, first = len(header), list(islice((row for row in rows if _filled(row[1])), 2))
     for line, cells in chain(first[_further_headers([cells for _, cells in first]) :], rows):
         if len(cells) > width and _filled(cells[width:]):
             raise source.error(

@@ -33,14 +33,17 @@ _SPACES = re.compile(r"[\t\n\r][ \t\n\r]*| [ \t\n\r]+")
 _BREAKS = re.compile(f"[{LINE}{PARAGRAPH}][ {LINE}{PARAGRAPH}]*")
 _RAISED_TEXT = re.compile(f"{RAISED}([^{RAISED}]*){RAISED}")
 _NOTE_SIGN = re.compile(r"[\[(]\w{1,4}[\])]|\d{1,3}\)|[*†‡§]+\)?")
+_NOTE_LETTERS = {"a", "b", "c", "i", "ii", "iii", "iv"}  # others end abbreviations, such as recd
 _NUMBERS = re.compile(r"\d{1,3}(?: ?[,–-] ?\d{1,3})*,?")
 _SUPERSCRIPTS = str.maketrans("0123456789,–-", "⁰¹²³⁴⁵⁶⁷⁸⁹˒⁻⁻", " ")
 _SMALL = "[⁰¹²³⁴-⁹]"
 # French puts a space before it.
 _RAISED_NUMBER = re.compile(rf"(?<=\S)(?<!{_SMALL})([ \xa0\u202f])?⁽?{_SMALL}++(?:[˒⁻,]{_SMALL}++)*+[˒⁾]?(?(1)(?!\w))")
+# The number of a verse or a note before its first word, but not that of an isotope: ¹⁴C.
+_LEADING_NUMBER = re.compile(rf"(?<!\S){_SMALL}++(?={_LETTER}{{2}}|[AI] )")
 # What a power follows: a number, a variable, a unit or a function.
 _BASE = re.compile(
-    r"(?:(?<![\d.,])(?!1[5-9]\d\d|20\d\d)[\d.,]*\d|[⁻⁺^]|(?<![^\W\d])(?:[A-Za-zα-ω]|[kcdmµμn]m|[кcсдм]?м|ft|yd|mi|mc|sin|cos|tan)"
+    r"(?:(?<![\d.,])(?!1[5-9]\d\d|20\d\d)[\d.,]*\d|[⁻⁺^]|(?<![^\W\d]|['’])(?:[A-Za-zα-ω]|[kcdmµμn]m|[кcсдм]?м|ft|yd|mi|mc|sin|cos|tan)"
     r"|[-+−=]\s?\w\))\Z"
 )
 _SPACED_LETTERS = re.compile(rf"(?<![\w'’.-]){_LETTER}(?:[ \xa0\u2009\u200a]{_LETTER}(?![\w'’-])){{3,}}")
@@ -81,9 +84,14 @@ def unmarked(text: str) -> str:
 def _lowered(raised: re.Match[str]) -> str:
     """Raised letters stay in their word, as in 19th. A number is written small, for `mended` to judge."""
     text = raised[1].strip()
-    if _NOTE_SIGN.fullmatch(text):
+    follows_word = re.fullmatch(r"\D{3}", raised.string[max(0, raised.start() - 3) : raised.start()].strip())
+    if _NOTE_SIGN.fullmatch(text) or (follows_word and text in _NOTE_LETTERS):
         return raised[1].replace(text, "")
-    return raised[1].replace(text, text.translate(_SUPERSCRIPTS)) if _NUMBERS.fullmatch(text) else raised[1]
+    if not _NUMBERS.fullmatch(text):
+        return raised[1]
+    return raised[1].replace(
+        text, "".join(str(unicodedata.decimal(sign, sign)) for sign in text).translate(_SUPERSCRIPTS)
+    )
 
 
 def with_drop_capitals(text: str) -> str:
@@ -114,7 +122,7 @@ def _without_note_numbers(text: str) -> str:
         is_inner = text[start - 1].isalpha() and text[end : end + 1].islower()
         return number[0] if is_power or is_inner else ""
 
-    return _RAISED_NUMBER.sub(kept, text)
+    return _LEADING_NUMBER.sub("", _RAISED_NUMBER.sub(kept, text))
 
 
 def _with_accents(text: str) -> str:
@@ -166,6 +174,7 @@ class _Rule(NamedTuple):
 
 _RULES = [
     _Rule("[\u2f00-\u2fd5⸗]", _with_usual_characters),
+    _Rule("\x1b\\[", lambda text: re.sub("\x1b\\[[0-9;]*m", "", text)),  # a terminal's colours
     _Rule(_SMALL, _without_note_numbers, "left out raised note numbers."),
     _Rule("[ˆ˜˘˙¨˚˝ˇ¸˛´]|[a-z]`[aeiou]", _with_accents, "put loose accents on their letters."),
     _Rule("[\u200b\u2060]|[ﬁﬂﬃﬄ] | [\u0300-\u036f]", lambda text: _INNER_GAP.sub("", text)),

@@ -156,6 +156,9 @@ class Conditions:
             return self.scope.query("SELECT as_spelt(text) FROM typed")[0].combine_chunks()
         return self.scope.table("search/spelt")[0].combine_chunks()
 
+    def _folded(self, letter: str) -> str:
+        return self.scope.value("SELECT folded($letter, corpus_folding(chosen_corpus()))", letter=letter)
+
     def _source_of(self, compare: Compare) -> str | Column:
         source = self.source(compare.attribute.name or "word")
         if isinstance(source, str) and compare.is_regex and "(?-i" in compare.value:
@@ -193,7 +196,7 @@ class Conditions:
         is_folded, is_spelt = source in _AS_WRITTEN, source in _AS_WRITTEN.values()
         if compare.is_regex:
             texts = _without_accents(texts) if "d" in compare.flags else texts
-            regex = f"^(?:{self._regex(compare, self.as_word if is_folded else self.as_spelt if is_spelt else None)})$"
+            regex = f"^(?:{self._regex(compare, self._folded if is_folded else self.as_spelt if is_spelt else None)})$"
             is_match = _flags(matches(texts, regex, ignore_case=is_folded or "c" in compare.flags))
             if is_folded and (spellings := self.text.spellings):  # a word also matches by its accepted variants
                 variants = spellings["variant"].combine_chunks()

@@ -33,10 +33,13 @@ def warnings_of(caplog, texts, language="en"):
 @pytest.mark.parametrize(
     ("name", "text", "expected"),
     [
-        ("a.txt", f"{ENGLISH}<br /><br />It <i>flew</i>.", "tags are counted as words, as in 'k at the water.<br />"),
+        ("a.txt", f"{ENGLISH}<br /><br />It <i>flew</i>.", "markup is counted as words, as in 'k at the water.<br />"),
         ("a.txt", r"\section{Herons} A \emph{grey} one \cite{a}.", "markup is counted"),
         ("a.txt", "Title: Herons\nSource: Gazette\nText\n" * 5, "labels such as 'Title:', 'Source:'"),
         ("a.pdf", '7KH#KHURQ $%&" VWRRG E\\ WKH Z+LU #$ QRW PRYH ZKHQ WKH PLOOHU', "junk"),
+        ("a.pdf", "".join(chr(ord(letter) + 1) if letter.islower() else letter for letter in ENGLISH.lower()), "junk"),
+        ("a.txt", "Le h?ron pr?s de la rivi?re", "garbled"),
+        ("a.docx", "A <i>grey</i> <b>one</b><br>", "take it out of the file"),
         ("a.txt", "(cid:12)(cid:7) (cid:3)", "junk"),
         ("a.txt", FRENCH.encode().decode("cp1252"), "garbled, as in 'Le hÃ©ron"),
         ("a.txt", "Цапля стояла".encode("cp1251").decode("latin-1"), "garbled"),
@@ -50,7 +53,7 @@ def test_a_doubtful_file_is_named_with_an_example(caplog, name, text, expected):
 
 
 def test_a_corpus_with_no_language_is_compared_with_most_of_its_files(caplog):
-    found = warnings_of(caplog, {"a": FRENCH, "b": FRENCH + " «À l’été»", "c": DUTCH}, None)
+    found = warnings_of(caplog, {"a": FRENCH, "b": FRENCH + " «\xa0été\xa0»" * 9, "c": DUTCH}, None)
     assert found.count("WARNING") == 1 and "c: unlike the corpus, the text seems to be in the language nl" in found
 
 

@@ -103,6 +103,7 @@ def test_samples(reader, name, words):
     ("text", "mended"),
     [
         ("die Mühle² im Jahr 1850³, 银行¹。le pont\u202f⁴.", "die Mühle im Jahr 1850, 银行。le pont."),
+        ("¹In the miller's² \x1b[32mhouse", "In the miller's house"),
         ("Le caf´e est pr`es du na¨ıf gar¸con", "Le café est près du naïf garçon"),
         ("Das ist g e s p e r r t  g e s e t z t, это р а з р я д к а", "Das ist gesperrt  gesetzt, это разрядка"),
         ("the ﬁ rst ri\u200bver, das Waſ⸗\nſer", "the ﬁrst river, das Waſ-\nſer"),
@@ -136,6 +137,13 @@ def test_lines_and_spaces_of_tokenised_text_stay(make_db):
 def test_line_breaks_in_markup_cut_no_chinese_word(reader):
     assert (
         reader("a.html", "<p>去银\n   行</p>").words == reader("a.xml", tei("<p>去银<lb/>\n行</p>")).words == "去银行"
+    )
+
+
+def test_other_signs_of_notes(reader):
+    assert (
+        reader("a.html", "<p>mill<sup>a</sup> كتاب<sup>١</sup> weir<sup>*</sup> M<sup>me</sup> 1<sup>a</sup>").words
+        == "mill كتاب weir Mme 1a"
     )
 
 

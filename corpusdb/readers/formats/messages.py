@@ -9,15 +9,16 @@ from corpusdb.readers.options import ReadOptions
 from corpusdb.readers.source import Source
 
 _TIME = r"(?P<time>\d\d?[:.]\d\d(?:[:.]\d\d)?)(?:\s?(?P<half>[aApP])\.?\s?[mM]\.?)?"
+_GAP = r"[^\S\n]++"
 _DAY = r"(?P<day>\d{1,4}([./-]) ?\d\d?\2 ?\d{1,4})"
-_DATED = re.compile(rf"^\u200e?\[?{_DAY}\.?(?:,? (?:à |om |kl\. )?|T){_TIME}(?:\]| [-–]|:)?[ \t]", re.M)
+_DATED = re.compile(rf"^[ \u200e]?\[?{_DAY}\.?(?:,?{_GAP}(?:à |om |kl\. )?|T){_TIME}(?:\]|{_GAP}[-–]|:)?{_GAP}", re.M)
 # A bare time may be the number of a verse, so it needs brackets, or a sender after it.
 _UNDATED = re.compile(rf"^(\[)?{_TIME}(?(1)\]|(?=\s+(?:<|From |-!-)))[ \t]+", re.M)
 _SENDER = re.compile(r"<[ @+]?([^<>\s]+)>\s|From ([^:\n]+?)(?: to [^:\n]+)? ?:\s|([^:\n]{1,50}):(?:\s|\Z)")
 # What WhatsApp writes in place of a picture or a deleted message. On an iPhone it begins with U+200E.
 _NO_MESSAGE = re.compile(
     r"\A(?:\u200e.*|null|(?:This message was|You) deleted.{0,14}|\S+\.\w{3,4} \([^()\n]+\))$"
-    r"|\A<[^<>\n]+>\Z|\s\u200e?<\w[^<>\n]* [^<>\n]+>\Z",
+    r"|\A<[^<>\n]+>\Z|\s\u200e?<\w+ [^<>\n]+>\Z",
     re.M,
 )
 _NOTICES_NOTE = "left out notices, pictures and deleted messages: {count}."

@@ -19,7 +19,7 @@ from corpusdb.readers.trees import Element, plain, running_text, tag_of, xml_ele
 _USUAL = {
     "document": ("doc", "document", "article", "text"),
     "sentence": ("s", "sentence", "sent"),
-    "token": ("w", "token", "tok", "word", "wf"),
+    "token": ("w", "token", "tok", "word", "wf", "t"),
 }
 _TOKEN = re.compile(rf"<({'|'.join(_USUAL['token'])})[\s>]", re.IGNORECASE)
 _FORMS = ("form", "word", "text", "orth")
@@ -49,14 +49,17 @@ def usual_elements(source: Source) -> dict[str, str]:
     tags = {tag_of(element).lower(): tag_of(element) for element in elements}
     found = {role: tags[name] for role, names in _USUAL.items() for name in reversed(names) if name in tags}
     tokens = [each for each in elements if tag_of(each) == found.get("token")]
-    in_tokens = sum(len(plain(token) or _token(token)["form"] or "") for token in tokens)
+    forms = (plain(token) or _token(token)["form"] or "" for token in tokens)
+    in_tokens = sum(len(form) for token, form in zip(tokens, forms, strict=True) if len(token) or form.count(" ") < 2)
     if 2 * in_tokens > len("".join(plain(root).split())) and any(each is not root for each in tokens):
         return found
     sizes = Counter[str]()
     for element in elements:
         sizes[tag_of(element)] += sum(len(text.strip()) for text in element.xpath("text()"))
         sizes.update({f"@{name}": len(value) for name, value in element.items() if " " in value and "{" not in name})
-    text = sizes.most_common(1)[0][0]
+    text, size = sizes.most_common(1)[0]
+    if not size:
+        return {}
     holder = next(each for each in elements if text in (tag_of(each), *(f"@{name}" for name in each.attrib)))
     repeated = [
         each for each in (holder, *holder.iterancestors()) if next(each.itersiblings(each.tag), None) is not None
