@@ -25,13 +25,15 @@ ROOT = Path(__file__).parents[1]
 JUDGED = ("break", "pull", "carry", "eye", "heart", "card", "ground", "light", "cold", "free")
 # Words are drawn from those with this many hits, and with this many multiword entries or more.
 HITS, ENTRIES = range(1000, 12_000), 12
-DEVELOPMENT, TEST = 90, 40
+DRAWN, TEST = 60, 40
+# Few of the drawn words have idioms, so these are tuned on too.
+IDIOMATIC = "blow fire face foot mind throw draw arm sight fall dead hot drop side hit hand course"
 MIN_HITS, TOP = 20, 20
-# What is added to the log-odds of each shape. WordNet is chiefly a list of compounds, and lacks many idioms and frames.
-SHAPES = {"compound": 0, "particle": 0, "preposition": 0, "frame": 0, "verbal": 0, "idiom": 0}
+SHAPES = ("compound", "particle", "preposition", "frame", "verbal", "idiom")
 OWN_SCALE = 0.4  # how freely the weights of a shape may differ from the shared ones
 
 
+@cache
 def lemmas(text: str) -> str:
     """The form in which entries and phrases are compared."""
     return " ".join(dictionary_lemmas(text.lower().replace("'s", " 's").split(), "en")).lower()
@@ -50,7 +52,15 @@ def wordnet() -> tuple[dict[str, set[str]], dict[str, str]]:
 
 
 def entries_of(word: str) -> set[str]:
-    return set(map(lemmas, wordnet()[0][word]))
+    """WordNet's multiword entries that hold any form of the word."""
+    entries = wordnet()[0]
+    return {lemmas(entry) for form in entries if lemmas(form) == word or form == word for entry in entries[form]}
+
+
+@cache
+def model_labelled() -> set[str]:
+    lines = (ROOT / "benchmarks/phrases-development.txt").read_text(encoding="utf-8").splitlines()
+    return {lemmas(phrase) for line in lines if not line.startswith("#") for phrase in line.split(",")}
 
 
 def draw_words(db: corpusdb.Database) -> tuple[list[str], list[str]]:
@@ -63,15 +73,17 @@ def draw_words(db: corpusdb.Database) -> tuple[list[str], list[str]]:
     random.Random(0).shuffle(words := [word for word in words if len(entries[word]) >= ENTRIES and word not in barred])
     verbs, others = ([word for word in words if (classes[word] == "VERB") == is_verb] for is_verb in (True, False))
     mixed = [word for pair in zip(verbs, others, strict=False) for word in pair]
-    return mixed[:DEVELOPMENT], mixed[DEVELOPMENT : DEVELOPMENT + TEST]
+    return mixed[:DRAWN] + IDIOMATIC.split(), [word for word in mixed if word not in IDIOMATIC.split()][-TEST:]
 
 
 def candidates(db: corpusdb.Database, word: str) -> list[dict]:
-    """A word's candidate phrases with their features, and whether WordNet lists each."""
+    """A word's candidate phrases with their features, and whether WordNet or phrases-development.txt lists each."""
     with db._search(word, None, None, None, None) as hits:
-        phrases.make_features(hits, hits.scope.query("FROM hits"), phrases.MIN_COUNT, 1)
+        phrases.make_features(
+            hits, hits.scope.query("FROM hits"), phrases.usual_min_count(hits.count // phrases.HITS_PER_COUNT), 1
+        )
         rows = hits.scope.query("FROM features WHERE kind != 'name' ORDER BY key").to_pylist()
-    listed = entries_of(word)
+    listed = entries_of(word) | model_labelled()
     return [row | {"word": word, "is_listed": lemmas(row["phrase"]) in listed} for row in rows]
 
 
@@ -90,7 +102,7 @@ def fit(rows: list[dict]) -> dict[tuple[str, str], float]:
     weights = {}
     for shape, extra in zip(SHAPES, extras, strict=True):
         plain = (shared + OWN_SCALE * extra) / scale
-        plain[0] += SHAPES[shape] - plain @ centre
+        plain[0] -= plain @ centre
         weights |= {(shape, name): round(float(weight), 3) for name, weight in zip(names, plain, strict=True)}
     return weights
 
@@ -98,3 +110,59 @@ def fit(rows: list[dict]) -> dict[tuple[str, str], float]:
 def save(weights: dict[tuple[str, str], float]) -> None:
     lines = [f"{shape},{feature},{weight}\n" for (shape, feature), weight in weights.items()]
     (ROOT / "corpusdb/data/phrase-weights.csv").write_text("shape,feature,weight\n" + "".join(lines), encoding="utf-8")
+
+
+def ngrams(db: corpusdb.Database, word: str) -> list[tuple[str, int]]:
+    """Every run of two to five lemmas that holds the word, with its frequency, from the commonest."""
+    with db._search(word, None, None, None, None) as hits:
+        hits.scope.put("near", tokens_around(hits.text, hits.scope.query("FROM hits"), 4, 4, True, ["lemma_word"]))
+        query = """WITH lines AS (
+                SELECT 1 - min(distance) AS centre, list(lemma_word ORDER BY distance) AS words FROM near GROUP BY hit)
+            SELECT array_to_string(words[centre - a:centre + b], ' ') AS gram, count(*) AS n
+            FROM lines, range(5) AS l(a), range(5) AS r(b)
+            WHERE a + b BETWEEN 1 AND 4 AND a < centre AND centre + b <= len(words)
+            GROUP BY gram HAVING n >= 5 AND NOT regexp_matches(gram, '(^| )[^\\pL'']') ORDER BY n DESC, gram"""
+        return [(row["gram"], row["n"]) for row in hits.scope.query(query).to_pylist()]
+
+
+def score_on_wordnet(db: corpusdb.Database, words: list[str]) -> None:
+    """Print how many of WordNet's frequent entries each ranking has in their word's top, and why others are missed."""
+    stop_words, found, missed = set(load_stop_words("en")), Counter(), defaultdict(list)
+    for word in words:
+        grams, rows = ngrams(db, word), db.phrases(word).to_list()
+        wanted = {gram for gram, count in grams if count >= MIN_HITS} & entries_of(word)
+        rankings = {
+            "phrases": [lemmas(row["phrase"]) for row in rows],
+            "its candidates by frequency": [lemmas(r["phrase"]) for r in sorted(rows, key=lambda r: -r["frequency"])],
+            "n-grams by frequency": [gram for gram, _ in grams],
+            "those with no stop word at an end": [
+                g for g, _ in grams if not {g.split()[0], g.split()[-1]} & stop_words
+            ],
+        }
+        found.update({"all": len(wanted)} | {name: len(wanted & {*each[:TOP]}) for name, each in rankings.items()})
+        kinds = {lemmas(row["phrase"]): row["kind"] for row in sorted(rows, key=lambda row: row["frequency"])}
+        for entry in sorted(wanted - {*rankings["phrases"][:TOP]}):
+            missed[{None: "not listed", "name": "a name"}.get(kinds.get(entry), "ranked lower")].append(entry)
+    print(*words)
+    for name, count in found.items():
+        print(f"{name}: {count} ({count / found['all']:.0%})")
+    for cause, entries in missed.items():
+        print(f"{cause}: {len(entries)}: {', '.join(entries)}")
+
+
+def main(task: str, folder: str) -> None:
+    db = corpusdb.connect(folder)
+    if task == "judge":
+        for word in JUDGED:
+            print(word, *db.phrases(word, limit=10)["phrase"], sep=", ", flush=True)
+        return
+    development, test = draw_words(db)
+    assert not {*development} & {*test}
+    if task == "tune":
+        save(fit([row for word in development for row in candidates(db, word)]))
+    else:
+        score_on_wordnet(db, test)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -19,13 +19,13 @@ from corpusdb.search.windows import tokens_around
 
 MAX_HITS = 500_000
 HITS_PER_COUNT = 200  # by default, a phrase needs one more use for each so many hits
-# A phrase is a fragment if this share of its uses lie in one longer phrase, or beside one word.
+# A phrase is a fragment if this share of its uses lie in one longer phrase.
 WHOLE_SHARE = 0.75
 # A phrase reaches this many tokens from the target. A particle that is known to be the verb's may lie FAR from it.
 NEAR, FAR = 5, 12
 # A strong phrase has this score, and this share of a sample of the hits. A compound is never one, as the word mostly
 # keeps one of its usual senses there.
-STRONG_SCORE, STRONG_SHARE, STRONG_COUNT, STRONG_SAMPLE = 50, 0.02, 10, 1500
+STRONG_SCORE, STRONG_SHARE, STRONG_COUNT, STRONG_SAMPLE = 70, 0.02, 10, 1500
 STRONG_SHAPES = ("particle", "frame", "verbal", "idiom")
 _COLUMNS = ("type_id", "form", "word", "lemma_word", "pos")
 
@@ -79,8 +79,9 @@ def make_features(hits: Occurrences, rows: pa.Table, min_count: int, min_documen
     scope, language = hits.scope, _make_uses(hits, rows)
     scope.make("explore/phrases/frequent", min_count=min_count, min_documents=min_documents)
     scope.make("explore/phrases/candidates", min_count=min_count, **language)
+    has_lemmas = hits.text.lexicon.has("lemma")
     sizes = {"hits": hits.count, "tokens": scope.tokens, "rate": hits.count / max(len(rows), 1)}
-    scope.make("explore/phrases/features", whole_share=WHOLE_SHARE, **sizes, **language)
+    scope.make("explore/phrases/features", whole_share=WHOLE_SHARE, has_lemmas=has_lemmas, **sizes, **language)
 
 
 def _scores(hits: Occurrences) -> pa.Table:
@@ -102,5 +103,7 @@ def _make_uses(hits: Occurrences, rows: pa.Table, words: list[str] | None = None
     is_query = is_cql(hits.name) or hits.name.startswith("/")
     scope.make("explore/phrases/arcs", is_parsed=scope.is_parsed)
     scope.make("explore/phrases/surroundings", target=None if is_query else hits.name, **language)
-    scope.make("explore/phrases/uses", left=NEAR, right=reach, **language)
+    scope.make("explore/phrases/runs", near=NEAR, far=reach)
+    scope.make("explore/phrases/shapes")
+    scope.make("explore/phrases/uses", **language)
     return language

@@ -25,7 +25,7 @@ def terms(focus: Scope, reference: Scope | None, min_count: int | None, min_docu
     # Where only one side has tags, a noun of the focus may pass for a verb in the reference.
     _count_runs(reference, SHAPE.replace("NW", "NVW"), by_lemma, 1)
     reference.put("terms", focus.query("FROM terms"))
-    return reference.table("explore/terms/compared", size=focus.tokens, reference_size=reference.tokens)
+    return reference.table("explore/terms/compared", size=focus.tokens, total=focus.tokens + reference.tokens)
 
 
 def _count_runs(scope: Scope, shape: str, by_lemma: bool, min_count: int) -> dict[str, object]:

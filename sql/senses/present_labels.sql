@@ -4,8 +4,8 @@
 WITH owned AS (
     SELECT
         *,
-        annotator IS NOT DISTINCT FROM 'ruling' AS is_ruling,
-        if(is_ruling, NULL, annotator) IS NOT DISTINCT FROM $annotator::VARCHAR AS is_own
+        coalesce(annotator = 'ruling', FALSE) AS is_ruling,
+        coalesce(nullif(annotator, 'ruling'), '') = coalesce($annotator::VARCHAR, '') AS is_own
     FROM working_labels
     WHERE origin = $origin
 )

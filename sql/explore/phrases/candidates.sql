@@ -17,6 +17,7 @@ WITH counted AS (
         avg((run[1] = 'V')::INTEGER) AS verb_first,
         avg((run[1] = 'W')::INTEGER) AS unknown_first,
         avg((lower(words[1].form) != words[1].unit)::INTEGER) AS inflected_first,
+        entropy(lower(words[1].form)) AS first_form_entropy,
         avg((lower(words[-1].form) != words[-1].unit)::INTEGER) AS inflected_last,
         avg((class_after IN ('D', 'S', 'O'))::INTEGER) AS before_object,
         avg(has_capital::INTEGER) AS capitals,
@@ -30,18 +31,26 @@ WITH counted AS (
     HAVING frequency >= $min_count
 ),
 
+uncapitalised AS (
+    SELECT
+        * REPLACE (
+            if(is_name OR first > 1 OR $has_capital_nouns, wording, lower(wording[1]) || wording[2:]) AS wording
+        )
+    FROM frequent
+),
+
 wordings AS (
     SELECT
         key,
         shape,
-        if(is_name OR class_before != '' OR $has_capital_nouns, wording, lower(wording[1]) || wording[2:]) AS wording,
+        wording,
         count(*) / sum(count(*)) OVER (PARTITION BY key) AS share,
         min(target) AS target,
         bool_or(is_separable) AS is_separable,
-        min([w.unit FOR w IN words]) AS units,
-        max(len([w FOR w IN words IF lower(w.form) = w.unit])) AS base_forms
-    FROM frequent
-    GROUP BY 1, 2, 3
+        min([w['unit'] FOR w IN words]) AS units,
+        max(len([w FOR w IN words IF lower(w['form']) = w['unit']])) AS base_forms
+    FROM uncapitalised
+    GROUP BY key, shape, wording
 ),
 
 -- Of the wordings that are not rare, the one with the most words in their base forms: "come to blows".
@@ -50,14 +59,15 @@ citations AS (
         *,
         max(share) OVER (PARTITION BY key) AS fixedness
     FROM wordings
-    QUALIFY row_number() OVER (PARTITION BY key ORDER BY share < 0.1, if(share < 0.1, 0, -base_forms), -share, wording, shape) = 1
+    QUALIFY row_number() OVER (PARTITION BY key ORDER BY if(share < 0.1, 1, -base_forms), -share, wording, shape) = 1
 )
 
 SELECT
     counted.*,
     citations.* EXCLUDE (key, share, base_forms),
-    -- Without tags, a verb shows by being inflected, and by not following a determiner.
-    counted.verb_first > 0.5
-    OR (counted.unknown_first > 0.5 AND counted.after_determiner < 0.05 AND counted.inflected_first > 0.1) AS is_verbal
+    -- Without tags, a verb shows by varying in form, and by not following a determiner.
+    counted.verb_first > 0.5 OR (
+        counted.unknown_first > 0.5 AND counted.after_determiner < 0.05 AND counted.first_form_entropy > 0.3
+    ) AS is_verbal
 FROM counted
 INNER JOIN citations ON counted.key = citations.key

@@ -1,5 +1,7 @@
 -- The evidence that each candidate is a phrase, as numbers that scores.sql weighs. Fragments are left out.
 -- Reads `candidates`, `frequent` and scope_types. Each hit stands for $rate hits, which is over 1 in a sample.
+-- in_longer is the share of a phrase's contexts that lie in one longer phrase, and of_shorter is the share that it
+-- takes of a shorter one's.
 WITH nested AS MATERIALIZED (
     SELECT
         part.key AS part,
@@ -9,7 +11,7 @@ WITH nested AS MATERIALIZED (
     INNER JOIN frequent AS whole ON part.hit = whole.hit
     WHERE
         len(part.words) < len(whole.words)
-        AND list_has_all([w.position FOR w IN whole.words], [w.position FOR w IN part.words])
+        AND list_has_all([w['position'] FOR w IN whole.words], [w['position'] FOR w IN part.words])
     GROUP BY ALL
 ),
 
@@ -25,7 +27,7 @@ shares AS MATERIALIZED (
 sought AS MATERIALIZED (
     SELECT
         key,
-        unnest(list_filter(units, lambda unit: unit != target)) AS unit,
+        unnest([other FOR other IN units IF other != target]) AS unit,
         FALSE AS is_joined
     FROM candidates
     UNION
@@ -44,13 +46,21 @@ frequencies AS (
     WHERE word IN (SELECT sought.unit FROM sought) OR lemma_word IN (SELECT sought.unit FROM sought)
 ),
 
+totals AS (
+    SELECT
+        unit,
+        sum(frequency) AS frequency
+    FROM frequencies
+    GROUP BY unit
+),
+
 looked_up AS (
     SELECT
         sought.key,
         min(totals.frequency) FILTER (NOT sought.is_joined) AS rarest,
         sum(totals.frequency) FILTER (sought.is_joined) AS joined
     FROM sought
-    INNER JOIN (SELECT unit, sum(frequency) AS frequency FROM frequencies GROUP BY unit) AS totals ON sought.unit = totals.unit
+    INNER JOIN totals ON sought.unit = totals.unit
     GROUP BY sought.key
 ),
 
@@ -60,8 +70,14 @@ gathered AS (
         candidates.frequency * $rate AS in_corpus,
         greatest(coalesce(looked_up.rarest, $hits), in_corpus) AS partner_frequency,
         coalesce(looked_up.joined, 0) AS joined,
-        (SELECT coalesce(max(shares.share), 0) FROM shares WHERE shares.part = candidates.key) AS in_longer,
-        (SELECT coalesce(min(shares.share), 1) FROM shares WHERE shares.whole = candidates.key) AS of_shorter,
+        (
+            SELECT coalesce(max(shares.share), 0) FROM shares
+            WHERE shares.part = candidates.key
+        ) AS in_longer,
+        (
+            SELECT coalesce(min(shares.share), 1) FROM shares
+            WHERE shares.whole = candidates.key
+        ) AS of_shorter,
         coalesce(list_max(map_values(candidates.words_before) || map_values(candidates.words_after)), 0)
         / candidates.frequency AS beside_one_word
     FROM candidates
@@ -112,6 +128,8 @@ SELECT
     } AS features
 FROM gathered
 WHERE
-    in_longer < $whole_share AND beside_one_word < $whole_share
-    -- A noun with its preposition, as in "line of", is grammar and no phrase.
-    AND (shape != 'preposition' OR is_verbal)
+    in_longer < $whole_share
+    -- What is as long as its shape allows may be a fragment of something that is no candidate.
+    AND (beside_one_word < $whole_share OR len(units) < if(shape = 'compound', 3, 5))
+    -- A noun with its preposition, as in "line of", is grammar and no phrase. Without lemmas, no form varies.
+    AND (shape != 'preposition' OR is_verbal OR (NOT $has_lemmas AND after_determiner < 0.05))

@@ -1,12 +1,15 @@
 -- The rows of `nearby` for the hits that may be part of a phrase, as each of its $words stands near them in some form.
 -- A word that stands near no hit, such as "bird's" for two tokens, is not asked for.
-WITH sought AS (
+WITH typed AS (
+    SELECT as_word(unnest($words::VARCHAR[])) AS word
+),
+
+sought AS (
     SELECT DISTINCT
         typed.word,
         nearby.lemma_word
     FROM nearby
-    INNER JOIN (SELECT as_word(unnest($words::VARCHAR[])) AS word) AS typed
-        ON typed.word IN (nearby.word, nearby.lemma_word)
+    INNER JOIN typed ON typed.word IN (nearby.word, nearby.lemma_word)
 ),
 
 possible AS (

@@ -5,7 +5,11 @@ WITH meant AS (
         key,
         is_name
     FROM uses
-    WHERE if(is_name, key = $phrase, as_word($phrase) IN (key, as_word(wording), as_word(in_base_form(words[1].unit, wording))))
+    WHERE
+        key = $phrase OR (
+            NOT is_name
+            AND as_word($phrase) IN (key, as_word(wording), as_word(in_base_form(words[1].unit, wording)))
+        )
     QUALIFY is_name = max(is_name) OVER ()
 )
 

@@ -1,7 +1,15 @@
 -- The phrases from the best, and then the names. `score` is a logistic regression's, from 0 to 100.
 -- Reads `features`, and `weights`, which has a row for each shape and feature.
-WITH evidence AS (
-    UNPIVOT (SELECT key, shape, unnest(features) FROM features)
+WITH columns_of_evidence AS (
+    SELECT
+        key,
+        shape,
+        unnest(features)  -- noqa: AL03
+    FROM features
+),
+
+evidence AS (
+    UNPIVOT columns_of_evidence
     ON COLUMNS(* EXCLUDE (key, shape)) INTO NAME feature VALUE value
 ),
 

@@ -1,7 +1,7 @@
 -- Each hit with the tokens around it in its sentence, as a list, and their classes as a string. The hit is one item of
 -- both, number `centre`. Reads `nearby`, which has a row for each token, and `arcs`, if the corpus is parsed.
 WITH nearby_types AS (
-    SELECT DISTINCT type_id, form, word, lemma_word, pos FROM nearby
+    SELECT DISTINCT * EXCLUDE (hit, position, distance) FROM nearby
 ),
 
 marked AS (
@@ -11,7 +11,11 @@ marked AS (
         nearby.distance,
         arcs.head,
         types.is_capital,
-        if(arcs.relation IN ('prt', 'compound:prt', 'svp'), 'U', types.class) AS class,
+        CASE
+            WHEN arcs.relation IN ('prt', 'compound:prt', 'svp') THEN 'U'
+            WHEN $has_capital_nouns AND types.is_capital AND types.class = 'W' THEN 'N'
+            ELSE types.class
+        END AS class,
         if(types.class = 'S', coalesce($possessive::VARCHAR, types.form), types.form) AS form,
         CASE
             WHEN types.class = 'S' THEN coalesce($possessive::VARCHAR, types.unit)
@@ -45,7 +49,7 @@ lists AS (
     SELECT
         hit,
         1 - min(distance) AS centre,
-        list_sort(list({ 'position': position, 'class': class, 'unit': unit, 'form': form, 'head': head, 'is_capital': is_capital })) AS tokens
+        list_sort(list(struct_pack(position, class, unit, form, head, is_capital))) AS tokens
     FROM items
     GROUP BY hit
 ),
@@ -53,7 +57,7 @@ lists AS (
 spelt AS (
     SELECT
         *,
-        array_to_string([token.class FOR token IN tokens], '') AS plain
+        array_to_string([token['class'] FOR token IN tokens], '') AS plain
     FROM lists
 )
 
@@ -61,8 +65,12 @@ SELECT
     hit,
     centre,
     tokens,
-    -- A preposition that ends its clause is a particle. U is a particle that may stand far from its verb.
-    regexp_replace(plain, '[PT]([.C]|$)', if($has_separable_verbs, 'U\1', 'T\1'), 'g') AS classes,
+    -- A preposition that ends its clause is a particle: "kam gestern an", "turn it on". U may stand far from its verb.
+    if(
+        $has_separable_verbs,
+        regexp_replace(plain, '[PT]([.C]|$)', 'U\1', 'g'),
+        regexp_replace(plain, 'OP([.C]|$)', 'OT\1', 'g')
+    ) AS classes,
     -- Lines that repeat a formula, with other numbers at most, are one context.
-    hash([token.unit FOR token IN tokens[greatest(centre - 4, 1):centre + 3]]) AS context
+    hash([token['unit'] FOR token IN tokens[greatest(centre - 4, 1):centre + 3]]) AS context
 FROM spelt

@@ -1,11 +1,11 @@
 -- The terms that are commoner in the focus, of $size tokens, than in the reference, by their log-likelihood, and then
--- the names. Reads `terms`, and the reference's `runs`.
+-- the names. Together they have $total tokens. Reads `terms`, and the reference's `runs`.
 WITH in_reference AS (
     SELECT
         key,
         sum(count)::BIGINT AS frequency
     FROM runs
-    SEMI JOIN terms USING (key)
+    SEMI JOIN terms ON runs.key = terms.key
     GROUP BY key
 ),
 
@@ -19,8 +19,8 @@ together AS (
 
 SELECT
     * REPLACE (
-        round(log_likelihood(frequency, frequency + reference_frequency, $size, $size::BIGINT + $reference_size), 2) AS score
+        round(log_likelihood(frequency, frequency + reference_frequency, $size, $total), 2) AS score
     )
 FROM together
-WHERE frequency / $size > reference_frequency / $reference_size
+WHERE frequency / $size > reference_frequency / ($total - $size)
 ORDER BY kind = 'name', score DESC, phrase ASC

@@ -1,5 +1,5 @@
--- The runs of words that are frequent enough and no fragments, each in its commonest wording. `score` is the Dice
--- coefficient of the term's full words, times the logarithm of its documents. Reads `runs` and term_types.
+-- The runs of words that are frequent enough and no fragments, each in its commonest wording. `score` is the square
+-- root of the Dice coefficient of its full words, times the logarithm of its documents. Reads `runs` and term_types.
 WITH counted AS MATERIALIZED (
     SELECT
         key,
@@ -22,7 +22,7 @@ wordings AS (
         types,
         sum(count) AS count
     FROM runs
-    SEMI JOIN counted USING (key)
+    SEMI JOIN counted ON runs.key = counted.key
     GROUP BY key, types
 ),
 
