@@ -154,7 +154,9 @@ def main(task: str, folder: str) -> None:
     db = corpusdb.connect(folder)
     if task == "judge":
         for word in JUDGED:
-            print(word, *db.phrases(word, limit=10)["phrase"], sep=", ", flush=True)
+            rows = [row for row in db.phrases(word) if row["kind"] != "name"]
+            for name, ranked in (("score", rows), ("frequency", sorted(rows, key=lambda row: -row["frequency"]))):
+                print(f"{word}, by {name}:", ", ".join(row["phrase"] for row in ranked[:10]), flush=True)
         return
     development, test = draw_words(db)
     assert not {*development} & {*test}

@@ -27,6 +27,7 @@ NEAR, FAR = 5, 12
 # keeps one of its usual senses there.
 STRONG_SCORE, STRONG_SHARE, STRONG_COUNT, STRONG_SAMPLE = 70, 0.02, 10, 1500
 STRONG_SHAPES = ("particle", "frame", "verbal", "idiom")
+SURE_PARTICLE_SHARE = 0.1  # a particle this common needs no score, which is low in a few documents
 _COLUMNS = ("type_id", "form", "word", "lemma_word", "pos")
 
 
@@ -65,6 +66,7 @@ def strong_phrases(hits: Occurrences) -> list[tuple[str, list[int]]]:
     sample = hits.scope.query("FROM hits WHERE hit % $step = 0", {"step": -(-hits.count // STRONG_SAMPLE)})
     make_features(hits, sample, max(STRONG_COUNT, round(STRONG_SHARE * len(sample))), 1)
     is_strong = (pc.field("score") >= STRONG_SCORE) & pc.field("shape").isin(STRONG_SHAPES)
+    is_strong |= (pc.field("shape") == "particle") & (pc.field("frequency") >= SURE_PARTICLE_SHARE * len(sample))
     strong = _scores(hits).filter(is_strong & (pc.field("kind") != "name"))["phrase"].to_pylist()
     taken: set[int] = set()
     own = {}
