@@ -8,23 +8,42 @@ Each part writes its own rows. Databases are kept in the work folder, if one is 
 import argparse
 import csv
 import json
+import random
+import re
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
+import pyarrow as pa
 from measuring import measure
 from planting import draw_pairs, ingest, random_sides, wikipedia
 from scipy.stats import bootstrap, spearmanr
 from sense_results import write_rows
 
 import corpusdb
+from corpusdb.change import screening
+from corpusdb.change.division import divide
+from corpusdb.change.screening import Vocabulary
+from corpusdb.change.shuffling import Shuffler
+from corpusdb.contexts.sources import VectorSources
+from corpusdb.languages import load_stop_words
+from corpusdb.store.scope import Scope
 
 ROOT = Path(__file__).parents[1]
 SEED = 1
 PLANTED, TOP = 20, 30
 PAGE = "change.md"
+SPLITS = 10
+NOUNS = """water house film game team book song music station court party lake body street energy software bird stone
+fish gold tree letter queen winter teacher oil"""
+GRADED = {  # each set's folder, gold file, language and two periods
+    "DWUG EN": ("dwug-english", "stats_groupings.csv", None, "1", "2"),
+    "NorDiaChange": ("nordiachange", "stats_groupings.tsv", "no", "'1929-1965'", "'1970-2015'"),
+}
 
 
 def whole_vocabulary(name: str, db: corpusdb.Database, *sides: str) -> list[dict[str, Any]]:
@@ -64,43 +83,105 @@ def untouched(data: Path, work: Path) -> None:
     whole_vocabulary("Wikipedia, untouched", untouched_wikipedia(data, work), "--where", "hash(document) % 2 = 1")
 
 
-def planted(data: Path, work: Path) -> None:
-    db, pairs = planted_wikipedia(data, work)
-    rows = whole_vocabulary("Wikipedia, planted", db, "--where", "side = 1")
+def planted_quarter(data: Path, work: Path) -> tuple[corpusdb.Database, dict[str, str]]:
+    """Every fourth article. Half of the pairs are common nouns, and half are drawn as for the whole."""
+    texts = list(wikipedia(data / "wikipedia"))[1::4]
+    counts, stopped = Counter(re.findall(r"\w+", " ".join(texts).lower())), set(load_stop_words("en"))
+    nouns, draw, pairs = sorted(NOUNS.split(), key=counts.__getitem__, reverse=True), random.Random(SEED), {}
+    words = [word for word, count in counts.most_common() if 75 <= count <= 2500 and word.isalpha()]
+    for each in nouns, [word for word in words if word not in stopped and word not in nouns]:
+        pairs |= draw.sample([*zip(each[::2], each[1::2], strict=False)], PLANTED // 2)
+    if not (work / "quarter").exists():
+        ingest(work / "quarter", texts, random_sides(len(texts), SEED), pairs)
+    return corpusdb.connect(work / "quarter"), pairs
+
+
+def found(name: str, db: corpusdb.Database, pairs: dict[str, str]) -> None:
+    rows = whole_vocabulary(name, db, "--where", "side = 1")
     ranks = {row["word"]: rank for rank, row in enumerate(rows, 1)}
     missed = [
         f"*{word}* (given *{giver}*, rank {ranks.get(word)})"
         for giver, word in pairs.items()
         if ranks.get(word, TOP + 1) > TOP
     ]
-    write_rows(PAGE, "planted", [["`change`", str(PLANTED - len(missed)), ", ".join(missed) or "None"]], 1)
+    write_rows(PAGE, "planted", [[name, str(PLANTED - len(missed)), ", ".join(missed) or "None"]], 1)
 
 
-def addresses(data: Path, work: Path) -> None:
+def planted(data: Path, work: Path) -> None:
+    found("Wikipedia, planted", *planted_wikipedia(data, work))
+
+
+def quarter(data: Path, work: Path) -> None:
+    found("A quarter of Wikipedia, planted", *planted_quarter(data, work))
+
+
+def splits(name: str, db: corpusdb.Database) -> None:
+    """Count the contexts once. Then deal the documents out again and again, and test one batch of words each time."""
+    with db._store.read() as session:
+        sources = VectorSources(db._store, Scope(session, "main"))
+        space = sources.word_vectors.topic
+        scope = divide(session, "main", "hash(document) % 2 = 1", None, None).groups.scope
+        words = screening._count_contexts(scope, Vocabulary("word", (), sources.stop_words, 20, 5), space, SEED)
+        vectors, batches, scored = screening._context_word_vectors(space), -(-len(words) // 1000), []
+        for split in range(SPLITS):
+            contexts = scope.table("change/screen/batch", batch=split % batches, batches=batches)
+            documents = contexts["first_passage"].to_numpy() // 2
+            is_focus = np.array(random_sides(documents.max() + 1, split), bool)[documents]
+            contexts = contexts.drop_columns("is_focus").append_column("is_focus", pa.array(is_focus))
+            scores = pa.Table.from_pylist(list(screening._score_batch(contexts, vectors, Shuffler(split))))
+            scored.append(screening._beyond_the_usual(scores))
+    failed = sum(each["q_value"].min() < 0.05 for each in scored)
+    share = np.mean([np.mean(each["p_value"] < 0.01) for each in scored])
+    write_rows(PAGE, "splits", [[name, f"{failed} of {SPLITS}", f"{share:.1%}"]], 1)
+
+
+def address_splits(data: Path, work: Path) -> None:
+    splits("Addresses", dated_addresses(data, work))
+
+
+def novel_splits(data: Path, work: Path) -> None:
+    db = corpusdb.connect(work / "novels")
+    if not db.path.exists():
+        db.ingest(data / "eltec-german/novels")
+    splits("Novels", db)
+
+
+def quarter_splits(data: Path, work: Path) -> None:
+    splits("A quarter of Wikipedia", planted_quarter(data, work)[0])
+
+
+def dated_addresses(data: Path, work: Path) -> corpusdb.Database:
     db, folder = corpusdb.connect(work / "addresses"), data / "state-of-the-union"
     if not db.path.exists():
         db.ingest(folder / "texts", metadata=folder / "metadata.csv")
+    return db
+
+
+def addresses(data: Path, work: Path) -> None:
+    db = dated_addresses(data, work)
     name = "State of the Union, after 1950 against before 1900"
     rows = whole_vocabulary(name, db, "--where", "year > 1950", "--reference-where", "year < 1900")
     top = [[row["word"], f"{row['change']:.2f}", row["gained"] or "", row["lost"] or ""] for row in rows[:20]]
     write_rows(PAGE, "addresses", top, 0)
 
 
-def graded(name: str, data: Path, path: Path, **options: str) -> None:
-    """Write the correlation of `change` with DWUG's judgements, and those of the baselines."""
-    db = corpusdb.connect(path)
+def graded(name: str, data: Path, path: Path, data_set: str = "DWUG EN", **options: str) -> None:
+    """Write the correlation of `change` with people's judgements, and those of the baselines."""
+    db, (folder, scores, language, earlier, later) = corpusdb.connect(path), GRADED[data_set]
     if not db.path.exists() or not len(db.sql("FROM documents WHERE corpus = 'dwug' LIMIT 1")):
-        db.ingest(data / "dwug-english/data", corpus="dwug")
-    with (data / "dwug-english/stats_groupings.csv").open(encoding="utf-8") as file:
+        db.ingest(data / folder / "data", corpus="dwug", language=language)
+    with (data / folder / scores).open(encoding="utf-8") as file:
         gold = {row["lemma"]: float(row["change_graded"]) for row in csv.DictReader(file, delimiter="\t")}
-    rows = db.change(*gold, corpus="dwug", where="grouping = 2", reference_where="grouping = 1", **options)
+    sides = {"corpus": "dwug", "where": f'"grouping" = {later}', "reference_where": f'"grouping" = {earlier}'}
+    with patch("corpusdb.change.targets.sense_changes", return_value={}):  # slow, and no part of the score
+        rows = db.change(*gold, **sides, **options)
     truth = [gold[word] for word in rows["word"]]
     interval = bootstrap(
         (rows["change"], truth), lambda x, y: spearmanr(x, y).statistic, paired=True, n_resamples=999, rng=SEED
     ).confidence_interval
     # The uses are a sample of 100 a period at most, so the baselines count the word in all the contexts.
-    counted = db.keywords(corpus="dwug", where="grouping = 2", reference_where="grouping = 1")
-    counts = [next(row for row in counted.to_list() if row["word"] == word.split("_")[0]) for word in rows["word"]]
+    counted = {row["word"]: row for row in db.keywords(**sides)}
+    counts = [counted[word.split("_")[0]] for word in rows["word"]]
     frequency = spearmanr([row["observed"] + row["reference_observed"] for row in counts], truth).statistic
     ratio = spearmanr([abs(row["log_ratio"]) for row in counts], truth).statistic
     figures = [
@@ -108,11 +189,15 @@ def graded(name: str, data: Path, path: Path, **options: str) -> None:
         ["Baseline: the size of the log ratio of its two frequencies there", f"{ratio:.2f}"],
         [name, f"{spearmanr(rows['change'], truth).statistic:.2f} ({interval.low:.2f} to {interval.high:.2f})"],
     ]
-    write_rows(PAGE, "graded", figures, 1)
+    write_rows(PAGE, "graded" if data_set == "DWUG EN" else "norwegian", figures, 1)
 
 
 def dwug(data: Path, work: Path) -> None:
-    graded("`change`, with word vectors from the data set's own 330,000 tokens", data, work / "dwug")
+    graded("`change`, with word vectors from the data set's own text", data, work / "dwug")
+
+
+def nordiachange(data: Path, work: Path) -> None:
+    graded("`change`, with word vectors from the data set's own text", data, work / "norwegian", "NorDiaChange")
 
 
 def dwug_wikipedia(data: Path, work: Path) -> None:
@@ -124,7 +209,8 @@ def dwug_encoder(data: Path, work: Path) -> None:
     graded("`change --encoder auto`", data, work / "dwug", encoder="auto")
 
 
-PARTS = {part.__name__: part for part in (addresses, untouched, planted, dwug, dwug_wikipedia, dwug_encoder)}
+RANKINGS = addresses, untouched, planted, quarter, address_splits, novel_splits, quarter_splits
+PARTS = {part.__name__: part for part in (*RANKINGS, dwug, nordiachange, dwug_wikipedia, dwug_encoder)}
 
 
 def main() -> None:

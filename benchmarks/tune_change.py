@@ -33,15 +33,17 @@ SEED = 101
 PLANTED = 30
 MIN_USES = 50
 DEALS = 20
-VOCABULARY_GRID = {"WINDOW": (3, 5, 10), "FRAME_WEIGHT": (0, 0.5, 1, 1.5), "TOLERATED_ERROR": (9, 0.1, 0.05, 0.025)}
+VOCABULARY_GRID = {
+    "WINDOW": (3, 5, 10),
+    "FRAME_WEIGHT": (0, 0.5, 1, 1.5),
+    "TOLERATED_ERROR": (9, 0.1, 0.05, 0.025),
+    "CONVINCING_DEVIATE": (0.1, 3, 4, 5),
+}
 RECIPES = (
     ("topic", "sides", *(f"topic+sides:formless{weight}+arguments:x0.6" for weight in (":x0.5", "", ":x1.4"))),
     ("encoder", "encoder:formless", "encoder:formless+topic:x0.2", "encoder:formless+topic:x0.5"),
 )
-TARGET_GRID = {
-    "VARIANCE_WEIGHT": (0, 0.1, 0.25, 0.5, 1),
-    "LENGTH_POWER": tuple((power, power) for power in (0, 0.5, 1)),
-}
+TARGET_GRIDS = ({"TRUSTED_OCCURRENCES": (0, 10, 40, 160)}, {"VARIANCE_WEIGHT": (0, 0.1, 0.25, 0.5, 1)})
 # Some uses in each period of 60 words that are common in both. A period stands where SemCor has a sense.
 PERIOD_USES = f"""
 WITH uses AS (
@@ -127,7 +129,7 @@ def tune_targets(data: Path, work: Path, encoder: str | None) -> None:
         words = {recipe: list(labelled_words(db, query, encoder, recipe)) for recipe in RECIPES[is_encoded]}
         for recipe, each in words.items():
             print(f"VECTORS = {recipe}: {graded_change(deal, each, is_encoded):.3f}", flush=True)
-        sweep(TARGET_GRID, partial(graded_change, deal, words[presets.VECTORS[is_encoded]], is_encoded))
+        sweep(TARGET_GRIDS[is_encoded], partial(graded_change, deal, words[presets.VECTORS[is_encoded]], is_encoded))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse, stats
+from scipy import sparse, special, stats
 from sense_results import write_rows
 
 import corpusdb
@@ -92,7 +92,7 @@ def by_tokens(counts: Counts) -> np.ndarray:
     """The baseline: G² over the groups, with the same correction for the number of words."""
     tally = counts.tally()
     expected = tally.hits.sum(axis=1, keepdims=True) * tally.tokens / tally.tokens.sum()
-    return q_values(np.nan_to_num(stats.power_divergence(tally.hits, expected, axis=1, lambda_=0).pvalue, nan=1))
+    return q_values(stats.chi2.sf(2 * special.kl_div(tally.hits, expected).sum(axis=1), tally.hits.shape[1] - 1))
 
 
 def dealt(corpus: Counts, shares: np.ndarray, is_for_trends: bool) -> Counts:

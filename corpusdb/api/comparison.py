@@ -126,6 +126,7 @@ class Comparison(Base):
         by: Annotated[
             str | None, Option("Find the period of a target's change: a column or SQL, such as year.", "COLUMN_OR_SQL")
         ] = None,
+        sampling_unit: p.SamplingUnit = None,
         forms: p.Forms = None,
         space: p.SpaceName = None,
         encoder: p.Encoder = None,
@@ -144,9 +145,10 @@ class Comparison(Base):
         Without a target, all words are ranked, with the collocates that they gained and lost. Targets get the senses
         that they gained and lost, and a sentence for each.
 
-        Columns: `word`, `change`, `p_value`, `q_value`, `frequency`, `reference_frequency`, `gained`, `lost`. Targets
-        also have `gained_example`, `lost_example` and, with `by`, `period`. A ranking by an encoder
-        also has `counted_change`.
+        Columns: `word`, `change`, `p_value`, `q_value`, `frequency`, `reference_frequency`, `gained`, `lost`,
+        `chance_p_value`. Targets also have `gained_example`, `lost_example` and, with `by`, `period`. A ranking by an
+        encoder also has `counted_change`. `p_value` tests whether a word changed more than words like it, and
+        `chance_p_value` whether it changed at all.
         """
         names = flattened(targets)
         floors = dict(min_count=min_count != MIN_COUNT, min_documents=min_documents != MIN_DOCUMENTS)
@@ -162,12 +164,12 @@ class Comparison(Base):
             sources = contexts.VectorSources(self._store, whole, settings.space, settings.encoder, settings.stop_words)
             vectorizer = contexts.ContextVectorizer(sources, seed=seed)
             if names:
-                return change.TargetChanges(vectorizer, settings, where, reference_where, by).table(
+                return change.TargetChanges(vectorizer, settings, where, reference_where, by, sampling_unit).table(
                     names, as_list(forms)
                 )
             vocabulary = change.Vocabulary(unit, as_list(pos), sources.stop_words, min_count, min_documents)
             return change.rank_vocabulary(
-                change.divide(session, corpus, where, reference_where), vocabulary, vectorizer, rescore
+                change.divide(session, corpus, where, reference_where, sampling_unit), vocabulary, vectorizer, rescore
             )
 
     def groups(self, by: p.Names, *, corpus: str | None = None, where: str | None = None) -> Table:

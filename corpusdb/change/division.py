@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from corpusdb.errors import CorpusdbError
 from corpusdb.explore.groups import Groups
 from corpusdb.explore.sides import open_sides
@@ -15,16 +17,18 @@ FOCUS = 1
 class Division:
     """The two subcorpora that `change` compares, the reference and the focus, as groups of one scope.
 
-    groups:    the reference, and then the focus as group FOCUS.
-    documents: the number of documents on the smaller side.
+    groups: the reference, and then the focus as group FOCUS.
+    units:  the number of sampling units on the smaller side.
     """
 
     groups: Groups
-    documents: int
+    units: int
     notes: list[str]
 
 
-def divide(session: Session, corpus: str | None, where: str | None, reference_where: str | None) -> Division:
+def divide(
+    session: Session, corpus: str | None, where: str | None, reference_where: str | None, sampling_unit: str | None
+) -> Division:
     """Split a corpus into two disjoint subcorpora: `where`, and `reference_where` or else all the rest.
 
     Documents that lack the metadata which the conditions test are in neither.
@@ -45,5 +49,5 @@ def divide(session: Session, corpus: str | None, where: str | None, reference_wh
     if missing := sides.documents_where("({0} OR {1}) IS NULL"):
         notes.append(f"Documents left out because a value that the conditions test is missing: {missing:,}.")
     both = Scope(session, sides.focus.corpus, f"({where}) OR ({sides.reference.where})")
-    documents = min(sides.focus.documents, sides.reference.documents)
-    return Division(Groups(both, [f"({where}) IS TRUE"]), documents, notes)
+    groups = Groups(both, [f"({where}) IS TRUE"], sampling_unit)
+    return Division(groups, int(np.bincount(groups.units["group_id"], minlength=2).min()), notes)

@@ -5,6 +5,7 @@ from typing import Any
 import pyarrow as pa
 from scipy.stats import fisher_exact
 
+from corpusdb.explore.uncertainty import SIGNIFICANCE
 from corpusdb.senses.citations import Citations
 from corpusdb.senses.description import Description
 from corpusdb.senses.examples import best_examples
@@ -14,7 +15,6 @@ from corpusdb.senses.settings import Settings
 
 MIN_RATIO = 2
 MIN_SHARE = 0.05
-SIGNIFICANCE = 0.05
 FINER_SENSES = 4
 NAMING_WORDS = 4
 

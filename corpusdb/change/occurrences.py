@@ -17,14 +17,26 @@ from corpusdb.explore.groups import Groups
 
 
 class Score(NamedTuple):
-    """A word's change, which needs two occurrences on each side, and its p-value, which needs three documents."""
+    """A word's change, which needs two occurrences on each side, and its p-values, which need three units."""
 
     change: float | None = None
     p_value: float | None = None
+    chance_p_value: float | None = None
+
+
+class Controls(NamedTuple):
+    """How common words differ between two sides.
+
+    centres: their mean vector on each side. Subtracting it removes the sides' difference in style.
+    usual:   the contrast that then remains, as a share of the squared length of a word's mean vector.
+    """
+
+    centres: np.ndarray
+    usual: float
 
 
 class OccurrenceComparer:
-    """Scores a word's change between groups of text. `hits` have `position`, `length`, `document` and `group_id`.
+    """Scores a word's change between groups of text. `hits` have `position`, `length`, `unit` and `group_id`.
 
     sample: the most occurrences that are read on each side.
     """
@@ -34,7 +46,7 @@ class OccurrenceComparer:
         self.vectorizer = replace(vectorizer, window=Window(within_sentence=True))
         self.groups, self.sample = groups, sample
         self.is_encoded = vectorizer.sources.model is not None
-        self._centres: dict[tuple[int, ...], np.ndarray] = {}
+        self._controls: dict[tuple[int, ...], Controls] = {}
 
     def expect(self, words: int) -> None:
         """Say how many words will be scored, so that the user of an encoder is told the whole wait."""
@@ -53,14 +65,19 @@ class OccurrenceComparer:
         is_focus = np.isin(hits["group_id"], focus)
         if not _has_both_sides(is_focus, 2):
             return Score()
-        vectors = self._vectors(hits) - self._side_centres(focus)[is_focus.astype(int)]
-        similarities, sides = _by_document(vectors, hits["document"].to_numpy(), is_focus)
+        controls = self._controls_for(focus)
+        vectors = self._vectors(hits) - controls.centres[is_focus.astype(int)]
+        similarities, sides = _by_unit(vectors, hits["unit"].to_numpy(), is_focus)
         is_testable = _has_both_sides(sides, MIN_DOCUMENTS)
         if not is_testable:
             similarities, sides = Similarities(vectors - vectors.mean(axis=0), np.ones(len(hits))), is_focus
         contrast = similarities.contrast(sides[None])[0]
-        p_value = Shuffler(self.vectorizer.seed).test(similarities, sides).p_value if is_testable else None
-        return Score(distance(contrast, vectors, is_focus, self.is_encoded), p_value)
+        change = distance(contrast, vectors, is_focus, self.is_encoded)
+        if not is_testable:
+            return Score(change)
+        outcome = Shuffler(self.vectorizer.seed).test(similarities, sides)
+        usual = controls.usual * _squared_length(vectors[is_focus], vectors[~is_focus])
+        return Score(change, float(outcome.p_beyond(usual)), float(outcome.p_value))
 
     def turning_point(self, hits: pa.Table, places: np.ndarray) -> tuple[int | None, int]:
         """The first group after the split at which the hits differ most, and how many splits were tried.
@@ -69,8 +86,8 @@ class OccurrenceComparer:
         """
         if len(hits) < 2 * MIN_DOCUMENTS:
             return None, 0
-        vectors, documents = self._vectors(hits), hits["document"].to_numpy()
-        similarities, groups = _by_document(vectors, documents, hits["group_id"].to_numpy())
+        vectors, units = self._vectors(hits), hits["unit"].to_numpy()
+        similarities, groups = _by_unit(vectors, units, hits["group_id"].to_numpy())
         splits = {group: places[groups] >= places[group] for group in np.unique(groups).tolist()}
         starts = [group for group, is_later in splits.items() if _has_both_sides(is_later, MIN_DOCUMENTS)]
         if not starts:
@@ -83,43 +100,60 @@ class OccurrenceComparer:
     def _vectors(self, hits: pa.Table) -> np.ndarray:
         return normalize(self.vectorizer.transform(presets.VECTORS[self.is_encoded], hits))
 
-    def _side_centres(self, focus: tuple[int, ...]) -> np.ndarray:
-        """The mean vector of common words on each side. Subtracting it removes the sides' difference in style."""
-        if focus not in self._centres:
+    def _controls_for(self, focus: tuple[int, ...]) -> Controls:
+        if focus not in self._controls:
             scope, size = self.groups.scope, presets.CONTROLS[self.is_encoded]
             choose_words(scope, "word", self.vectorizer.sources.stop_words)
             values = {"focus_groups": list(focus), "seed": self.vectorizer.seed, **size}
             scope.make("change/numbered_documents")
-            controls = scope.table("change/targets/control_words", **values)
-            words = len(controls) // (2 * size["per_side"])
-            self._centres[focus] = np.zeros((2, 1))
+            hits = scope.table("change/targets/control_words", **values)
+            words = len(hits) // (2 * size["per_side"])
+            self._controls[focus] = Controls(np.zeros((2, 1)), 0.0)
             if words >= presets.MIN_WORDS_FOR_DRIFT:
-                means = self._vectors(controls).reshape(words, 2, size["per_side"], -1).mean(axis=2)
-                drift = _shrunk_mean(means[:, 1] - means[:, 0])
-                self._centres[focus] = means.mean(axis=(0, 1)) + np.array([-drift / 2, drift / 2])
-        return self._centres[focus]
+                self._controls[focus] = _controls(self._vectors(hits).reshape(words, 2, size["per_side"], -1))
+        return self._controls[focus]
 
 
 def distance(contrast: float, vectors: np.ndarray, is_focus: np.ndarray, is_encoded: bool) -> float:
-    """A target's change score, computed as √contrast / length^LENGTH_POWER + VARIANCE_WEIGHT × variance.
+    """A target's change, from its contrast and the variance within the sides: varied words have more often changed.
 
-    `length` is that of the two sides' mean vectors. With counts, a word with narrow topics has long means, which would
-    inflate its contrast. `variance` is that within the sides: a word with varied contexts has more often changed.
+    With counts, their sum is half the mean squared distance between a use on one side and one on the other. The
+    contrast counts again over the squared length of the means, which are short for a word with broad topics. That
+    term is noisy, so few uses give it less weight.
     """
     sides = vectors[is_focus], vectors[~is_focus]
-    length = max(sum((side.mean(axis=0) ** 2).sum() for side in sides) / 2, 1e-12) ** 0.5
     variance = sum(side.var(axis=0, ddof=1).sum() for side in sides) / 2
-    relative = max(contrast, 0) ** 0.5 / length ** presets.LENGTH_POWER[is_encoded]
-    return float(relative + presets.VARIANCE_WEIGHT * variance)
+    if is_encoded:
+        return float(max(contrast, 0) ** 0.5 + presets.VARIANCE_WEIGHT * variance)
+    length = max(sum((side.mean(axis=0) ** 2).sum() for side in sides) / 2, 1e-12)
+    trust = 1 / (1 + sum(presets.TRUSTED_OCCURRENCES / len(side) for side in sides) / 2)
+    return float(variance + contrast + trust * max(contrast, 0) / length)
+
+
+def _controls(vectors: np.ndarray) -> Controls:
+    """Describe the control words, from their vectors (words, sides, uses, dimensions)."""
+    means = vectors.mean(axis=2)
+    drift = _shrunk_mean(means[:, 1] - means[:, 0])
+    centres = means.mean(axis=(0, 1)) + np.array([-drift / 2, drift / 2])
+    within = np.mean([_squared_length(*sides) for sides in vectors - centres[:, None]])
+    between = (means - centres).prod(axis=1).sum(axis=1).mean()
+    return Controls(centres, float(np.clip(1 - between / within, 0, 1)) if within > 0 else 0.0)
+
+
+def _squared_length(*sides: np.ndarray) -> float:
+    """An unbiased estimate of the squared length of a side's mean vector, averaged over the sides."""
+    lengths = [(side.mean(axis=0) ** 2).sum() - side.var(axis=0, ddof=1).sum() / len(side) for side in sides]
+    return float(np.mean(lengths))
 
 
 def _has_both_sides(is_focus: np.ndarray, least: int) -> bool:
     return least <= is_focus.sum() <= len(is_focus) - least
 
 
-def _by_document(vectors: np.ndarray, documents: np.ndarray, sides: np.ndarray) -> tuple[Similarities, np.ndarray]:
-    """The similarities of the documents' mean vectors, and each one's side. A document on two sides counts as two."""
-    keys = np.column_stack([np.cumsum(np.diff(documents, prepend=-1) != 0), sides])  # in the order of the text
+def _by_unit(vectors: np.ndarray, units: np.ndarray, sides: np.ndarray) -> tuple[Similarities, np.ndarray]:
+    """The similarities of the sampling units' mean vectors, and each one's side. One on two sides counts as two."""
+    _, starts, numbers = np.unique(units, return_index=True, return_inverse=True)
+    keys = np.column_stack([starts[numbers], sides])  # in the order of the text
     _, firsts, units, sizes = np.unique(keys, axis=0, return_index=True, return_inverse=True, return_counts=True)
     means = sparse.csr_array((1 / sizes[units], (units, np.arange(len(units))))) @ (vectors - vectors.mean(axis=0))
     return Similarities(means, np.sqrt(sizes)), sides[firsts]

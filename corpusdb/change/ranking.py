@@ -6,12 +6,12 @@ import pyarrow as pa
 
 from corpusdb.change import presets
 from corpusdb.change.division import FOCUS, Division
-from corpusdb.change.evidence import SIGNIFICANCE
 from corpusdb.change.occurrences import OccurrenceComparer
 from corpusdb.change.screening import Vocabulary, screen
-from corpusdb.change.shuffling import MIN_DOCUMENTS
+from corpusdb.change.shuffling import MIN_DOCUMENTS, P_NOTE
 from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.errors import CorpusdbError
+from corpusdb.explore.uncertainty import SIGNIFICANCE
 from corpusdb.progress import progress
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.table import Table
@@ -19,10 +19,11 @@ from corpusdb.table import Table
 
 def rank_vocabulary(division: Division, vocabulary: Vocabulary, vectorizer: ContextVectorizer, rescore: int) -> Table:
     """Rank all words, most changed first. With an encoder, only the top `rescore` are returned, ranked again by it."""
-    if division.documents < MIN_DOCUMENTS:
+    if division.units < MIN_DOCUMENTS:
         raise CorpusdbError(
-            f"There are too few documents to test: one side has {division.documents}, and each needs {MIN_DOCUMENTS} "
-            "or more. Widen it, ingest its text as smaller documents, or name targets, which are scored without a test."
+            f"There are too few {division.groups.units_name} to test: one side has {division.units}, and each needs "
+            f"{MIN_DOCUMENTS} or more. Widen it, ingest its text as smaller documents, or name targets, which are "
+            "scored without a test."
         )
     sources = vectorizer.sources
     if sources.model:
@@ -32,7 +33,8 @@ def rank_vocabulary(division: Division, vocabulary: Vocabulary, vectorizer: Cont
     notes = [
         *division.notes,
         f"{significant:,} of {len(rows):,} words have a q_value under {SIGNIFICANCE}: their contexts differ by more "
-        "than chance. change is 0 for a word that differs as much as is usual at its frequency.",
+        "than is usual at their frequency. change is near 0 for a word with no sign of that.",
+        P_NOTE,
         "gained are collocates of the --where side, and lost those of the reference. Name a word to see its senses.",
     ]
     if sources.model:

@@ -5,14 +5,16 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 import pyarrow as pa
-from scipy import linalg, ndimage, sparse, stats
+from scipy import linalg, ndimage, sparse, special
 from threadpoolctl import threadpool_limits
 
+from corpusdb.arrays import beside
 from corpusdb.change import presets
 from corpusdb.change.division import Division
-from corpusdb.change.shuffling import Shuffler, Similarities
+from corpusdb.change.shuffling import Outcome, Shuffler, Similarities
 from corpusdb.errors import CorpusdbError
 from corpusdb.explore.candidates import choose_words
+from corpusdb.explore.uncertainty import q_values
 from corpusdb.progress import progress
 from corpusdb.spaces.space import Space
 from corpusdb.spaces.weighting import unit_rows
@@ -24,7 +26,7 @@ MIN_KEYNESS = 3.84  # G² at p = 0.05
 MIN_ATTRACTION = 2
 _BATCH_WORDS = 1_000
 _TOKENS_PER_GIGABYTE = 500_000
-_SCORES = pa.schema({"word_id": pa.int32(), "distance": pa.float64(), "p_value": pa.float64()})
+_SCORES = pa.schema({"word_id": pa.int32(), **dict.fromkeys(["scale", *Outcome._fields], pa.float64())})
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Vocabulary:
 def screen(division: Division, vocabulary: Vocabulary, space: Space, seed: int) -> pa.Table:
     """A table of words ranked by change of meaning, with p-values, q-values and the collocates gained and lost."""
     scope, shuffler = division.groups.scope, Shuffler(seed)
-    vocabulary = replace(vocabulary, min_documents=min(vocabulary.min_documents, division.documents))
+    vocabulary = replace(vocabulary, min_documents=min(vocabulary.min_documents, division.units))
     words = _count_contexts(scope, vocabulary, space, seed)
     vectors, count, scored = _context_word_vectors(space), -(-len(words) // _BATCH_WORDS), []
     # A word's matrices are so small that more threads would only wait for each other.
@@ -53,10 +55,10 @@ def screen(division: Division, vocabulary: Vocabulary, space: Space, seed: int) 
     rows = pa.concat_tables(scored).join(words, "word_id").sort_by("word_id")
     if not len(rows):
         raise CorpusdbError(f"The space {space.name!r} has none of the words that stand near those to compare.")
-    rows = rows.append_column("change", pa.array(_beyond_the_usual(rows["distance"].to_numpy())))
-    rows = rows.append_column("q_value", pa.array(stats.false_discovery_control(rows["p_value"])))
-    rows = rows.sort_by([("change", "descending"), ("word", "ascending")])
-    return rows.select(["word", "change", "p_value", "q_value", "frequency", "reference_frequency", "gained", "lost"])
+    tested, rows = _beyond_the_usual(rows), rows.rename_columns({"p_value": "chance_p_value"})
+    evidence = rows.select(["frequency", "reference_frequency", "gained", "lost", "chance_p_value"])
+    rows = beside(pa.table({"word": rows["word"], **tested}), evidence)
+    return rows.sort_by([("change", "descending"), ("p_value", "ascending"), ("word", "ascending")])
 
 
 def _count_contexts(scope: Scope, vocabulary: Vocabulary, space: Space, seed: int) -> pa.Table:
@@ -102,13 +104,14 @@ def _context_word_vectors(space: Space) -> np.ndarray:
 
 
 def _score_batch(contexts: pa.Table, vectors: np.ndarray, shuffler: Shuffler) -> Iterator[dict[str, float]]:
-    """Yield each word's id, the distance between its contexts in the two subcorpora, and a permutation p-value."""
+    """Yield each word's id, the `Outcome` of its test, and the squared length of its mean vectors (`scale`)."""
     word_ids, starts, sizes = np.unique(contexts["word_id"], return_index=True, return_counts=True)
     if not len(word_ids):
         return
     near, in_focus = contexts["row_ids"].combine_chunks(), contexts["is_focus"].to_numpy()
     ones, lengths = np.ones(len(near.values), np.float32), np.diff(near.offsets)
-    counts = sparse.csr_array((ones, near.values.to_numpy(), near.offsets), (len(contexts), len(vectors)))
+    counts = sparse.csr_array((ones, near.values.to_numpy(), near.offsets), (len(contexts), len(vectors)), copy=True)
+    counts.sum_duplicates()
     weights = np.sqrt(lengths, dtype=np.float32)
     means = (sparse.diags_array(1 / lengths, dtype=np.float32) @ counts) @ vectors
     cells = 2 * np.repeat(np.arange(len(sizes)), sizes) + in_focus
@@ -125,12 +128,18 @@ def _score_batch(contexts: pa.Table, vectors: np.ndarray, shuffler: Shuffler) ->
         is_focus = in_focus[rows]
         if 1 < is_focus.sum() < size - 1:
             outcome = shuffler.test(Similarities(means[rows] - centres[is_focus.astype(int)], weights[rows]), is_focus)
-            trust = 1 / (1 + (outcome.error / scale / presets.TOLERATED_ERROR) ** 2)
-            yield {"word_id": word_id, "distance": trust * outcome.contrast / scale, "p_value": outcome.p_value}
+            yield {"word_id": word_id, "scale": scale, **outcome._asdict()}
 
 
-def _beyond_the_usual(distances: np.ndarray) -> np.ndarray:
-    """Subtract from each distance the median for words of similar frequency. Words must be in frequency order."""
-    if len(distances) < presets.MIN_WORDS_FOR_DRIFT:
-        return distances
-    return distances - ndimage.median_filter(distances, min(len(distances), max(len(distances) // 10, 100)))
+def _beyond_the_usual(scores: pa.Table) -> dict[str, np.ndarray]:
+    """Score and test each word against the median of words about as common. They must be in order of frequency."""
+    outcome, scale = Outcome(*(scores[name].to_numpy() for name in Outcome._fields)), scores["scale"].to_numpy()
+    distance, usual = outcome.contrast / scale, np.zeros(len(scores))
+    if len(scores) >= presets.MIN_WORDS_FOR_DRIFT:
+        usual = ndimage.median_filter(distance, min(len(scores), max(len(scores) // 10, 100)))
+    p_values = outcome.p_beyond(usual * scale)
+    # Among thousands of words, the largest distances would be those of rare words, by chance.
+    precision = 1 / (1 + (outcome.error / scale / presets.TOLERATED_ERROR) ** 2)
+    strength = (special.ndtri(np.minimum(p_values, 0.5)) / presets.CONVINCING_DEVIATE) ** 4
+    change = np.maximum(distance - usual, 0) * precision * strength / (1 + strength)
+    return {"change": change, "p_value": p_values, "q_value": q_values(p_values)}

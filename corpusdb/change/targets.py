@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from scipy import stats
 
 from corpusdb.change import presets
 from corpusdb.change.division import FOCUS, Division, divide
-from corpusdb.change.evidence import SIGNIFICANCE, sense_changes
+from corpusdb.change.evidence import sense_changes
 from corpusdb.change.occurrences import OccurrenceComparer
-from corpusdb.change.shuffling import MIN_DOCUMENTS
+from corpusdb.change.shuffling import MIN_DOCUMENTS, P_NOTE
 from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.errors import CorpusdbError
 from corpusdb.explore.groups import Groups
+from corpusdb.explore.uncertainty import SIGNIFICANCE, q_values
 from corpusdb.progress import progress
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.senses.labelling import Labelling
@@ -27,6 +27,7 @@ _COLUMNS = {
     **dict.fromkeys(["change", "p_value", "q_value"], pa.float64()),
     **dict.fromkeys(["period", "frequency", "reference_frequency"], pa.int64()),
     **dict.fromkeys(["gained", "lost", "gained_example", "lost_example"], pa.string()),
+    "chance_p_value": pa.float64(),
 }
 
 
@@ -57,14 +58,15 @@ class TargetChanges:
         where: str | None,
         reference_where: str | None,
         by: str | Sequence[str] | None,
+        sampling_unit: str | None = None,
     ) -> None:
         self.store, self.settings, whole = vectorizer.sources.store, settings, vectorizer.sources.scope
         self.division: Division | None = None
         if not by or reference_where:
-            self.division = divide(whole, whole.corpus, where, reference_where)
+            self.division = divide(whole, whole.corpus, where, reference_where, sampling_unit)
             where = self.division.groups.scope.where
         self.scope = Scope(whole, whole.corpus, where)
-        self.periods = Groups.periods(self.scope, by, "Compare two groups with --where.") if by else None
+        self.periods = Groups.periods(self.scope, by, "Compare two groups with --where.", sampling_unit) if by else None
         groups = self.division.groups if self.division else self.periods
         assert groups is not None
         self.comparer = OccurrenceComparer(vectorizer, groups, presets.SAMPLE[settings.encoder is not None])
@@ -78,7 +80,7 @@ class TargetChanges:
                 found.append(self._row(find_instances(self.scope, target, forms)))
                 advance(1)
         tested = [row for row in found if row["p_value"] is not None]
-        for row, q_value in zip(tested, stats.false_discovery_control([row["p_value"] for row in tested]), strict=True):
+        for row, q_value in zip(tested, q_values(np.array([row["p_value"] for row in tested])), strict=True):
             row["q_value"] = q_value
         rows = pa.Table.from_pylist(found, pa.schema(_COLUMNS)).sort_by([("change", "descending")])
         if not self.periods:
@@ -89,11 +91,11 @@ class TargetChanges:
     def _row(self, occurrences: Occurrences) -> dict[str, Any]:
         split = self._split(occurrences.scope.query("FROM hits"))
         frequency = np.isin(split.hits["group_id"], split.focus).sum()
-        change, p_value = self.comparer.score(split.sample, split.focus)
+        change, *p_values = self.comparer.score(split.sample, split.focus)
         # The best of several splits is likelier to pass by chance, so its p-value is multiplied (Bonferroni).
-        p_value = p_value and min(1.0, p_value * split.tried)
-        is_stable = p_value is not None and p_value >= SIGNIFICANCE
-        row = {"word": occurrences.name, "change": change, "p_value": p_value}
+        p_value, by_chance = (each and min(1.0, each * split.tried) for each in p_values)
+        is_stable = by_chance is not None and by_chance >= SIGNIFICANCE
+        row = {"word": occurrences.name, "change": change, "p_value": p_value, "chance_p_value": by_chance}
         row |= {"frequency": frequency, "reference_frequency": len(split.hits) - frequency}
         if change is not None:
             is_focus = np.isin(split.sample["group_id"], split.focus)
@@ -119,18 +121,21 @@ class TargetChanges:
     def _notes(self, rows: list[dict[str, Any]]) -> list[str]:
         scarce = ", ".join(row["word"] for row in rows if row["change"] is None)
         untested = ", ".join(row["word"] for row in rows if row["change"] is not None and row["p_value"] is None)
-        need = "2 occurrences on each side" if self.division else f"{MIN_DOCUMENTS} documents before and after a period"
+        units = self.comparer.groups.units_name
+        need = "2 occurrences on each side" if self.division else f"{MIN_DOCUMENTS} {units} before and after a period"
         if all(row["change"] is None for row in rows):
             raise CorpusdbError(f"There is too little of {scarce} to compare. A target needs {need}.")
         notes = list(self.division.notes) if self.division else []
         sides = "from the reference to --where" if self.division else "from before the period to the time from it on"
         notes.append(f"gained and lost are senses, with their shares {sides}.")
+        notes.append(P_NOTE)
         if self.periods:
-            notes += [f"period is the first after the change, if p_value is under {SIGNIFICANCE}.", *self.periods.notes]
+            notes.append(f"period is the first after the change, if chance_p_value is under {SIGNIFICANCE}.")
+            notes += self.periods.notes
         if scarce:
             notes.append(f"Not compared, for want of {need}: {scarce}.")
         if untested:
-            notes.append(f"Too few documents to test, which takes {MIN_DOCUMENTS} on each side: {untested}.")
+            notes.append(f"Too few {units} to test, which takes {MIN_DOCUMENTS} on each side: {untested}.")
         return notes
 
 

@@ -124,17 +124,12 @@ def ratio_interval(tally: Tally) -> Interval:
 
 def share_interval(tally: Tally) -> Interval:
     """The bounds of each sense's share of a word's uses: Wilson's interval, for a beta-binomial count."""
-    shares, tokens, spread = tally.rates, tally.tokens, 1 - tally.concentration
-    # How much more alike two uses are if they come from one unit, estimated over all the groups.
-    variance = divide(shares * (1 - shares) * tokens, tokens - 1)
-    excess = (tally.scatter - variance * tokens * spread).sum(axis=1, keepdims=True)
-    pairs = _pair_weight(tally) - tokens * spread
-    scale = (variance * pairs).sum(axis=1, keepdims=True)
-    overall = divide(excess.sum(), scale.sum(), 1.0)  # with nothing to go by, a unit counts as one use
-    likeness = np.where(scale > 1e-9, divide(excess, scale), overall).clip(0, 1)
+    shares, tokens = tally.rates, tally.tokens
+    freedom, excess, scale = _with_singles(_share_evidence, tally).sum(axis=2, keepdims=True)
+    # How much more alike two uses are if they come from one unit. With nothing to go by, a unit counts as one use.
+    likeness = np.where(scale > 1e-9, divide(excess, scale), divide(excess.sum(), scale.sum(), 1.0)).clip(0, 1)
     size = divide(tokens, 1 + likeness * (tokens * tally.concentration - 1))
-    freedom = np.maximum(tally.units - 1, 0).sum()
-    pull = divide(_quantile(freedom if freedom else np.inf) ** 2, size, np.nan)
+    pull = divide(_quantile(np.where(freedom > 0, freedom, np.inf)) ** 2, size, np.nan)
     centre, reach = shares + pull / 2, np.sqrt(pull * shares * (1 - shares) + pull**2 / 4)
     return np.clip((centre - reach) / (1 + pull), 0, shares), np.clip((centre + reach) / (1 + pull), shares, 1)
 
@@ -161,12 +156,7 @@ def with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_arra
 
 def _burstiness(tally: Tally, is_ordered: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each series in each group: φ, the rate in the text that φ was estimated from, and its degrees of freedom."""
-    evidence = _evidence(tally)
-    # A group of one unit shows no spread, so it is compared with the next such group on each side.
-    singles = np.flatnonzero((tally.units == 1).all(axis=0))
-    pairs = _evidence(tally.map(lambda sums: sums[:, singles[:-1]] + sums[:, singles[1:]]))
-    evidence[:, :, singles[:-1]] += pairs / 2
-    evidence[:, :, singles[1:]] += pairs / 2
+    evidence = _with_singles(_evidence, tally)
     wanted = np.maximum(WANTED_UNITS - evidence[0], 0)
     if is_ordered:
         by_series = zip(evidence.swapaxes(0, 1), wanted, strict=True)
@@ -177,6 +167,26 @@ def _burstiness(tally: Tally, is_ordered: bool) -> tuple[np.ndarray, np.ndarray,
     freedom, excess, scale, weight, hits, tokens = evidence
     rate = divide(hits, tokens)
     return divide(excess, np.maximum(scale, rate**2 * weight)).clip(0), rate, np.where(freedom > 0, freedom, np.inf)
+
+
+def _with_singles(evidence_of: Callable[[Tally], np.ndarray], tally: Tally) -> np.ndarray:
+    """Each group's evidence. A group of one unit shows no spread, so it is paired with the next such on each side."""
+    evidence, singles = evidence_of(tally), np.flatnonzero((tally.units == 1).all(axis=0))
+    pairs = evidence_of(tally.map(lambda sums: sums[:, singles[:-1]] + sums[:, singles[1:]]))
+    evidence[:, :, singles[:-1]] += pairs / 2
+    evidence[:, :, singles[1:]] += pairs / 2
+    return evidence
+
+
+def _share_evidence(tally: Tally) -> np.ndarray:
+    """What each group says of how alike the uses in one unit are. `excess / scale` estimates their correlation."""
+    hits, tokens = tally.hits, tally.tokens
+    # The pairs of uses from different units of which only the first has the sense estimate share × (1 - share).
+    variance = divide(hits * (tokens - hits) - tally.products + tally.squares, tokens**2 - tally.token_squares)
+    if_independent = tokens * (1 - tally.concentration)
+    excess, scale = tally.scatter - variance * if_independent, variance * (_pair_weight(tally) - if_independent)
+    terms = tally.units - 1, excess, scale
+    return np.stack([np.broadcast_to(term * (tally.units > 1), hits.shape) for term in terms])
 
 
 def _evidence(tally: Tally) -> np.ndarray:

@@ -166,7 +166,7 @@ VIEWS = {
     "/change": View(
         "change",
         "targets where reference_where corpus",
-        "by forms encoder unit pos min_count min_documents stop_words seed",
+        "by sampling_unit forms encoder unit pos min_count min_documents stop_words seed",
         title="Change of meaning",
         needs="where by",
         hint=f"{_TWO_PARTS} Without words, the whole vocabulary is ranked.",

@@ -30,7 +30,9 @@ def database(make_db, from_file):
         uses += [(topic, topic) for topic in TOPICS]
         return " ".join(sentence(*use) for use in draw.sample(uses, len(uses)))
 
-    rows = [{"year": year, "kind": "ab"[year % 2], "text": text(year)} for year in range(1900, 1960)]
+    rows = [
+        {"year": year, "kind": "ab"[year % 2], "decade": year // 10, "text": text(year)} for year in range(1900, 1960)
+    ]
     db = make_db([*rows, {"year": None, "kind": "a", "text": text(1901)}])
     uses = "".join(f"bank,{'river' if n < 6 else 'money'},{n},1,The bank by bank {n}.\n" for n in range(12))
     return from_file("uses.csv", "word,sense,n,occurrence,sentence\n" + uses, db=db, corpus="uses")
@@ -55,6 +57,13 @@ def test_the_changed_word_leads_the_vocabulary_with_its_evidence(ranked):
     assert set(first["lost"].split(", ")) < set(TOPICS["farm"].split())
     assert ranked["q_value"] == pytest.approx(false_discovery_control(ranked["p_value"]))
     assert "missing: 1" in ranked.notes[1]
+
+
+def test_a_change_must_hold_across_the_sampling_units(change, monkeypatch):
+    monkeypatch.setattr("corpusdb.change.targets.sense_changes", lambda *_: {})
+    for targets in (), ("mouse",):
+        row = change(*targets, **SIDES, sampling_unit="decade")[0]
+        assert (row["word"], row["chance_p_value"]) == ("mouse", pytest.approx(2 / 20, abs=0.06))
 
 
 def test_a_word_that_only_became_commoner_has_not_changed(ranked):

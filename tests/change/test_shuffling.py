@@ -34,6 +34,15 @@ def test_the_p_value_is_near_that_of_every_possible_deal(shift):
     assert 0.6 * exact < Shuffler(0).test(Similarities(vectors, weights), is_focus).p_value < 1.6 * exact
 
 
+def test_a_word_that_changed_as_much_as_is_usual_seldom_passes():
+    random, shuffler, is_focus = np.random.default_rng(0), Shuffler(0), np.arange(60) < 30
+    words = (random.normal(size=(60, 8)) + 0.5 * is_focus[:, None] for _ in range(150))  # the true contrast is 1
+    outcomes = [shuffler.test(Similarities(each, np.ones(60)), is_focus) for each in words]
+    assert np.mean([outcome.p_value < 0.05 for outcome in outcomes]) > 0.95
+    assert np.mean([outcome.p_beyond(1) < 0.05 for outcome in outcomes]) < 0.06
+    assert np.mean([outcome.p_beyond(0.2) < 0.05 for outcome in outcomes]) > 0.6
+
+
 def test_p_values_are_uniform_where_nothing_changed():
     random, shuffler, is_focus = np.random.default_rng(0), Shuffler(0), np.arange(30) < 10
     tests = (Similarities(random.standard_t(3, (30, 5)), random.uniform(1, 4, 30)) for _ in range(600))

@@ -8,6 +8,7 @@ WITH tokens_here AS MATERIALIZED (
         token.sentence,
         token.position,
         token.passage,
+        token.unit,
         word_types.word_id,
         context_types.row_id,
         context_types.is_frame
@@ -22,6 +23,7 @@ places AS (
     SELECT
         token.word_id,
         token.passage,
+        token.unit,
         token.sentence,
         token.position AS centre,
         unnest(range(token.position - $reach, token.position + $reach + 1)) AS position
@@ -38,10 +40,11 @@ places AS (
 SELECT
     places.word_id,
     places.passage,
+    places.unit,
     list(near.row_id + (near.is_frame AND near.position > places.centre)::INTEGER) AS row_ids
 FROM places
 INNER JOIN tokens_here AS near ON places.position = near.position AND places.sentence = near.sentence
 WHERE
     near.row_id IS NOT NULL AND near.word_id IS DISTINCT FROM places.word_id
     AND (NOT near.is_frame OR abs(near.position - places.centre) = 1)
-GROUP BY places.word_id, places.passage
+GROUP BY places.word_id, places.passage, places.unit

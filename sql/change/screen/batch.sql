@@ -1,8 +1,11 @@
--- The contexts of every $batches-th word, so that each batch has words of all frequencies. Reads `contexts`.
+-- The contexts in each sampling unit of every $batches-th word, so that each batch has words of all frequencies.
+-- Reads `contexts`.
 SELECT
     word_id,
     passage % 2 = 1 AS is_focus,
-    list_sort(row_ids) AS row_ids
+    list_sort(flatten(list(row_ids))) AS row_ids,
+    min(passage) AS first_passage
 FROM contexts
 WHERE word_id % $batches = $batch
-ORDER BY word_id, passage
+GROUP BY word_id, is_focus, unit
+ORDER BY word_id, first_passage, unit

@@ -6,6 +6,7 @@ CREATE OR REPLACE TEMP MACRO passage_tokens(first_position, last_position) AS TA
         token.sentence,
         token.position - numbered.gap AS position,
         token.type_id,
+        grouped_sentences.unit,
         2 * numbered.number + grouped_sentences.group_id AS passage
     FROM numbered_documents AS numbered
     INNER JOIN grouped_sentences ON numbered.document = grouped_sentences.document
@@ -26,7 +27,7 @@ HAVING sum(frequency) >= 2 * $min_count;
 
 CREATE OR REPLACE TEMP TABLE word_counts (word_id INTEGER, is_focus BOOLEAN, frequency BIGINT, documents BIGINT);
 
-CREATE OR REPLACE TEMP TABLE contexts (word_id INTEGER, passage BIGINT, row_ids INTEGER[]);
+CREATE OR REPLACE TEMP TABLE contexts (word_id INTEGER, passage BIGINT, unit BIGINT, row_ids INTEGER[]);
 
 SELECT
     min(start) AS first_position,
