@@ -91,6 +91,11 @@ def language_code(name: str) -> str | None:
     return None if language is None or language.type() == "Special" else language.pt1 or language.pt3 or None
 
 
+def language_name(code: str) -> str:
+    """The English name of the language that has this code."""
+    return iso639.Lang(code).name
+
+
 def checked_language(name: str | None) -> str | None:
     """The code of the language that a user typed, if any."""
     code = language_code(name) if name is not None else None

@@ -13,6 +13,8 @@ from pathlib import PurePath
 from typing import Annotated, Any, Literal, ParamSpec, TypeVar, get_args, get_origin
 
 from corpusdb.errors import CorpusdbError, check_choice
+from corpusdb.provenance import recording
+from corpusdb.table import Table
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -164,6 +166,17 @@ class Command:
                 words += each.as_words(value)
         return shlex.join(words)
 
+    def command_line(self, values: Mapping[str, Any], limit: int | None) -> str:
+        """The whole command line for a call. It names files without their folders, as it goes into what is shared."""
+        files = {name for name, each in self.parameters.items() if each.option.metavar in ("FILE", "SHEET", "PATH")}
+        names = {
+            name: [PurePath(text).name for text in _as_texts(values[name])]
+            for name in files
+            if values.get(name) is not None
+        }
+        typed = self.as_typed({**values, **names}, values["self"].path.name if "self" in values else None)
+        return f"corpusdb {typed}" + ("" if limit is None else f" --limit {limit}")
+
 
 COMMANDS: dict[str, Command] = {}
 # Every command takes a limit. One that can save work by it declares the parameter. The others' results are truncated.
@@ -197,7 +210,10 @@ def command(task: str, example: str) -> Callable[[Callable[Arguments, Result]], 
             outer = running_command.set(running_command.get() or declared.as_typed(bound.arguments))
             outer_id = running_id.set(running_id.get() or uuid.uuid4().hex)
             try:
-                result: Any = function(*bound.args, **bound.kwargs)
+                with recording(declared.command_line(bound.arguments, limit)) as provenance:
+                    result: Any = function(*bound.args, **bound.kwargs)
+                if isinstance(result, Table):
+                    result.provenance = provenance
                 return result if limit is None else result.head(limit)
             except CorpusdbError as error:
                 flags = {each.flag[2:]: name for name, each in parameters.items()}

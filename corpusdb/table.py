@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import json
 import tempfile
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, overload
 
 import lazy_loader
 
 from corpusdb import rendering
+from corpusdb.files import whole_file
+from corpusdb.provenance import Provenance
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -27,9 +31,11 @@ class Table:
 
     notes: what the command line prints beside the rows: how to read them, and any totals or averages.
     total: for a page of a concordance, the number of lines on all its pages. None if they were not counted.
+    provenance: the `command` that made it, the `version` of corpusdb, and the database's `fingerprint`.
     """
 
     total: int | None = None
+    provenance: Provenance | None = None
 
     def __init__(self, rows: pa.Table | list[dict[str, Any]], notes: Sequence[str] = ()) -> None:
         self._held = rows if isinstance(rows, pa.Table) else pa.Table.from_pylist(rows)
@@ -87,7 +93,7 @@ class Table:
             part = Table.from_batches(self._between(rows.start, rows.stop), self.notes)
         else:
             part = Table(self.to_arrow().take(pa.array(rows, pa.int64())), self.notes)
-        part.total = self.total
+        part.total, part.provenance = self.total, self.provenance
         return part
 
     def _between(self, start: int, stop: int) -> Iterator[pa.Table]:
@@ -131,16 +137,32 @@ class Table:
         return self.to_arrow().__arrow_c_stream__(requested_schema)
 
     def render(self, format: str = "table") -> str:
-        """Every row as text: `table`, `json`, `csv` or `markdown`."""
-        return "".join(rendering.render([self.to_arrow()], format))
+        """Every row as text: `table`, `json`, `csv`, `markdown` or `latex`."""
+        return "".join(rendering.render([self.to_arrow()], format, self._comments()))
 
     def render_batches(self, format: str) -> Iterator[str]:
         """The text of `render`, a part at a time. As a `table`, each part has its own column widths."""
-        return rendering.render(self.batches(), format)
+        return rendering.render(self.batches(), format, self._comments())
 
     def write_parquet(self, file: str | Path | IO[bytes]) -> None:
-        """Write every row to a Parquet file, a part at a time."""
-        rendering.write_parquet(self.batches(), self._held.schema, file)
+        """Write every row to a Parquet file, a part at a time. Its metadata has the provenance, under `corpusdb`."""
+        schema = self._held.schema.with_metadata({"corpusdb": json.dumps(self._facts())})
+        rendering.write_parquet(self.batches(), schema, file)
+
+    def write_xlsx(self, file: str | Path | IO[bytes]) -> None:
+        """Write every row to an Excel workbook. Its second sheet has the provenance and the notes."""
+        workbook = rendering.as_workbook(self.batches(), len(self), self._facts(), self.notes)
+        if isinstance(file, str | Path):
+            with whole_file(file) as draft:
+                draft.write_bytes(workbook)
+        else:
+            file.write(workbook)
+
+    def _facts(self) -> dict[str, Any]:
+        return asdict(self.provenance) if self.provenance else {}
+
+    def _comments(self) -> list[str]:
+        return [str(self.provenance), *self.notes] if self.provenance else self.notes
 
     def __repr__(self) -> str:
         return "\n".join([self.head(PREVIEW_ROWS).render().rstrip("\n"), *self._preview_notes()])

@@ -79,6 +79,10 @@ class Comparison(Base):
         forms: p.Forms = None,
         ignore_senses: Annotated[bool, Option("Give one line for a target, even if it has saved senses.")] = False,
         plot: p.Plot = None,
+        title: p.Title = None,
+        legend: p.Legend = None,
+        size: p.Size = None,
+        greyscale: p.Greyscale = False,
         unit: p.Unit = "word",
         pos: p.Pos = None,
         min_count: p.MinCount = MIN_COUNT,
@@ -93,7 +97,7 @@ class Comparison(Base):
         `low` to `high`. A list of words has `trend`, `growth`, `slope`, `p_value` and `q_value` in place of the group,
         and ends with the `period` of the trend, and the `least_ratio` of the rate from `since` to `until` to the rest.
         """
-        names, picture = flattened(targets), plot and report.check_plot_file(plot)
+        names, picture = flattened(targets), report.Picture.asked_for(plot, title, legend, size, greyscale)
         for_lists = dict(
             unit=unit != "word", pos=pos, min_count=min_count != MIN_COUNT, stop_words=stop_words != "none"
         )

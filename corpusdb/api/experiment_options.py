@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from corpusdb import contexts, experiments, learners, report
+from corpusdb import contexts, experiments, learners
 from corpusdb.api.base import as_list
 from corpusdb.api.parameters import File, Names
 from corpusdb.errors import CorpusdbError, check_choice
@@ -13,10 +13,8 @@ from corpusdb.options import COMMANDS
 Numbers = int | str | Sequence[int | str]
 
 
-def check_files(plot: File | None, key: File | None = None, settings: int = 1, overwrite: bool = False) -> None:
-    """Check that the plot and the key file can be written, before a run that may be long."""
-    if plot is not None:
-        report.check_plot_file(plot)
+def check_key(key: File | None, settings: int, overwrite: bool) -> None:
+    """Check that the key file can be written, before a run that may be long."""
     if overwrite and key is None:
         raise CorpusdbError("--overwrite goes with --key.")
     if key is not None:

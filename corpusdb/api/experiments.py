@@ -10,7 +10,7 @@ from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, flattened
 from corpusdb.api.experiment_options import (
     Numbers,
-    check_files,
+    check_key,
     check_learner,
     metrics_in,
     names_in,
@@ -47,6 +47,10 @@ class Experiments(Base):
         *targets: Targets,
         vectors: Vectors = None,
         plot: p.Plot = None,
+        title: p.Title = None,
+        legend: p.Legend = None,
+        size: p.Size = None,
+        greyscale: p.Greyscale = False,
         corpus: p.Corpus = None,
         where: p.Where = None,
         space: p.SpaceName = None,
@@ -64,13 +68,13 @@ class Experiments(Base):
         Columns: `target`, `vectors`, `parallelism` (the mean cosine between a sense's C¹ and C² vectors) and `spread`
         (the mean cosine between different senses).
         """
-        check_files(plot)
+        picture = report.Picture.asked_for(plot, title, legend, size, greyscale)
         names, own = vectors_in(vectors, encoder)
         setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words, own=own)
         span = counts.Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
         rows = [row for run in setup.runs(self._store, [span]) for row in experiments.protocols.geometry(*run, names)]
-        if plot is not None:
-            report.plot_results(rows, plot)
+        if picture:
+            report.plot_results(rows, picture)
         return Table(rows, ["Spread is the mean cosine between senses: higher means less separation."])
 
     @command(p.EXPERIMENTS, "disambiguate db line --vectors c1,best --space wiki")
@@ -88,6 +92,10 @@ class Experiments(Base):
         key: Key = None,
         overwrite: p.Overwrite = False,
         plot: p.Plot = None,
+        title: p.Title = None,
+        legend: p.Legend = None,
+        size: p.Size = None,
+        greyscale: p.Greyscale = False,
         corpus: p.Corpus = None,
         where: p.Where = None,
         space: p.SpaceName = None,
@@ -113,19 +121,20 @@ class Experiments(Base):
         """
         if dictionary is not None:
             refuse_with_dictionary(locals())
-            check_files(None, key, 1, overwrite)
+            check_key(key, 1, overwrite)
             given = experiments.definitions.answers(self._store, dictionary, flattened(targets), corpus, where, encoder)
             return experiments.definitions.scored(given, confusion=confusion, key=key)
         (names, own), every_seed = vectors_in(vectors, encoder), range(seed, seed + seeds)
         check_learner(learner, is_clustering=False)
-        check_files(plot, key, len(names), overwrite)
+        picture = report.Picture.asked_for(plot, title, legend, size, greyscale)
+        check_key(key, len(names), overwrite)
         setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words, own=own)
         span = counts.Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
         runs = setup.runs(self._store, [span], seed)
         trials = [
             experiments.protocols.classification(*run, name, learner, every_seed) for run in runs for name in names
         ]
-        return _results(trials, [], confusion, key, plot)
+        return _results(trials, [], confusion, key, picture)
 
     @command(p.EXPERIMENTS, "discriminate db serve --space wiki --train-on wiki")
     def discriminate(
@@ -146,6 +155,10 @@ class Experiments(Base):
         key: Key = None,
         overwrite: p.Overwrite = False,
         plot: p.Plot = None,
+        title: p.Title = None,
+        legend: p.Legend = None,
+        size: p.Size = None,
+        greyscale: p.Greyscale = False,
         corpus: p.Corpus = None,
         where: p.Where = None,
         space: p.SpaceName = None,
@@ -177,7 +190,8 @@ class Experiments(Base):
         is_kmeans = learner == "kmeans" or (learner is None and names != ["best"])
         if not is_kmeans and metrics != names_in(METRICS):
             log.warning("--metric has no effect here, only on the learner kmeans.")
-        check_files(plot, key, len(names) * (len(metrics) if is_kmeans and names != ["best"] else 1), overwrite)
+        picture = report.Picture.asked_for(plot, title, legend, size, greyscale)
+        check_key(key, len(names) * (len(metrics) if is_kmeans and names != ["best"] else 1), overwrite)
         trials, baselines = list["experiments.Trial"](), list["experiments.Trial"]()
         setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words, train_on, own)
         span = counts.Window.of(window, left, right, within_sentence=within_sentence, decay=decay, unit=unit)
@@ -185,7 +199,7 @@ class Experiments(Base):
             for name in names:
                 trials += experiments.protocols.clusterings(*run, name, learner, metrics, every_seed, senses)
             baselines += trials[-1].baselines(seed)
-        return _results(trials, baselines, confusion, key, plot)
+        return _results(trials, baselines, confusion, key, picture)
 
     @command(p.EXPERIMENTS, "score db")
     def score(self, *targets: Targets, corpus: p.Corpus = None, where: p.Where = None) -> Table:
@@ -223,6 +237,10 @@ class Experiments(Base):
         seed: p.Seed = 0,
         seeds: Seeds = 1,
         plot: p.Plot = None,
+        title: p.Title = None,
+        legend: p.Legend = None,
+        size: p.Size = None,
+        greyscale: p.Greyscale = False,
         corpus: p.Corpus = None,
         where: p.Where = None,
         space: p.SpaceName = None,
@@ -245,13 +263,13 @@ class Experiments(Base):
             check_choice("learner", one, learners.registry.CLASSIFIERS | learners.registry.CLUSTERERS)
         if plot is not None and len(sizes) < 2:
             raise CorpusdbError("--plot draws learning curves, which need several sizes: --instances 100,300,1000.")
-        check_files(plot)
+        picture = report.Picture.asked_for(plot, title, legend, size, greyscale)
         setup = experiments.Setup(flattened(targets), names, corpus, where, space, encoder, stop_words, own=own)
         shape: dict[str, Any] = dict(left=left, right=right, within_sentence=within_sentence, decay=decay, unit=unit)
         windows = numbers_in("window", window, 1) or [10]
         grid = experiments.Grid(names, names_in(learner), metrics_in(metric), sizes, range(seed, seed + seeds))
-        runs = setup.runs(self._store, [counts.Window.of(size, **shape) for size in windows])
-        rows = [row for run, size in zip(runs, cycle(windows)) for row in grid.rows(*run, size)]
+        runs = setup.runs(self._store, [counts.Window.of(reach, **shape) for reach in windows])
+        rows = [row for run, reach in zip(runs, cycle(windows)) for row in grid.rows(*run, reach)]
         by = ["vectors", "learner"] + [column for column in ("metric", "window", "instances") if _varies(rows, column)]
         notes = experiments.averages(rows, by, ["accuracy", "majority", "ari"])
         shared = dict(corpus=corpus, where=where, space=space, encoder=encoder, stop_words=stop_words, **shape)
@@ -261,8 +279,8 @@ class Experiments(Base):
             notes.append(f"Saved in the view `results` as the experiment {name!r}.")
         except CorpusdbError as error:
             notes.append(f"These results are not saved. {error}")
-        if plot is not None:
-            report.plot_curves(rows, by[:-1], plot)
+        if picture:
+            report.plot_curves(rows, by[:-1], picture)
         return Table(rows, notes)
 
     @command(p.EXPERIMENTS, "pseudoword db banana moon")
@@ -289,15 +307,19 @@ class Experiments(Base):
 
 
 def _results(
-    trials: list["experiments.Trial"], baselines: list["experiments.Trial"], confusion: bool, key: Key, plot: p.Plot
+    trials: list["experiments.Trial"],
+    baselines: list["experiments.Trial"],
+    confusion: bool,
+    key: Key,
+    picture: "report.Picture | None",
 ) -> Table:
     rows = [trial.row for trial in trials]
     notes = experiments.averages(rows, ["vectors", "metric"], ["accuracy", "majority", *experiments.MEASURES[1:]])
     notes += experiments.averages([trial.row for trial in baselines], ["learner"], experiments.MEASURES[:-1])
     if key is not None:
         notes.append(experiments.write_keys(trials, Path(key).expanduser()))
-    if plot is not None:
-        report.plot_results(rows, plot)
+    if picture:
+        report.plot_results(rows, picture)
     return Table([row for trial in trials for row in trial.confusion()] if confusion else rows, notes)
 
 

@@ -55,6 +55,10 @@ Pos = Annotated[Names | None, Option("Keep to these parts of speech, such as NOU
 Export = Annotated[File | None, Option("Write the lines to a new CSV file, for `label`.", "FILE")]
 Overwrite = Annotated[bool, Option("Replace the file if it exists.")]
 Plot = Annotated[File | None, Option("Draw the results: .png, .svg or .pdf.", "FILE")]
+Title = Annotated[str | None, Option("The plot's title.", "TEXT")]
+Legend = Annotated[Names | None, Option("Your names for the plot's lines or bars, in their order.", "A,B,...")]
+Size = Annotated[str | None, Option("The plot's size in print: column, page, or such as 12x8cm or 3.3in.", "SIZE")]
+Greyscale = Annotated[bool, Option("Draw the plot without colour.")]
 
 WindowSize = Annotated[int, Option("Tokens on each side.", "N")]
 Left = Annotated[int | None, Option("Tokens on the left, in place of --window.", "N")]

@@ -14,7 +14,7 @@ class Storage(Base):
     def info(self) -> Table:
         """List the corpora with their sizes, languages, annotation and metadata.
 
-        The notes list the spaces and the imported dictionaries.
+        The notes list the spaces and the imported dictionaries, and describe each corpus for a paper's methods section.
 
         Columns: `corpus`, `documents`, `sentences`, `tokens`, `words`, `instances`, `language`,
         `annotation`, `metadata`.

@@ -13,7 +13,7 @@ from corpusdb.api.parameters import TASKS
 from corpusdb.cli.running import run_command
 from corpusdb.options import COMMANDS, Command, Declared
 
-_Format = Literal["table", "json", "csv", "markdown", "parquet"]
+_Format = Literal["table", "json", "csv", "markdown", "latex", "parquet", "xlsx"]
 _REQUIRED = inspect.Parameter.empty
 # The parameters that only the command line has, each with its annotation and default.
 _DATABASE = {"db": (Annotated[Path, typer.Argument(metavar="DB", help="The database folder.")], _REQUIRED)}

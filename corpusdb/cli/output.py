@@ -7,6 +7,14 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.progress import log
 from corpusdb.table import PREVIEW_ROWS, Table
 
+_WRITERS = {"parquet": Table.write_parquet, "xlsx": Table.write_xlsx}
+
+
+def check_printable(format: str) -> None:
+    """Refuse to print a binary format to a terminal."""
+    if format in _WRITERS and sys.stdout.isatty():
+        raise CorpusdbError(f"The format {format} is not text. Send it to a file: --format {format} > results.{format}")
+
 
 def is_terminal(format: str) -> bool:
     """Whether a person is reading the table on a screen."""
@@ -15,12 +23,10 @@ def is_terminal(format: str) -> bool:
 
 def show(table: Table, format: str) -> None:
     """Print the rows to stdout, and the notes to stderr."""
-    if format != "parquet":
-        sys.stdout.writelines(table.render_batches(format))
-    elif sys.stdout.isatty():
-        raise CorpusdbError("Parquet is not text. Send it to a file: --format parquet > results.parquet")
+    if format in _WRITERS:
+        _WRITERS[format](table, sys.stdout.buffer)
     else:
-        table.write_parquet(sys.stdout.buffer)
+        sys.stdout.writelines(table.render_batches(format))
     sys.stdout.flush()
     for note in table.notes:
         log.info("%s", note)

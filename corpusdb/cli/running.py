@@ -5,7 +5,7 @@ from typing import Any
 import typer
 
 from corpusdb.cli.folding import fold_audit, fold_changes, fold_senses
-from corpusdb.cli.output import is_terminal, no_more_than_shown, show
+from corpusdb.cli.output import check_printable, is_terminal, no_more_than_shown, show
 from corpusdb.cli.prompt import run_prompt
 from corpusdb.cli.startup import keep_pandas_unloaded
 from corpusdb.options import Command
@@ -21,6 +21,7 @@ def run_command(command: Command, database: Any, typed: dict[str, Any], format: 
     def call(limit: int | None) -> Table:
         return command.call(database, typed | {"limit": limit})
 
+    check_printable(format)
     keep_pandas_unloaded()
     if is_terminal(format):
         typed = _ROWS_PER_GROUP.get(command.name, {}) | typed

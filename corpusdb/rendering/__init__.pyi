@@ -1,5 +1,6 @@
 from .bars import terminal_bar as terminal_bar
 from .formats import as_dicts as as_dicts, as_html as as_html, render as render
+from .latex import as_latex as as_latex
 from .parquet import write_parquet as write_parquet
 from .spreadsheet import as_csv as as_csv
 from .text import (
@@ -8,3 +9,4 @@ from .text import (
     printable_lines as printable_lines,
     shown as shown,
 )
+from .workbook import as_workbook as as_workbook

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -19,6 +20,14 @@ def python_values(column: pa.Array | pa.ChunkedArray) -> list[Any]:
         with duckdb.connect() as connection:
             texts = connection.from_arrow(pa.table({"value": column})).project("value::VARCHAR").fetchall()
         return [text for (text,) in texts]
+
+
+def python_rows(rows: pa.Table) -> Iterator[tuple[Any, ...]]:
+    return zip(*map(python_values, rows.columns), strict=True)
+
+
+def is_number(field: pa.Field) -> bool:
+    return pa.types.is_integer(field.type) or pa.types.is_floating(field.type) or pa.types.is_decimal(field.type)
 
 
 def as_json_text(value: Any) -> str:

@@ -1,5 +1,6 @@
 from .contents import page_contents as page_contents
 from .curves import plot_curves as plot_curves
 from .page import page_path as page_path, write_page as write_page
-from .plots import check_plot_file as check_plot_file, plot_results as plot_results
+from .pictures import Picture as Picture
+from .plots import plot_results as plot_results
 from .trend_plot import plot_trends as plot_trends

@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
+from corpusdb import provenance
 from corpusdb.files import whole_file
 from corpusdb.report import parts
 from corpusdb.senses.outputs import output_path
@@ -45,6 +46,7 @@ def write_page(path: Path, contents: dict[str, Any]) -> None:
         style=Markup(parts.stylesheet(parts.TEMPLATES / "page.css")),
         lines_url=lambda **filters: "#" + urlencode(filters),
         line_url=lambda position, length=None: f"#line={position}",
+        made_by=str(provenance.current.get()),
         **contents,
     )
     with whole_file(path) as draft:

@@ -24,13 +24,14 @@ def compact(store: Store, write_table: Writer) -> Table:
     """Merge small shards, after which no earlier step can be undone. `write_table` writes one table of a shard."""
     with store.write(is_final=True) as transaction:
         manifest = transaction.manifest
-        before = _size(manifest)
+        before, fingerprint = _size(manifest), manifest.fingerprint
         given_up = [step for step in manifest.history if step.before is not None]
         for name, corpus in manifest.corpora.items():
             _merge_shards(transaction, name, write_table)
             _merge_all(transaction, corpus.files, "sources")
         for labels in manifest.labels.values():
             _merge_all(transaction, labels.files, "labels")
+        manifest.compacted = {manifest.digest(): fingerprint}
     notes = ["No step could be undone, so none was given up."]
     if given_up:
         first, last = given_up[0].number, given_up[-1]

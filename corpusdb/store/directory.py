@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 
-from corpusdb import store
+from corpusdb import provenance, store
 from corpusdb.errors import CorpusdbError
 from corpusdb.files import MANIFEST
 from corpusdb.progress import log, watcher
@@ -37,7 +37,7 @@ class Store(Folder):
         self._require_database()
         self._repair()
         with shared_lock(self.root / DATA):
-            yield self.manifest()
+            yield _noted(self.manifest())
 
     def read(self) -> AbstractContextManager[Session]:
         """Open a session that runs SQL over the present state."""
@@ -91,12 +91,12 @@ class Store(Folder):
             now = self.manifest()
             step, then = move(now)
             self.check_sizes(then)
-            self.publish(now, then)
+            self.publish(now, _noted(then))
         return step
 
     @contextmanager
     def _changing(self, *, is_final: bool = False, is_repair: bool = False) -> Iterator[Transaction]:
-        before = self.manifest()
+        before = _noted(self.manifest())
         self.check_sizes(before)
         after = copy.deepcopy(before)
         with Transaction(self.root, after, self.options, self.root / SCRATCH, self.cache) as transaction:
@@ -106,7 +106,7 @@ class Store(Folder):
             store.shards.copy_type_ids(transaction)
         after.unverified = []
         history.record(before, after, is_final=is_final, is_repair=is_repair)
-        self.publish(before, after)
+        self.publish(before, _noted(after))
 
     def _repair(self) -> None:
         """Repair any wrong token positions left by parsing a corpus in storage format 2."""
@@ -167,3 +167,10 @@ class Store(Folder):
         (self.root / DATA).mkdir(exist_ok=True)
         with suppress(DamagedManifestError):  # without a manifest, nothing is known to be unneeded
             self.sweep(self.manifest())
+
+
+def _noted(manifest: Manifest) -> Manifest:
+    """Record this state as the one that the running command's result comes from, and return it."""
+    if record := provenance.current.get():
+        record.fingerprint = manifest.fingerprint
+    return manifest

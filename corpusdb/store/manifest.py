@@ -41,6 +41,7 @@ class Manifest:
     undone: list[Step] = field(default_factory=list)  # the steps that `redo` can bring back, the next one last
     unverified: list[str] = field(default_factory=list)  # the corpora that were parsed in format 2: see shards.py
     retired: list[str] = field(default_factory=list)  # files to delete once no reader is left
+    compacted: dict[str, str] = field(default_factory=dict)  # the digest after `compact`, to the fingerprint before it
     unknown: dict[str, Any] = field(default_factory=dict)  # what a later release has added
 
     @property
@@ -56,6 +57,25 @@ class Manifest:
             for entry in section.values():
                 for files in entry.files.values():
                     yield from files
+
+    @property
+    def fingerprint(self) -> str:
+        """A short name for this state of the user's data. It is the same in a copy, and after `compact`."""
+        digest = self.digest()
+        return self.compacted.get(digest, digest)
+
+    def digest(self) -> str:
+        """A hash of the files that results depend on: not caches, nor the scores that experiments have saved."""
+        contents = sorted(
+            (section, name, table, entry.info.get("language") or "", [file.sha256 for file in files])
+            for section, entries in self.sections.items()
+            if section not in ("results", "caches", "indexes")
+            for name, entry in entries.items()
+            if "built_from" not in entry.info
+            for table, files in entry.files.items()
+            if files
+        )
+        return hashlib.sha256(json.dumps(contents).encode()).hexdigest()[:16]
 
     def kept_files(self) -> dict[str, File]:
         """Every file that must stay on disk, by path: the current files, and those that `undo` and `redo` need."""

@@ -2,6 +2,7 @@
 
 import pyarrow as pa
 
+from corpusdb.store.methods import methods_paragraph
 from corpusdb.store.session import Session
 from corpusdb.store.views import RESERVED, column_types, shown_names
 from corpusdb.table import Table
@@ -12,7 +13,7 @@ _FACTS = pa.schema(
 
 
 def summary(session: Session) -> Table:
-    """One row for each corpus, with notes on the spaces, the dictionaries and any column that the views rename."""
+    """One row for each corpus, with notes on the spaces, the dictionaries, renamed columns, and the methods."""
     notes = [note for (note,) in session.rows("store/space_notes")]
     for name, dictionary in session.manifest.dictionaries.items():
         size = "{words:,} words, {senses:,} senses, from {source}".format_map(dictionary.info)
@@ -29,4 +30,5 @@ def summary(session: Session) -> Table:
         is_parsed = "head_offset" in column_types(corpus.files["tokens"])
         rows.append((name, corpus.info.get("language"), is_parsed, list(dict.fromkeys(metadata))))
     session.put("corpora", pa.Table.from_pylist([dict(zip(_FACTS.names, row, strict=True)) for row in rows], _FACTS))
-    return Table(session.table("store/info"), notes)
+    table = session.table("store/info")
+    return Table(table, [*notes, *(f"Methods: {methods_paragraph(session, row)}" for row in table.to_pylist())])

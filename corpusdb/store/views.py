@@ -8,8 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import pyarrow.parquet as pq
-
+from corpusdb import store
 from corpusdb.store.entries import Entry, File
 from corpusdb.store.manifest import Manifest
 from corpusdb.store.schema.corpora import CORPUS_TABLES
@@ -149,12 +148,11 @@ def _standard_word(root: Path, manifest: Manifest) -> str:
 
     The variants are part of its text, because a macro with a subquery could not be used in every expression.
     """
-    cases = ""
-    for name, corpus in manifest.corpora.items():
-        for file in corpus.files.get("spellings", []):
-            columns = pq.ParquetFile(root / file.path).read(["variant", "word"]).columns
-            variants, words = (f"string_split({literal(' '.join(column.to_pylist()))}, ' ')" for column in columns)
-            cases += f"WHEN {literal(name)} THEN map({variants}, {words})[part] "
+    cases = "".join(
+        f"WHEN {literal(name)} THEN {store.spellings.variant_map(root / file.path)}[part] "
+        for name, corpus in manifest.corpora.items()
+        for file in corpus.files.get("spellings", [])
+    )
     body = "text"
     if cases:
         standard = f"coalesce(CASE coalesce(in_corpus, {literal(next(iter(manifest.corpora)))}) {cases}END, part)"
