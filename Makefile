@@ -56,6 +56,7 @@ results: .venv/.dev
 	$(BIN)/python benchmarks/substitution_results.py $(DATA) build/parsed
 	$(BIN)/python benchmarks/change.py $(DATA)
 	$(BIN)/python benchmarks/sketches.py $(DATA)
+	$(BIN)/python benchmarks/spellings.py $(DATA)
 	$(BIN)/python benchmarks/dictionary_results.py $(DATA)
 
 kills: .venv/.dev

@@ -2,5 +2,7 @@
 SELECT form FROM sense_contexts
 WHERE distance = 0 AND word = $target
 GROUP BY form
-ORDER BY form = $target AND 10 * count(*) >= sum(count(*)) OVER () DESC, count(*) DESC, form ASC
+ORDER BY
+    folded(form, corpus_folding(chosen_corpus())) = $target DESC,  -- the standard spelling before its variants
+    form = $target AND 10 * count(*) >= sum(count(*)) OVER () DESC, count(*) DESC, form ASC
 LIMIT 1
