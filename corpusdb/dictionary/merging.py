@@ -118,14 +118,15 @@ class Merge:
         """Whether to take the file's value for a field. `is_written` says that a person set the present one."""
         ours = self._ours[id][field]
         then = self._base.get(id, self._ours[id])[field]
-        if value in (ours, then) or not (value or self._has_base):
+        was_exported = self._has_base and id in self._base
+        if value in (ours, then) or not (value or was_exported):
             return False
         if not value and (bool(id), field) not in self._held:
             if is_written:
                 self._list(id, field, ours, value, "kept: it is empty all through the file")
             return False
-        is_conflict = is_written and not self._replace and (ours != then or not self._has_base)
-        self._list(id, field, ours, value, (_BOTH if self._has_base else _UNSURE) if is_conflict else TAKEN)
+        is_conflict = is_written and not self._replace and (ours != then or not was_exported)
+        self._list(id, field, ours, value, (_BOTH if was_exported else _UNSURE) if is_conflict else TAKEN)
         return not is_conflict
 
     def _take_status_and_note(self, fields: dict[str, Any]) -> None:

@@ -90,6 +90,9 @@ def test_a_sheet_can_rewrite_an_entry_as_one_step(db, tmp_path):
     quoted = db.examples("owl", sense="bird")
     assert quoted["sentence"] == ["The owl sat in the old barn.", "Owls hoot."]
     assert "1900" in quoted["source"][0] and quoted["source"][1] is None
+    db.edit("owl", sense="a kind of moth", note="Written after the import.")
+    assert not db.import_dictionary(path)
+    db.undo()
     db.undo()
     assert written(db) == before
 
