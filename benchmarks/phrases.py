@@ -10,6 +10,7 @@ DB is the Wikipedia sample with lemmas. WordNet 3.0 is read from ../shared/data/
 import csv
 import lzma
 import random
+import sys
 from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
@@ -20,6 +21,7 @@ from sklearn.linear_model import LogisticRegression
 import corpusdb
 from corpusdb.explore import phrases
 from corpusdb.languages import dictionary_lemmas, load_stop_words
+from corpusdb.search.windows import tokens_around
 
 ROOT = Path(__file__).parents[1]
 JUDGED = ("break", "pull", "carry", "eye", "heart", "card", "ground", "light", "cold", "free")

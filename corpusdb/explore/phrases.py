@@ -53,7 +53,7 @@ def phrase_positions(hits: Occurrences, phrase: str) -> list[int]:
     phrase = " ".join(phrase.split())
     words = phrase.split() if " " in phrase else [phrase.removesuffix(hits.name)]  # the particle of "ankommen"
     _make_uses(hits, hits.scope.query("FROM hits"), words)
-    return hits.scope.table("explore/phrases/positions", phrase=phrase)["position"].to_pylist()
+    return _positions(hits, phrase)
 
 
 def strong_phrases(hits: Occurrences) -> list[tuple[str, list[int]]]:
@@ -71,7 +71,8 @@ def strong_phrases(hits: Occurrences) -> list[tuple[str, list[int]]]:
     taken: set[int] = set()
     own = {}
     for phrase in sorted(strong, key=len, reverse=True):
-        own[phrase] = sorted(set(phrase_positions(hits, phrase)) - taken)
+        find = _positions if len(sample) == hits.count else phrase_positions
+        own[phrase] = sorted(set(find(hits, phrase)) - taken)
         taken.update(own[phrase])
     return [(phrase, own[phrase]) for phrase in strong if len(own[phrase]) >= STRONG_COUNT]
 
@@ -84,6 +85,11 @@ def make_features(hits: Occurrences, rows: pa.Table, min_count: int, min_documen
     has_lemmas = hits.text.lexicon.has("lemma")
     sizes = {"hits": hits.count, "tokens": scope.tokens, "rate": hits.count / max(len(rows), 1)}
     scope.make("explore/phrases/features", whole_share=WHOLE_SHARE, has_lemmas=has_lemmas, **sizes, **language)
+
+
+def _positions(hits: Occurrences, phrase: str) -> list[int]:
+    """The positions of a phrase's hits in the table `uses`."""
+    return hits.scope.table("explore/phrases/positions", phrase=phrase)["position"].to_pylist()
 
 
 def _scores(hits: Occurrences) -> pa.Table:

@@ -51,8 +51,10 @@ def test_a_phrase_gives_the_lines_that_were_counted(blows):
 
 def test_a_german_particle_is_found_at_the_end_of_its_clause(make_db):
     lines = ["Er kommt heute in {} an.", "Sie kamen gestern mit dem Zug in {} an, sagte er.", "Wir kommen an den {}."]
+    lines.append("In {} darf er zu Wort kommen.")
     db = make_db([line.format(town) for line in lines for town in ("Ulm", "Hof", "Bonn")], language="de")
-    assert counts(db.phrases("kommen", forms="kommen,kommt,kamen"))["ankommen"] == 6
+    found = counts(db.phrases("kommen", forms="kommen,kommt,kamen"))
+    assert (found["ankommen"], found["zu Wort kommen"]) == (6, 3)
 
 
 def test_a_parse_finds_far_particles_and_drops_words_that_only_meet(tmp_path):

@@ -17,6 +17,8 @@ WITH counted AS (
         avg((run[1] = 'V')::INTEGER) AS verb_first,
         avg((run[1] = 'W')::INTEGER) AS unknown_first,
         avg((lower(words[1].form) != words[1].unit)::INTEGER) AS inflected_first,
+        -- Where nouns have capitals, a full word after one is a verb: "Kopf schütteln".
+        $has_capital_nouns AND avg(regexp_matches(run, 'N[VW]$')::INTEGER) > 0.5 AS has_verb_last,
         entropy(lower(words[1].form)) AS first_form_entropy,
         avg((lower(words[-1].form) != words[-1].unit)::INTEGER) AS inflected_last,
         avg((class_after IN ('D', 'S', 'O'))::INTEGER) AS before_object,

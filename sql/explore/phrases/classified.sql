@@ -34,5 +34,7 @@ CREATE OR REPLACE TEMP MACRO classified(types) AS TABLE
 CREATE OR REPLACE TEMP MACRO phrase_text(words) AS
 regexp_replace(array_to_string(words, ' '), ' ([''’]s\b)|([''’]) ', '\1\2', 'g');
 
--- A phrase that begins with a verb, with the verb's lemma in its place.
-CREATE OR REPLACE TEMP MACRO in_base_form(lemma, wording) AS lemma || regexp_extract(wording, ' .*');
+-- A phrase that begins or ends with a verb, with the verb's lemma in its place.
+CREATE OR REPLACE TEMP MACRO with_first_word(lemma, wording) AS lemma || regexp_extract(wording, ' .*');
+
+CREATE OR REPLACE TEMP MACRO with_last_word(lemma, wording) AS regexp_extract(wording, '.* ') || lemma;

@@ -86,11 +86,16 @@ gathered AS (
 
 SELECT
     key,
-    if(is_verbal AND NOT is_name AND NOT is_separable, in_base_form(units[1], wording), wording) AS phrase,
+    CASE
+        WHEN is_name OR is_separable THEN wording
+        WHEN has_verb_last THEN with_last_word(units[-1], wording)
+        WHEN is_verbal THEN with_first_word(units[1], wording)
+        ELSE wording
+    END AS phrase,
     CASE
         WHEN is_name THEN 'name'
         WHEN shape IN ('particle', 'preposition') THEN 'phrasal verb'
-        WHEN shape = 'compound' AND is_verbal THEN 'idiom'
+        WHEN has_verb_last OR (shape = 'compound' AND is_verbal) THEN 'idiom'
         ELSE shape
     END AS kind,
     if(shape IN ('compound', 'idiom') AND is_verbal, 'verbal', shape) AS shape,

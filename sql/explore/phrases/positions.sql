@@ -8,7 +8,12 @@ WITH meant AS (
     WHERE
         key = $phrase OR (
             NOT is_name
-            AND as_word($phrase) IN (key, as_word(wording), as_word(in_base_form(words[1].unit, wording)))
+            AND as_word($phrase) IN (
+                key,
+                as_word(wording),
+                as_word(with_first_word(words[1].unit, wording)),
+                as_word(with_last_word(words[-1].unit, wording))
+            )
         )
     QUALIFY is_name = max(is_name) OVER ()
 )
