@@ -1,5 +1,6 @@
 """Turns tokens that were read one by one, from XML or JSON, into columns."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from corpusdb.readers.token_columns import WORDS, clean_lemmas, no_tokens, token
 # `form`, perhaps `space_after` and `multiword`, and any annotation by its name.
 Token = dict[str, str | None]
 
+# A token in the bare text between marked ones, and the space after it.
+UNMARKED_TOKEN = re.compile(r"([^\s.,;:!?()\[\]\"“”„«»—–]+|\S)(\s*)")
 _OURS = {"form", "space_after", "multiword"}
 _USUAL_NAMES = {"lemma": ("lemmas", "lem", "hw"), "pos": ("upos", "pos_tags", "postag", "tag", "xpos")}
 _BYTES_PER_TOKEN = 40

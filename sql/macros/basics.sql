@@ -7,7 +7,7 @@ CREATE OR REPLACE MACRO usual_letters(form) AS regexp_replace( -- noqa: PRS
     if(
         regexp_matches(form, '^[Ĳ-ǌ\x{1d400}-\x{1d7ff}]$'),  -- alone, such a letter is a symbol
         form,
-        array_to_string(list_transform(string_split(form, ''), lambda letter: usual_letter(letter)), '')
+        array_to_string(list_transform(string_split(form, ''), lambda letter: usual_letter(letter)), '')  -- noqa: CP01
     ),
     '([\pL\pM])[\x{34f}\x{640}\x{180b}-\x{180d}\x{200d}\x{2060}\x{fe00}-\x{fe0f}\x{e0100}-\x{e01ef}]+', '\1', 'g'
 );
@@ -16,8 +16,8 @@ CREATE OR REPLACE MACRO usual_letters(form) AS regexp_replace( -- noqa: PRS
 -- while `full` and `turkic` also mend line breaks and write ligatures, old letters and HTML's escapes plainly.
 -- `unicode` and `unicode-turkic` add `usual_letters`. After either may come a language's own variants of letters, and
 -- then the usual ones in the same order. A variant that has none is dropped.
-CREATE OR REPLACE MACRO spelt(form, folding) AS translate(nfc_normalize( -- noqa: PRS
-    CASE
+CREATE OR REPLACE MACRO spelt(form, folding) AS translate(nfc_normalize(  -- noqa: LT01
+    CASE  -- noqa: PRS
         WHEN folding = 'simple' OR regexp_matches(
             form, '[\n&ſ‐‑Ĳ-ĳĿ-ŀǄ-ǌ\x{34f}\x{364}\x{640}\x{180b}-\x{180d}\x{200d}\x{2060}\x{fb00}-\x{ffdc}'
             || '\x{1d400}-\x{1d7ff}\x{e0100}-\x{e01ef}]'
@@ -71,7 +71,7 @@ CREATE OR REPLACE MACRO has_letter(word) AS regexp_matches(word, '\pL');
 -- The tokens around each row of a table of hits (hit, position, length), never beyond its document.
 -- `distance` is negative on the left, 0 inside the hit and positive on the right.
 -- DuckDB skips the row groups that hold no wanted position, so the cost follows the hits, not the corpus.
-CREATE OR REPLACE MACRO tokens_around(hits, left_size, right_size, within_sentence := false) AS TABLE
+CREATE OR REPLACE MACRO tokens_around(hits, left_size, right_size, within_sentence := FALSE) AS TABLE
     WITH wanted AS MATERIALIZED (
         SELECT
             hit,

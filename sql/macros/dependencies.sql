@@ -63,6 +63,18 @@ CREATE OR REPLACE MACRO dependency_arcs(parsed) AS TABLE
         )
     ),
 
+    -- TIGER hangs the noun on its preposition too, and the second conjunct on its conjunction.
+    folded_nouns AS (
+        SELECT nouns.position FROM parts AS nouns
+        INNER JOIN prepositions ON nouns.head = prepositions.position
+        WHERE nouns.relation = 'nk'
+    ),
+
+    conjunctions AS (
+        SELECT * FROM parts
+        WHERE relation = 'cd'
+    ),
+
     -- Universal Dependencies hangs the preposition on its noun, and further words on either of them.
     cases AS NOT MATERIALIZED (
         SELECT * FROM parts
@@ -111,14 +123,9 @@ CREATE OR REPLACE MACRO dependency_arcs(parsed) AS TABLE
         END AS relation
     FROM attached
     LEFT JOIN marked ON attached.position = marked.position
-    -- TIGER hangs the second conjunct on its conjunction.
-    LEFT JOIN (FROM parts WHERE relation = 'cd') AS conjunctions ON attached.head = conjunctions.position
+    LEFT JOIN conjunctions ON attached.head = conjunctions.position
     ANTI JOIN markers ON attached.position = markers.position
-    ANTI JOIN (
-        SELECT nouns.position FROM parts AS nouns
-        INNER JOIN prepositions ON nouns.head = prepositions.position
-        WHERE nouns.relation = 'nk'
-    ) AS folded_nouns ON attached.position = folded_nouns.position
+    ANTI JOIN folded_nouns ON attached.position = folded_nouns.position
     WHERE
         attached.relation NOT IN ('punct', 'case', 'prep', 'agent', 'pobj', 'pcomp')
         AND NOT (attached.relation = 'dative' AND attached.word IN ('to', 'for'));

@@ -49,6 +49,7 @@ def test_xml_with_an_element_for_each_token(reader):
     assert (corpus.documents[0]["name"], corpus.documents[0]["year"]) == ("1", 1994)
     nested = "<root><sentence><token><word>Herons</word><lemma>heron</lemma><POS>NNS</POS></token></sentence></root>"
     assert [reader("a.xml", nested).tokens[0][name] for name in ("form", "lemma", "pos")] == ["Herons", "heron", "NNS"]
+    assert reader("a.xml", "<p><w>Herons</w>, <w>yes</w>.</p>").column("form") == ["Herons", ",", "yes", "."]
     tiger = '<corpus><s id="1"><graph><terminals><t word="Reiher" pos="NN"/></terminals></graph></s></corpus>'
     assert reader("a.xml", tiger).column("pos") == ["NN"]
     reader.refuses("a.xml", "<all><t>Whole sentences are no tokens.</t></all>", "--elements document=all,text=t")

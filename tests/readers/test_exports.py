@@ -51,6 +51,11 @@ def test_newspaper_exports_in_any_container(reader, export):
         assert found == [("Reiher Er steht.", "Hafenblatt", date(2011, 3, 7), "A")] * 2
 
 
+def test_a_line_that_begins_like_a_code_of_factiva_stays_text(reader):
+    export = "HD REIHER\nPD 7 March 2011\nSN BBC\nSC B\nLP\nEr\nTD\nIN Rom\nBY far\nNS gcat : News\nAN Document BBC0000020110307e73700001"
+    assert described(reader("a.txt", export), "newspaper") == [("REIHER Er IN Rom BY far", "BBC")]
+
+
 def test_whatsapp(reader):
     assert described(reader.sample("whatsapp.txt"), "speaker", "date") == [
         ("the heron is back", "Alpha", datetime(2021, 3, 13, 10, 15)),

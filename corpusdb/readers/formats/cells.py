@@ -22,6 +22,7 @@ _NO_TAG = re.compile(rf"<(?!!--|/?(?:{_TAGS})(?:{ATTRIBUTES}|\s++hidden)\s*+/?>)
 _BBCODE = re.compile(rf"\[img\][^\[]*+|\[/?(?:{_CODES})(?:=[^\]\[\n]*+)?\]", re.IGNORECASE)
 _BBCODE_END = re.compile(rf"\[/(?:{_CODES})\]", re.IGNORECASE)
 _MARKDOWN = re.compile(r"\[([^\[\]\n]++)\]\((?:https?:/)?/[^\s()\[]++\)|(?<![\w*])\*\*(\w[^*\n]*+)(?<!\s)\*\*(?![\w*])")
+_SLACK_LINK = re.compile(r"<https?://[^\s<>|]++\|([^<>]++)>")
 # Only text that matches this can have markup. It serves Python and RE2 alike.
 MARKUP_SIGN = r"<[/a-zA-Z]|&[#\w]+;|\[/|\]\(|\*\*|_x000D_"
 _has_sign = re.compile(MARKUP_SIGN).search
@@ -32,6 +33,7 @@ def cell_text(text: str) -> str:
         return text
     text = text.replace("_x000D_", "")  # Excel's escape for a carriage return
     text = _BBCODE.sub("", text) if _BBCODE_END.search(text) else text
+    text = _SLACK_LINK.sub(r"\1", text)
     text = _MARKDOWN.sub(lambda found: found[1] or found[2], text)
     # Some exports escape their tags.
     if not (_HTML.search(text) or _HTML.search(text := unescape(text))):

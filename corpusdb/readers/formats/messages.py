@@ -17,7 +17,9 @@ _UNDATED = re.compile(rf"^(\[)?{_TIME}(?(1)\]|(?=\s+(?:<|From |-!-)))[ \t]+", re
 _SENDER = re.compile(r"<[ @+]?([^<>\s]+)>\s|From ([^:\n]+?)(?: to [^:\n]+)? ?:\s|([^:\n]{1,50}):(?:\s|\Z)")
 # What WhatsApp writes in place of a picture or a deleted message. On an iPhone it begins with U+200E.
 _NO_MESSAGE = re.compile(
-    r"\A(?:\u200e.*|null|(?:This message was|You) deleted.{0,14}|\S+\.\w{3,4} \([^()\n]+\))$"
+    r"\A(?:\u200e.*|null|You deleted this message|(?:This message was deleted|Diese Nachricht wurde gelöscht"
+    r"|Ce message a été supprimé|Se eliminó este mensaje|Questo messaggio è stato eliminato|Mensagem apagada)\.?"
+    r"|\S+\.\w{3,4} \([^()\n]+\))$"
     r"|\A<[^<>\n]+>\Z|\s\u200e?<\w+ [^<>\n]+>\Z",
     re.M,
 )

@@ -155,6 +155,7 @@ def _sentences(value: Any, key: str, record: Record) -> list[Sentence]:
     is_nested = all(isinstance(each, list) for each in value)
     lists = value if is_nested else [value]
     are_words = all(isinstance(each, str) and " " not in each.strip() for words in lists for each in words)
+    are_words &= key.lower() not in ("sentences", "paragraphs")
     if not (are_words or is_nested or key.lower() in TOKEN_NAMES):
         return []
     sentences = [list(map(_token, words)) for words in lists]

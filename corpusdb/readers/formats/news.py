@@ -28,7 +28,7 @@ _FIELD = re.compile(
 )
 _LAST_FIELDS = ("load-date", "update", "date-chargement")
 _CODES = "SE|HD|BY|CR|WC|PD|ET|SN|SC|ED|PG|VOL|LA|CY|LP|TD|ART|CT|RF|CO|IN|NS|RE|IPC|IPD|PUB|CLM"
-_CODE = re.compile(rf"^[^\S\n]*({_CODES})(?:[^\S\n]*$|\t|  +| (?=\d|[^\n]*[a-z]))", re.M)
+_CODE = re.compile(rf"^[^\S\n]*({_CODES})(?!\S)", re.M)
 _CODE_NAMES = {"HD": "title", "BY": "author", "SN": "newspaper", "SE": "section"}
 _LENGTH = re.compile(r"[\d,. \xa0]+ (?:words|Wörter|mots|palabras|parole|palavras|woorden)")
 _COPYRIGHT = re.compile(r"(?i)\(c\)|©|copyright\b")
@@ -94,10 +94,10 @@ def _factiva(text: str, number: str) -> Article:
     for code, value in zip(parts[1::2], parts[2::2], strict=True):
         last = next(reversed(coded), "")
         # A line of the text may begin like a code, but no field of the head comes after it.
-        is_text = last in ("LP", "TD") and (
-            code in coded or _CODES.index(code) < _CODES.index(last) or (code == "IN" and ":" not in value)
-        )
-        coded |= {last: f"{coded[last]}{code} {value}"} if is_text else {code: value}
+        is_misplaced = code in coded or _CODES.index(code) < _CODES.index(last)
+        is_no_index = code in ("CO", "IN", "NS", "RE") and " : " not in value
+        is_text = last in ("LP", "TD") and (is_misplaced or is_no_index or (code != "TD" and "\n\n" in value.strip()))
+        coded |= {last: coded[last] + code + value} if is_text else {code: value}
     if "PD" in coded and {"LP", "TD"} & coded.keys():
         fields = {name: coded.get(code, "") for code, name in _CODE_NAMES.items()} | {"date": _date(coded["PD"])}
         return _article([coded.get(code, "") for code in ("HD", "LP", "TD")], fields | {"id": number})

@@ -7,13 +7,12 @@ from typing import TypeAlias
 
 from corpusdb.readers.batching import Attributes, Document, TokenPiece
 from corpusdb.readers.formats.tei_header import XML_ID
-from corpusdb.readers.token_rows import Sentence, Token, token_piece
+from corpusdb.readers.token_rows import UNMARKED_TOKEN, Sentence, Token, token_piece
 from corpusdb.readers.trees import Element, plain, tag_of
 
 # A token, or the text between two tokens.
 Fragment: TypeAlias = Element | str
 
-_UNMARKED_TOKEN = re.compile(r"([^\s.,;:!?()\[\]\"“”„«»—–]+|\S)(\s*)")
 _NAMES = ("{*}name", "{*}persName", "{*}placeName", "{*}orgName")
 _SENTENCE_ENDS = {".", "!", "?"}
 _IGNORED_ATTRIBUTES = {"join", "n", "corresp", "id", "form", "multiword"}
@@ -51,7 +50,7 @@ def _add(tokens: list[Token], first: int, part: Fragment, marks_joins: bool) -> 
     if text[:1].isspace() and not marks_joins:
         last["space_after"] = " "
     if isinstance(part, str):
-        tokens += [{"form": form, "space_after": space and " "} for form, space in _UNMARKED_TOKEN.findall(text)]
+        tokens += [{"form": form, "space_after": space and " "} for form, space in UNMARKED_TOKEN.findall(text)]
         return
     words, join = _words(part), part.get("join")
     if not words:

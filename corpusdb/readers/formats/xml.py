@@ -13,7 +13,7 @@ from corpusdb.readers.layout import LINE, PARAGRAPH, RAISED
 from corpusdb.readers.options import ReadOptions
 from corpusdb.readers.records import NO_TEXT_NOTE
 from corpusdb.readers.source import Source
-from corpusdb.readers.token_rows import Sentence, Token, at_full_stops, token_piece
+from corpusdb.readers.token_rows import UNMARKED_TOKEN, Sentence, Token, at_full_stops, token_piece
 from corpusdb.readers.trees import Element, plain, running_text, tag_of, xml_elements
 
 _USUAL = {
@@ -139,11 +139,16 @@ def _sentences(part: Element, names: Mapping[str, str]) -> Iterator[Sentence]:
     words = part.iter(*(f"{{*}}{name}" for name in (names["token"], "pc", "c", "punct")))
     outermost = (word for word in words if next(word.iterancestors(word.tag), None) is None)
     for sentence, own in groupby(outermost, lambda word: next(word.iterancestors(*sentence_tags), None)):
-        tokens = [token for token in map(_token, own) if token["form"]]
+        tokens = [token for word in own for token in (_token(word), *_unmarked(word.tail)) if token["form"]]
         if sentence is None:
             yield from map(Sentence, at_full_stops(tokens))
         elif tokens:
             yield Sentence(tokens, _attributes(sentence))
+
+
+def _unmarked(text: str | None) -> list[Token]:
+    """The tokens of the text between two elements, where punctuation is often left."""
+    return [{"form": form} for form, _ in UNMARKED_TOKEN.findall(text or "")]
 
 
 def _token(word: Element) -> Token:
