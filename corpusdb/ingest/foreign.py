@@ -100,7 +100,8 @@ def _scripts(texts: pa.Array) -> list[str | None]:
         others = pc.replace_substring_regex(texts.take(rows), f"{letter}+", "")
         counts[rows, column] = pc.subtract(pc.utf8_length(texts.take(rows)), pc.utf8_length(others)).to_numpy()
     is_clear = counts.max(axis=1) >= np.maximum(MIN_LETTERS, 0.7 * counts.sum(axis=1))
-    return np.where(is_clear, np.array(list(_SCRIPTS), object)[counts.argmax(axis=1)], None).tolist()  # type: ignore[call-overload]
+    names = list(_SCRIPTS)
+    return [names[best] if clear else None for best, clear in zip(counts.argmax(axis=1), is_clear, strict=True)]
 
 
 @cache
