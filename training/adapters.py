@@ -2,7 +2,6 @@
 
 import json
 import logging
-import random
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -14,20 +13,20 @@ from torch import Tensor
 from corpusdb.encoders.network import checksum
 from corpusdb.encoders.pretrained import PretrainedModel, device, load_weights
 from corpusdb.encoders.trained import Base, sentence_vectors
-from training.data import Material
+from training.data import Material, Text
 from training.learner import LOW_RANK_SCALE, LowRank, add_low_rank, trains_in_16_bits
 from training.lessons import Inventory, batches
 from training.trainer import Trainer, save
 
 WORDS = 600_000
+UNLABELLED_WORDS = 160_000
 SAVE_EVERY = 4000  # definitions
-TRANSLATION_SAMPLE = 5000  # definitions
 
 log = logging.getLogger(__name__)
 
 
 class Model(NamedTuple):
-    """The first `layers` of a BERT model on the hub."""
+    """The first `layers` of a BERT or RoBERTa model on the hub."""
 
     name: str
     revision: str | None
@@ -42,16 +41,18 @@ class Model(NamedTuple):
 
 
 class Recipe(NamedTuple):
-    """An adapter corrects the top `trained_layers` of the model for `uses`. It learns from `steps` batches."""
+    """An adapter corrects the top `trained_layers` of the model for `uses`, at a `rank`, in `steps` batches."""
 
     name: str
     uses: Model
     definitions: Model
     trained_layers: int
+    rank: int
     steps: int
 
 
 BERT = Model("google-bert/bert-base-uncased", "86b5e0934494bd15c9632b12f734a8a67f723594", 10)
+XLM_R = Model("FacebookAI/xlm-roberta-base", "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089", 10)
 MINI = Model("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 6)
 MULTILINGUAL = Model(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42", 12
@@ -59,9 +60,10 @@ MULTILINGUAL = Model(
 RECIPES = {
     recipe.name: recipe
     for recipe in (
-        Recipe("english", BERT, MINI, trained_layers=6, steps=1300),
-        Recipe("english-fast", MINI, MINI, trained_layers=6, steps=700),
-        Recipe("multilingual", MULTILINGUAL, MULTILINGUAL, trained_layers=6, steps=650),
+        Recipe("english", BERT, MINI, trained_layers=6, rank=16, steps=1300),
+        Recipe("english-fast", MINI, MINI, trained_layers=6, rank=48, steps=1600),
+        Recipe("multilingual", XLM_R, MULTILINGUAL, trained_layers=5, rank=16, steps=650),
+        Recipe("multilingual-fast", MULTILINGUAL, MULTILINGUAL, trained_layers=6, rank=32, steps=800),
     )
 }
 
@@ -70,7 +72,7 @@ class Workshop:
     """Makes adapters. The `teacher` is trained first, and the others learn from it. `work` holds checkpoints."""
 
     def __init__(self, material: Material, teacher: Recipe, work: Path) -> None:
-        self.teacher, self.work = teacher, work
+        self.material, self.teacher, self.work = material, teacher, work
         self.texts = material.training_texts(WORDS)
         self.inventory = Inventory(material, self.texts)
         work.mkdir(parents=True, exist_ok=True)
@@ -96,22 +98,35 @@ class Workshop:
     def _trained_teacher(self) -> tuple[Trainer, Base]:
         return self._train(self.teacher)
 
+    @cached_property
+    def _unlabelled(self) -> tuple[list[Text], Tensor]:
+        """Unlabelled texts, and the teacher's vectors of their targets."""
+        texts, file = self.material.unlabelled_texts(UNLABELLED_WORDS), self.work / "unlabelled.pt"
+        if not file.exists():
+            log.info("Reading %d unlabelled sentences.", len(texts))
+            save(self._trained_teacher[0].vectors(batches(texts, self.teacher.uses.load()[0].tokenizer)), file)
+        return texts, torch.load(file)
+
     def _train(self, recipe: Recipe) -> tuple[Trainer, Base]:
-        sentences = self._sentences(self.teacher.definitions, self.inventory.definitions)
+        sentences = self._sentences(recipe.definitions)
+        if recipe.definitions != self.teacher.definitions:
+            sentences = sentences @ self._translation(recipe.definitions)
         loaded, base = recipe.uses.load()
         torch.manual_seed(0)
-        add_low_rank(loaded.model, recipe.trained_layers)
-        trainer = Trainer(loaded.model, self.inventory, sentences)
+        add_low_rank(loaded.model, recipe.trained_layers, recipe.rank)
+        trainer, texts = Trainer(loaded.model, self.inventory, sentences), self.texts
         if recipe != self.teacher:
-            trainer.learn_from(self._trained_teacher[0])
+            unlabelled, vectors = self._unlabelled
+            trainer.learn_from(self._trained_teacher[0], vectors)
+            texts = texts + unlabelled
         log.info("Training %s.", recipe.name)
         is_taught = None if trainer.taught is None else trainer.taught.any(1).tolist()
-        trainer.fit(batches(self.texts, loaded.tokenizer, is_taught), recipe.steps, self.work / f"{recipe.name}.pt")
+        trainer.fit(batches(texts, loaded.tokenizer, is_taught), recipe.steps, self.work / f"{recipe.name}.pt")
         return trainer, base
 
-    def _sentences(self, model: Model, definitions: list[str]) -> Tensor:
-        """A sentence model's vectors of definitions. Each is read once, and kept."""
-        file = self.work / f"definitions-{Path(model.name).name}.pt"
+    def _sentences(self, model: Model) -> Tensor:
+        """A sentence model's vectors of the definitions. Each is read once, and kept."""
+        definitions, file = self.inventory.definitions, self.work / f"definitions-{Path(model.name).name}.pt"
         known = torch.load(file) if file.exists() else {}
         if missing := sorted(set(definitions) - known.keys()):
             log.info("Reading %d definitions with %s.", len(missing), model.name)
@@ -125,7 +140,5 @@ class Workshop:
 
     def _translation(self, model: Model) -> Tensor:
         """The ridge regression from another sentence model's vectors to those that the teacher learnt with."""
-        definitions = self.inventory.definitions
-        sample = random.Random(0).sample(definitions, min(len(definitions), TRANSLATION_SAMPLE))
-        source, target = self._sentences(model, sample), self._sentences(self.teacher.definitions, sample)
+        source, target = self._sentences(model), self._sentences(self.teacher.definitions)
         return torch.linalg.solve(source.T @ source + torch.eye(source.shape[1]), source.T @ target)

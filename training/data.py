@@ -1,9 +1,13 @@
-"""The texts that the adapters learn from: SemCor's sentences and WordNet's examples, with WordNet's definitions."""
+"""The texts that the adapters learn from: SemCor's sentences and WordNet's examples, with WordNet's definitions.
+
+The adapters that learn from another also read unlabelled sentences of Wikipedia.
+"""
 
 import csv
 import heapq
 import json
 import lzma
+import random
 import re
 import zlib
 from collections import Counter, defaultdict
@@ -12,9 +16,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from corpusdb.languages import dictionary_lemmas, load_stop_words
+
 DEVELOPMENT_SHARE = 8  # one lemma in so many
 EXAMPLE_WORTH = 0.7  # a dictionary's example is less like running text than a sentence of SemCor
 LONGEST_TEXT = 70  # words
+UNLABELLED_LENGTHS = range(8, 33)  # words
 WITHOUT_SYNONYMS = 4  # one definition in so many, since many dictionaries give none
 CLINGS_TO_THE_LEFT = re.compile(r"[.,;:!?%)]+|''|n't|'(s|re|ve|ll|d|m)?")
 
@@ -26,7 +33,7 @@ class Sense(NamedTuple):
 
 
 class Target(NamedTuple):
-    """The characters `start:stop` of a text have the sense with this WordNet key."""
+    """The characters `start:stop` of a text have the sense with this WordNet key, which is empty if unknown."""
 
     start: int
     stop: int
@@ -49,6 +56,7 @@ class Material:
     sentences: list[Text]
     examples: list[Text]
     test_lemmas: set[str]
+    wikipedia: Path
 
     def training_texts(self, words: int) -> list[Text]:
         """The texts that teach most for their length, best first, up to so many words in all.
@@ -56,9 +64,37 @@ class Material:
         Only lemmas that SemCor has and that have several senses are targets. Test and development lemmas never are.
         """
         attested = {self.senses[target.key].lemma for text in self.sentences for target in text.targets}
-        lemmas = {lemma for lemma in attested - self.test_lemmas if len(self.keys[lemma]) > 1}
-        lemmas = {lemma for lemma in lemmas if not is_development(lemma)}
+        lemmas = set(filter(self._may_be_target, attested))
         return _most_instructive(self.about(lemmas, self.sentences + self.examples), words)
+
+    def unlabelled_texts(self, words: int) -> list[Text]:
+        """Random sentences of Wikipedia, up to so many words in all. Their targets are their ambiguous words."""
+        lines = lzma.decompress(min(self.wikipedia.glob("*.xz")).read_bytes()).decode().splitlines()
+        stop_words, texts = set(load_stop_words(None)), []
+        for line in random.Random(0).sample(lines, len(lines)):
+            sentence = random.Random(line).choice(re.split(r"(?<=\w\w\w[.!?]) (?=[A-Z])", line))
+            if sentence.endswith(".") and len(sentence.split()) in UNLABELLED_LENGTHS:
+                found = [
+                    word for word in re.finditer(r"\b[A-Za-z]{3,}\b", sentence) if word[0].lower() not in stop_words
+                ]
+                lemmas = dictionary_lemmas([word[0].lower() for word in found], "en")
+                targets = [
+                    Target(*word.span(), "")
+                    for word, lemma in zip(found, lemmas, strict=True)
+                    if self._may_be_target(lemma) and not self._is_held_out(word[0].lower())
+                ]
+                if targets:
+                    texts.append(Text(sentence, targets))
+                    words -= len(sentence.split())
+            if words <= 0:
+                break
+        return texts
+
+    def _may_be_target(self, lemma: str) -> bool:
+        return len(self.keys.get(lemma, ())) > 1 and not self._is_held_out(lemma)
+
+    def _is_held_out(self, lemma: str) -> bool:
+        return lemma in self.test_lemmas or (lemma in self.keys and is_development(lemma))
 
     def about(self, lemmas: set[str], texts: list[Text]) -> list[Text]:
         """The texts that have a target among these lemmas, without their other targets."""
@@ -88,7 +124,8 @@ def read_material(data: Path) -> Material:
         for start, stop, key in text.targets:
             forms[senses[key].lemma].add(text.text[start:stop].lower())
     definitions = {row["synset"]: _definition(row) for row in rows}
-    return Material(senses, dict(keys), definitions, sentences, list(_examples(rows, forms)), _test_lemmas(data))
+    examples = list(_examples(rows, forms))
+    return Material(senses, dict(keys), definitions, sentences, examples, _test_lemmas(data), data / "wikipedia")
 
 
 def _test_lemmas(data: Path) -> set[str]:

@@ -9,7 +9,6 @@ from torch.nn import functional
 from corpusdb.encoders.network import SENSE_DIMENSIONS, linear_layers
 from corpusdb.encoders.pretrained import has_16_bits
 
-RANK = 16
 LOW_RANK_SCALE = 2
 SHARPNESS = 20  # a softmax is taken over so many times the cosines
 WEIGHTS = {"other lemmas": 0.3, "none fits": 0.25, "other uses": 0.5, "teacher": 4.0}
@@ -18,17 +17,17 @@ WEIGHTS = {"other lemmas": 0.3, "none fits": 0.25, "other uses": 0.5, "teacher":
 class LowRank(nn.Module):
     """A frozen linear layer with a trained correction of low rank: LoRA (Hu et al. 2021)."""
 
-    def __init__(self, frozen: nn.Linear) -> None:
+    def __init__(self, frozen: nn.Linear, rank: int) -> None:
         super().__init__()
         self.frozen = frozen
-        self.down = nn.Parameter(torch.randn(RANK, frozen.in_features) / frozen.in_features**0.5 / 2)
-        self.up = nn.Parameter(torch.zeros(frozen.out_features, RANK))
+        self.down = nn.Parameter(torch.randn(rank, frozen.in_features) / frozen.in_features**0.5 / 2)
+        self.up = nn.Parameter(torch.zeros(frozen.out_features, rank))
 
     def forward(self, states: Tensor) -> Tensor:
         return torch.addmm(self.frozen(states), states @ self.down.T, self.up.T, alpha=LOW_RANK_SCALE)
 
 
-def add_low_rank(model: Any, layers: int) -> None:
+def add_low_rank(model: Any, layers: int, rank: int) -> None:
     """Make the model's top `layers` trainable."""
     model.requires_grad_(False)
     for height, layer in enumerate(reversed(model.encoder.layer)):
@@ -36,7 +35,7 @@ def add_low_rank(model: Any, layers: int) -> None:
             if trains_in_16_bits():
                 linear.bfloat16()
             if height < layers:
-                layer.set_submodule(name, LowRank(linear).to(model.device))
+                layer.set_submodule(name, LowRank(linear, rank).to(model.device))
 
 
 def trains_in_16_bits() -> bool:
@@ -110,5 +109,5 @@ def use_loss(uses: Tensor, earlier: Tensor, choices: Choices) -> Tensor:
 
 
 def teacher_loss(uses: Tensor, taught: Tensor) -> Tensor:
-    """A small model's vector of a use should be the large model's."""
+    """A student's vector of a use should be its teacher's."""
     return WEIGHTS["teacher"] * (1 - (uses * taught).sum(1)).mean()

@@ -26,7 +26,8 @@ class Trainer(nn.Module):
     """Trains a model's low-rank corrections and the two heads.
 
     sentences: a sentence model's vector of each of the inventory's definitions.
-    states:    what the model made of each use when it met it. Smaller models learn from these.
+    states:    what the model made of each use when it met it. Its students learn from these.
+    taught:    a student's aim for each use: first the labelled ones, and then the unlabelled.
     earlier:   a running mean of each sense's uses.
     """
 
@@ -47,12 +48,19 @@ class Trainer(nn.Module):
         self.to(model.device)
 
     @torch.no_grad()
-    def learn_from(self, teacher: "Trainer") -> None:
-        """Take over a finished trainer's space of senses, and aim for its vectors of the uses that it has read."""
-        self.definition_head = teacher.definition_head.requires_grad_(False)
-        self.taught = teacher.use_head(teacher.states.float()) * teacher.states.any(1, keepdim=True)
+    def learn_from(self, teacher: "Trainer", unlabelled: Tensor) -> None:
+        """Start from a finished trainer's space of senses, and aim for its vectors, `unlabelled` among them."""
+        self.definition_head.load_state_dict(teacher.definition_head.state_dict())
+        labelled = teacher.use_head(teacher.states.float()) * teacher.states.any(1, keepdim=True)
+        self.taught = torch.cat([labelled, unlabelled.to(labelled)])
         self.earlier = teacher.earlier.clone()
         self.none_fits.copy_(teacher.none_fits)
+
+    @torch.no_grad()
+    def vectors(self, batches: list[Batch]) -> Tensor:
+        """The vector of each use in these batches, in the order of their numbers."""
+        vectors = torch.cat([self.use_head(self._read(batch)).half() for batch in batches])
+        return vectors[torch.cat([batch.uses for batch in batches]).argsort()]
 
     def fit(self, batches: list[Batch], steps: int, checkpoint: Path) -> None:
         """Train on the first `steps` batches, going on from the checkpoint if there is one."""
@@ -78,7 +86,7 @@ class Trainer(nn.Module):
             self.steps_done += 1
             if self.steps_done % CHECKPOINT_EVERY == 0 or self.steps_done == steps:
                 self._save(optimizer, checkpoint)
-                figures = step + 1, steps, time.process_time(), *torch.tensor(losses).mean(0).tolist()
+                figures = step + 1, steps, time.process_time(), *torch.tensor(losses).nanmean(0).tolist()
                 log.info("Step %d of %d, after %.0f s of CPU: loss %.3f, accuracy %.3f", *figures)
                 losses.clear()
 
@@ -100,20 +108,27 @@ class Trainer(nn.Module):
 
     def _step(self, batch: Batch) -> tuple[float, float]:
         """Find the gradient for one batch. Returns the loss, and the share of uses nearest to the right definition."""
-        choices = Choices(*(tensor.to(self.model.device) for tensor in self.inventory.choices(batch.uses)))
-        states = self._read(batch)
-        uses, definitions = self.use_head(states), self.definitions(choices.senses, unknown=UNKNOWN_PART_OF_SPEECH)
+        states, is_labelled = self._read(batch), batch.uses < len(self.inventory.right)
+        uses = self.use_head(states)
+        loss = uses.new_zeros(()) if self.taught is None else teacher_loss(uses, self.taught[batch.uses])
+        accuracy = torch.nan
+        if is_labelled.any():
+            self.states[batch.uses[is_labelled]] = states[is_labelled].detach().half()
+            labelled_loss, accuracy = self._labelled_loss(uses[is_labelled], batch.uses[is_labelled])
+            loss = loss + labelled_loss
+        loss.backward()
+        return loss.item(), accuracy
+
+    def _labelled_loss(self, uses: Tensor, numbers: Tensor) -> tuple[Tensor, float]:
+        choices = Choices(*(tensor.to(self.model.device) for tensor in self.inventory.choices(numbers)))
+        definitions = self.definitions(choices.senses, unknown=UNKNOWN_PART_OF_SPEECH)
         loss = definition_loss(uses, definitions, self.none_fits, choices)
         loss += use_loss(uses, self.earlier[choices.senses], choices)
-        if self.taught is not None:
-            loss += teacher_loss(uses, self.taught[batch.uses])
-        loss.backward()
         with torch.no_grad():
-            self.states[batch.uses] = states.half()
             right = choices.senses[choices.right]
             self.earlier[right] = 0.7 * self.earlier[right] + uses
             nearest = (uses @ definitions.T).masked_fill(~choices.is_own, -1).argmax(1)
-        return loss.item(), (nearest == choices.right).float().mean().item()
+        return loss, (nearest == choices.right).float().mean().item()
 
     def _save(self, optimizer: torch.optim.Optimizer, checkpoint: Path) -> None:
         frozen = {f"model.{name}" for name in self.model.state_dict() if not name.endswith((".up", ".down"))}

@@ -17,13 +17,14 @@ Span = tuple[int, int, int]  # a text's number, and the start and stop of a targ
 
 
 def read(model: Any, texts: Sequence[Sequence[int]], spans: Sequence[Span]) -> Tensor:
-    """The mean of a BERT model's last layer over each span of these texts.
+    """The mean of a BERT or RoBERTa model's last layer over each span of these texts.
 
     The texts are laid end to end, so nothing is spent on padding. The last layer finishes only the spans' pieces.
     """
     device, lengths = model.device, [len(text) for text in texts]
     ids = torch.tensor([[piece for text in texts for piece in text]], device=device)
-    positions = torch.cat([torch.arange(length, device=device) for length in lengths])[None]
+    first = getattr(model.embeddings, "padding_idx", -1) + 1  # RoBERTa counts positions from after its padding
+    positions = first + torch.cat([torch.arange(length, device=device) for length in lengths])[None]
     states = model.embeddings(input_ids=ids, position_ids=positions, token_type_ids=torch.zeros_like(ids))[0]
     firsts = torch.tensor([0, *lengths]).cumsum(0).tolist()
     wanted = [firsts[text] + piece for text, start, stop in spans for piece in range(start, stop)]
