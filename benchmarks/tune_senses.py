@@ -85,7 +85,7 @@ COUNTED: Choices = {
     "syntax": (0.8, 0.5, 1.1),
 }
 CLASSIFYING = {"counts": COUNTED, "encoder": {"encoder": (2, 1.4, 3, 4)} | COUNTED}
-MERGING = ("smoothing", "cut", "centre_cosine", "member_cosine", "chance")
+MERGING = ("smoothing", "cut", "centre_cosine", "member_cosine", "chance", "word_cosine")
 
 
 @dataclass
@@ -104,7 +104,7 @@ class Word:
 
     def clusters(self, settings: dict[str, float]) -> np.ndarray:
         """Each instance's cluster. Unstable ones are not merged here, which would take six times as long."""
-        clusterer = MergedGroups(**{name: settings[name] for name in MERGING})
+        clusterer = MergedGroups(**{name: settings[name] for name in MERGING if name in settings})
         key = tuple(value for name, value in settings.items() if name not in MERGING[2:])
         if key not in self._grouped:
             self._grouped = {key: (cosines := self.cosines(settings), clusterer.groups(cosines))}
@@ -228,7 +228,7 @@ def main() -> None:
         preset = {
             "clustering": recipe(clustering),
             "classifying": recipe(classifying),
-            "merging": {parameter: clustering[parameter] for parameter in MERGING},
+            "merging": {parameter: clustering[parameter] for parameter in MERGING if parameter in clustering},
         }
         file.write_text(json.dumps(json.loads(file.read_text()) | {name: preset}, indent=1) + "\n")
 

@@ -39,6 +39,8 @@ class MergedGroups(Clusterer):
     centre_cosine:  groups merge if their centres, corrected for noise, have this cosine.
     member_cosine:  if the mean cosine between two groups' members exceeds this, as it does in a word with one sense,
                     they need only `centre_cosine` / LENIENCE.
+    word_cosine:    all groups need only that if the mean cosine of all the points exceeds this. An encoder that is
+                    trained on senses puts the uses of a word with one sense that close together.
     chance:         the tree parts even a word with one sense into groups that look unlike, as it chose them to. So this
                     many standard errors are added to the mean cosine between two groups, before they are compared.
     """
@@ -48,6 +50,7 @@ class MergedGroups(Clusterer):
     centre_cosine: float = 0.5
     member_cosine: float = 1
     chance: float = 0
+    word_cosine: float = 1
 
     def partition(self, points: Any) -> np.ndarray:
         cosines = safe_sparse_dot(points, points.T, dense_output=True).astype(np.float32)
@@ -85,13 +88,14 @@ class MergedGroups(Clusterer):
         members = np.eye(groups.max() + 1, dtype=np.float32)[groups]
         products, sizes = (members.T @ cosines @ members).astype(float), members.sum(axis=0)
         error, smallest = self.chance and _standard_error(cosines), MIN_POINTS if self.chance else 0
+        is_compact = products.sum() / len(groups) ** 2 > self.word_cosine
         while len(sizes) > (self.n_clusters or 1):
             between = products / np.outer(sizes, sizes)
             # Leaving out each point's cosine with itself corrects for the noise in the centre of a small group.
             within = ((products.diagonal() - sizes) / np.maximum(sizes * (sizes - 1), 1)).clip(1e-6)
             margin = self.chance * error * np.sqrt(np.add.outer(1 / sizes, 1 / sizes))
             centres = (between + margin) / np.sqrt(np.outer(within, within))
-            priority = centres / self.centre_cosine * np.where(between > self.member_cosine, LENIENCE, 1)
+            priority = centres / self.centre_cosine * np.where(is_compact | (between > self.member_cosine), LENIENCE, 1)
             np.fill_diagonal(priority, -np.inf)
             if priority.max() < 1 and self.n_clusters is None and sizes.min() < smallest:
                 priority[np.arange(len(sizes)) != sizes.argmin()] = -np.inf
