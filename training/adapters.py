@@ -61,9 +61,8 @@ RECIPES = {
     recipe.name: recipe
     for recipe in (
         Recipe("english", BERT, MINI, trained_layers=6, rank=16, steps=1300),
-        Recipe("english-fast", MINI, MINI, trained_layers=6, rank=48, steps=1600),
-        Recipe("multilingual", XLM_R, MULTILINGUAL, trained_layers=5, rank=16, steps=650),
-        Recipe("multilingual-fast", MULTILINGUAL, MULTILINGUAL, trained_layers=6, rank=32, steps=800),
+        Recipe("english-fast", MINI, MINI, trained_layers=6, rank=48, steps=1200),
+        Recipe("multilingual", XLM_R, MULTILINGUAL, trained_layers=5, rank=16, steps=500),
     )
 }
 
@@ -90,6 +89,8 @@ class Workshop:
             tensors["translation"] = self._translation(recipe.definitions)
         bases = {"uses": base._asdict(), "definitions": recipe.definitions.load()[1]._asdict()}
         halves = {name: tensor.detach().half().cpu().contiguous() for name, tensor in tensors.items()}
+        if not halves["uses.weight"].isfinite().all():  # a state that hardly varies has a weight too large for 16 bits
+            halves["uses.weight"] = tensors["uses.weight"].detach().cpu()
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(safetensors.torch.save(halves, {"corpusdb": json.dumps(bases)}))
         log.info("Wrote %s.", file)

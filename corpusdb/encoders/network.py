@@ -43,11 +43,12 @@ def _attend(attention: Any, states: Tensor, lengths: list[int]) -> Tensor:
     """Self-attention within each text. Neighbouring texts of one length are done together."""
     runs = [(len(list(run)), length) for length, run in groupby(lengths)]
     sizes = [count * length for count, length in runs]
-    projected = [linear(states).split(sizes) for linear in (attention.query, attention.key, attention.value)]
+    projected = [linear(states).float().split(sizes) for linear in (attention.query, attention.key, attention.value)]
     results = []
     for run, *parts in zip(runs, *projected, strict=True):
         query, key, value = (part.view(*run, attention.num_attention_heads, -1).transpose(1, 2) for part in parts)
-        results.append(functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2))
+        with torch.autocast(states.device.type, enabled=False):  # on short texts, 16 bits are slower
+            results.append(functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2))
     return torch.cat([result.flatten(0, 1) for result in results])
 
 
