@@ -6,7 +6,7 @@ PEERS ?= quanteda
 DATA ?= ../shared/data
 CONDA ?= micromamba
 
-.PHONY: demo test lint check-package reference bench bench-search bench-ingest bench-scaling kills sequences results
+.PHONY: demo test lint check-package reference bench bench-search bench-ingest bench-scaling kills sequences results adapters
 
 demo: .venv/.core
 	rm -rf demo-db
@@ -55,9 +55,16 @@ results: .venv/.dev
 	$(BIN)/python benchmarks/sense_results.py $(DATA)
 	$(BIN)/python benchmarks/substitution_results.py $(DATA) build/parsed
 	$(BIN)/python benchmarks/change.py $(DATA)
+	$(BIN)/python benchmarks/encoder_results.py $(DATA)
 	$(BIN)/python benchmarks/sketches.py $(DATA)
 	$(BIN)/python benchmarks/spellings.py $(DATA)
 	$(BIN)/python benchmarks/dictionary_results.py $(DATA)
+
+# Train the adapters in corpusdb/data/adapters again, and derive their presets. After a kill, it goes on where it stopped.
+adapters: .venv/.dev
+	$(BIN)/python -m training $(DATA)
+	$(BIN)/python benchmarks/tune_encoders.py $(DATA)
+	$(BIN)/python benchmarks/tune_dictionaries.py $(DATA)
 
 kills: .venv/.dev
 	$(BIN)/python benchmarks/kills.py

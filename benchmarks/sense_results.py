@@ -60,7 +60,7 @@ def mean(table: Table | list[dict], measure: str, digits: int = 1) -> str:
 
 def senses(db: Database, corpus: str, encoder: str | None) -> None:
     options = {"corpus": corpus, "space": SPACE, "encoder": encoder}
-    label = [DATA_SETS[corpus], "encoder" if encoder else "counts"]
+    label = [DATA_SETS[corpus], f"`{encoder}`" if encoder else "counts"]
     found = db.discriminate(vectors="best", senses="auto", **options)
     print(found if len(found) < 9 else "")
     figures = [mean(found, "ari", 3), *(mean(found, measure) for measure in ("accuracy", "majority", "clusters"))]
@@ -142,7 +142,7 @@ def ingredients(db: Database, groups: Sequence[tuple[list[str], str | None, str]
 
 
 def main() -> None:
-    parts = [f"{name}:{vectors}" for vectors in ("counts", "encoder") for name in DATA_SETS]
+    parts = [f"{name}:{vectors}" for vectors in ("counts", "auto") for name in DATA_SETS] + ["senseval:fast"]
     parts += ["paper", "paper-ingredients", "ingredients"]
     parser = command_line(__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
@@ -156,7 +156,8 @@ def main() -> None:
         elif part.endswith("ingredients"):
             ingredients(db, INGREDIENTS[:2] if part.startswith("paper") else INGREDIENTS[2:])
         else:
-            senses(db, part.partition(":")[0], "auto" if part.endswith("encoder") else None)
+            corpus, _, vectors = part.partition(":")
+            senses(db, corpus, None if vectors == "counts" else vectors)
 
 
 if __name__ == "__main__":

@@ -32,11 +32,11 @@ SamplingUnit = Annotated[
     Option("Take texts that share this column's value, such as author, as one sample. Default: documents.", "COLUMN"),
 ]
 Sense = Annotated[str | None, Option("Keep to the occurrences that have this saved sense.", "NAME")]
-Forms = Annotated[Names | None, Option("The words that the target stands for, such as bank,banks.", "A,B,...")]
+Forms = Annotated[Names | None, Option("The word forms to search for, such as bank,banks.", "A,B,...")]
 SpaceName = Annotated[str | None, Option("The space to take word vectors from.", "NAME")]
 Encoder = Annotated[
     str | None,
-    Option("Use a pretrained model: a Hugging Face name, a folder, or auto for the corpus's language.", "MODEL"),
+    Option("Use a pretrained model: auto for the corpus's language, fast, a Hugging Face name or a folder.", "MODEL"),
 ]
 SenseVectors = Annotated[str | None, Option("The context vectors, as `discriminate` takes them. Default: best.", "V")]
 Dictionary = Annotated[

@@ -8,7 +8,7 @@ from corpusdb.languages import is_english
 ADAPTERS = Path(__file__).parents[1] / "data/adapters"
 ADAPTER_SUFFIX = ".safetensors"
 # Each pair is for English, and for any other language.
-TRAINED = {"auto": ("english", None)}
+TRAINED = {"auto": ("english", "multilingual"), "fast": ("english-fast", "multilingual")}
 MASKED_MODELS = ("FacebookAI/roberta-base", "FacebookAI/xlm-roberta-base")
 MODELS_VARIABLE = "CORPUSDB_MODELS"
 
@@ -24,8 +24,7 @@ def model_name(encoder: str, language: str | None, *, masked: bool = False) -> s
     if masked and (name.lower() in TRAINED or is_adapter(name)):
         return MASKED_MODELS[choice]
     if name.lower() in TRAINED:
-        adapter = TRAINED[name.lower()][choice]
-        return str(ADAPTERS / (adapter + ADAPTER_SUFFIX)) if adapter else MASKED_MODELS[choice]
+        return str(ADAPTERS / (TRAINED[name.lower()][choice] + ADAPTER_SUFFIX))
     return str(path.resolve()) if name and (path.is_dir() or is_adapter(name)) else name
 
 

@@ -5,14 +5,16 @@ from pathlib import Path
 
 from corpusdb import encoders
 from corpusdb.encoders.choices import is_adapter, local_name
-from corpusdb.encoders.pretrained import PretrainedModel, adapter_precision, has_16_bits, load_model, load_weights
+from corpusdb.encoders.pretrained import PretrainedModel, has_16_bits, load_model, load_weights
 from corpusdb.errors import CorpusdbError, import_extra
 
 
 def load_encoder(name: str) -> "PretrainedModel | encoders.TrainedEncoder":
     """Load what `model_name` gave: a model with its adapter, or a model as it was pretrained."""
-    if not is_adapter(name):
-        return load_model(name)
+    return _load_adapter(name) if is_adapter(name) else load_model(name)
+
+
+def _load_adapter(name: str) -> "encoders.TrainedEncoder":
     for module in ("torch", "safetensors"):
         import_extra(module, "encoder")
     return encoders.TrainedEncoder(name)
@@ -23,7 +25,7 @@ def identity(name: str) -> tuple[str, ...]:
     if is_adapter(name):
         if not Path(name).is_file():
             raise CorpusdbError(f"There is no adapter {name}. Try --encoder auto.")
-        return hashlib.sha256(Path(name).read_bytes()).hexdigest(), adapter_precision()
+        return hashlib.sha256(Path(name).read_bytes()).hexdigest(), _load_adapter(name).precision
     precision, folder = "bfloat16" if has_16_bits() else "float32", Path(local_name(name))
     if folder.is_absolute():  # a model in a folder may be trained further
         return str(folder), str(max((file.stat().st_mtime for file in folder.glob("*")), default=0)), precision

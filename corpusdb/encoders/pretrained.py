@@ -146,10 +146,13 @@ def device() -> str:
     return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
 
 
-def adapter_precision() -> str:
+def adapter_precision(name: str) -> str:
     """The numbers that a model with an adapter multiplies: 8-bit integers on an x86 processor, or else floats."""
     engine = import_extra("torch", "encoder").backends.quantized.engine
-    return "int8" if device() == "cpu" and engine in ("x86", "fbgemm") else "float32"
+    # RoBERTa has a few very large states, beside which 8 bits blur the others.
+    if device() == "cpu" and engine in ("x86", "fbgemm") and "roberta" not in name.lower():
+        return "int8"
+    return "bfloat16" if "roberta" in name.lower() and has_16_bits() else "float32"
 
 
 def batches(lengths: list[int]) -> Iterator[list[int]]:

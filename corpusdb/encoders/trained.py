@@ -12,6 +12,7 @@ none_fits:                the cosine under which no definition fits a use.
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -52,6 +53,7 @@ class TrainedEncoder:
     """Gives uses and definitions vectors of length 1. A use has a high cosine with the definition of its sense.
 
     none_fits: the cosine that training put between a use's right definition and its word's other definitions.
+    precision: the numbers that uses are read in.
     """
 
     def __init__(self, adapter: str) -> None:
@@ -63,6 +65,7 @@ class TrainedEncoder:
             raise CorpusdbError(f"{adapter} is not an adapter that `make adapters` wrote: {error}") from error
         self._uses_base, self._definitions_base = Base(**bases["uses"]), Base(**bases["definitions"])
         self.none_fits = float(self._tensors["none_fits"])
+        self.precision = adapter_precision(self._uses_base.name)
 
     @property
     def tokenizer(self) -> Any:
@@ -98,7 +101,7 @@ class TrainedEncoder:
 
     def vectors(self, texts: Sequence[Pieces]) -> Iterator[tuple[list[int], np.ndarray]]:
         """Yield the numbers of some texts, and their targets' vectors. Targets in the same text share one pass."""
-        for rows, states in _read(self._reader, texts):
+        for rows, states in _read(self._reader, texts, in_16_bits=self.precision == "bfloat16"):
             yield rows, functional.normalize(functional.linear(states, **self._group("uses."))).numpy()
 
     @cached_property
@@ -109,8 +112,10 @@ class TrainedEncoder:
         for name, linear in network.linear_layers(layers):
             if factors := self._group(f"layers.{name}."):
                 linear.weight = torch.nn.Parameter(linear.weight + factors["up"] @ factors["down"], False)
-            if adapter_precision() == "int8":
+            if self.precision == "int8":
                 layers.set_submodule(name, network.EightBitLinear(linear))
+            elif self.precision == "bfloat16":
+                linear.bfloat16()
         reader.model.to(device())
         return reader
 
@@ -135,7 +140,9 @@ def sentence_vectors(model: PretrainedModel, texts: Sequence[str]) -> torch.Tens
     return functional.normalize(vectors)
 
 
-def _read(model: PretrainedModel, texts: Sequence[Pieces]) -> Iterator[tuple[list[int], torch.Tensor]]:
+def _read(
+    model: PretrainedModel, texts: Sequence[Pieces], *, in_16_bits: bool = False
+) -> Iterator[tuple[list[int], torch.Tensor]]:
     rows_of = defaultdict(list)
     for row, text in enumerate(texts):
         rows_of[tuple(text.ids)].append(row)
@@ -143,6 +150,6 @@ def _read(model: PretrainedModel, texts: Sequence[Pieces]) -> Iterator[tuple[lis
     for numbers in batches([len(ids) for ids in distinct]):
         batch = [distinct[number] for number in numbers]
         places = [(place, row) for place, ids in enumerate(batch) for row in rows_of[ids]]
-        with torch.no_grad():
+        with torch.no_grad(), torch.autocast("cpu", torch.bfloat16) if in_16_bits else nullcontext():
             states = network.read(model.model, batch, [(place, *texts[row][1:]) for place, row in places])
         yield [row for _, row in places], states.cpu()

@@ -35,7 +35,7 @@ _EXAMPLES = {
     "from_name": r"(?P<year>\d{4})",
     "set": "decade=year // 10 * 10",
 }
-# What a message calls a command, and where the workbench has it.
+# For each command that messages mention, the page or button that runs it.
 _PLACES = {
     "annotate": "“Annotate”, under Corpora",
     "collocates": "“Collocates”",
@@ -48,7 +48,7 @@ _PLACES = {
 }
 # On the command line these may name a file or a folder. A form may not, so it has these choices, with their captions.
 _CHOICES = {
-    "encoder": {"auto": "a pretrained model (slower, better)"},
+    "encoder": {"auto": "a pretrained model (slower, better)", "fast": "a small pretrained model"},
     "parse": {"auto": "with spaCy (slow)"},
     "stop_words": {"auto": "leave them out", "none": "keep them"},
 }
@@ -136,7 +136,7 @@ class Form:
 
 
 def with_labels(message: str, fields: Mapping[str, Field]) -> str:
-    """A message with each --flag that the form has spelt as its label, and each command as the place that runs it."""
+    """Reword a command-line message for the browser: flags become field labels, and commands become page names."""
 
     def spell(flag: str) -> str:
         field = fields.get(flag.replace("-", "_"))
