@@ -84,14 +84,15 @@ class Conditions:
         """A column of the lexicon, with a value for each type. `spelt_word` and `spelt_lemma` keep their capitals."""
         lexicon = self.lexicon
         if source == "spelt_lemma":
-            return lexicon.remembered(source, lambda: self._spelt(pc.coalesce(lexicon["lemma"], lexicon["form"])))
+            return lexicon.remembered(source, lambda: self._spelt_types(pc.coalesce(lexicon["lemma"], lexicon["form"])))
         if source == "spelt_word":
-            return lexicon.remembered(source, lambda: self._spelt(lexicon["form"]))
+            return lexicon.remembered(source, lambda: self._spelt_types(lexicon["form"]))
         return lexicon[source]
 
     def as_spelt(self, text: str) -> str:
         """Normalise the spelling of a text as `as_word` does, but keep its capitals."""
-        return self._spelt(pa.array([text]))[0].as_py()
+        step = "search/standard_spelt" if self.text.spellings else "search/spelt"
+        return self._spelt(pa.array([text]), step)[0].as_py()
 
     def on_types(self, condition: Condition | None) -> tuple[np.ndarray, np.ndarray]:
         """Two flags for each type: whether all its tokens meet the condition, and whether some of them may."""
@@ -150,11 +151,17 @@ class Conditions:
         """The column to use for `source`: with `match_case`, the one that keeps capitals."""
         return _AS_WRITTEN[source] if self.match_case and isinstance(source, str) and source in _AS_WRITTEN else source
 
-    def _spelt(self, texts: pa.Array) -> pa.Array:
+    def _spelt(self, texts: pa.Array, step: str = "search/spelt") -> pa.Array:
         self.scope.put("typed", pa.table({"text": texts}))
+        return self.scope.table(step)[0].combine_chunks()
+
+    def _spelt_types(self, texts: pa.Array) -> pa.Array:
+        """Spell a text for each type. Looking up variants is slow, so it is done only for types that may be one."""
+        spelt = self._spelt(texts)
         if not self.text.spellings:
-            return self.scope.query("SELECT as_spelt(text) FROM typed")[0].combine_chunks()
-        return self.scope.table("search/spelt")[0].combine_chunks()
+            return spelt
+        is_changed = self.lexicon["uncorrected"].is_valid()
+        return pc.replace_with_mask(spelt, is_changed, self._spelt(texts.filter(is_changed), "search/standard_spelt"))
 
     def _folded(self, letter: str) -> str:
         return self.scope.value("SELECT folded($letter, corpus_folding(chosen_corpus()))", letter=letter)
