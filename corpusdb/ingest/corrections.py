@@ -4,7 +4,7 @@
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -91,7 +91,7 @@ class Corrections:
             rows.append((variant, standards[last], words[last]))
         self._save("spellings", rows)
 
-    def _save(self, table: str, rows: list[tuple[str | None, ...]]) -> None:
+    def _save(self, table: str, rows: Sequence[tuple[str | None, ...]]) -> None:
         names = [*CORPUS_TABLES[table]]
         columns = {name: pa.array([row[at] for row in rows], pa.string()) for at, name in enumerate(names)}
         self.corpus.files[table] = [self.transaction.save(table, pa.table(columns).sort_by(names[0]))] if rows else []

@@ -50,12 +50,16 @@ def _write_row(sheet: Any, row: int, values: Sequence[Any]) -> None:
             continue
         if isinstance(value, bool):
             sheet.write_boolean(row, column, value)
-        elif isinstance(value, int | float | Decimal) and abs(value) < (
-            math.inf if type(value) is float else MAX_EXACT
-        ):
+        elif _is_exact_in_excel(value):
             sheet.write_number(row, column, value)
         else:  # dates too, as Excel has none before 1900
             _write_text(sheet, row, column, as_json_text(value) if isinstance(value, list | dict) else str(value))
+
+
+def _is_exact_in_excel(value: Any) -> bool:
+    if isinstance(value, float):
+        return math.isfinite(value)
+    return isinstance(value, int | Decimal) and -MAX_EXACT < value < MAX_EXACT
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str) -> None:

@@ -80,7 +80,8 @@ class Picture:
             raise CorpusdbError(f"Cannot write {path}: there is no folder {path.parent}.")
         import_extra("matplotlib", "plot")
         names = [name.strip() for name in legend.split(",")] if isinstance(legend, str) else legend
-        return cls(path, title, names, *((None, None) if size is None else _centimetres(size)), grey)
+        width, height = (None, None) if size is None else _centimetres(size)
+        return cls(path, title, names, width, height, grey)
 
     def names(self, series: Sequence[str]) -> dict[str, str]:
         """What the plot calls each series."""
@@ -114,15 +115,15 @@ class Picture:
         import matplotlib.figure
 
         with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
-            size = [min(side, MAX_SIDE) / _CM["in"] for side in (self.width or width, self.height or height)]
-            figure, marks = matplotlib.figure.Figure(size, layout="constrained"), dict[str, Any]()
+            across, down = (min(side, MAX_SIDE) / _CM["in"] for side in (self.width or width, self.height or height))
+            figure, marks = matplotlib.figure.Figure((across, down), layout="constrained"), dict[str, Any]()
             yield figure, marks
             in_order = {name: marks[name] for name in (*series, *marks) if name in marks}
             added = [_add_legend(figure, in_order, names)] if marks else []
             if self.title:
                 added.append(figure.suptitle(printable(self.title), fontsize=9, fontweight="bold", wrap=True))
             if self.height is None:
-                figure.set_figheight(size[1] + sum(each.get_window_extent().height for each in added) / figure.dpi)
+                figure.set_figheight(down + sum(each.get_window_extent().height for each in added) / figure.dpi)
             with whole_file(self.path) as draft:
                 dots = min(DOTS_PER_INCH, MAX_DOTS / max(figure.get_size_inches()))
                 figure.savefig(draft, dpi=dots, format=self.path.suffix[1:].lower(), metadata=self._metadata())

@@ -2,9 +2,9 @@
 -- Reads stored_types.
 SELECT
     * EXCLUDE (corpus, uncorrected) REPLACE (
-        coalesce(uncorrected.word, word) AS word,
-        if(uncorrected IS NULL, lemma, uncorrected.lemma) AS lemma,
-        coalesce(uncorrected.lemma_word, lemma_word) AS lemma_word
+        coalesce(uncorrected['word'], word) AS word,
+        if(uncorrected IS NULL, lemma, uncorrected['lemma']) AS lemma,
+        coalesce(uncorrected['lemma_word'], lemma_word) AS lemma_word
     )
 FROM stored_types
 WHERE corpus = $corpus
