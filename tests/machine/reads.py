@@ -186,7 +186,7 @@ def keywords(r):
         rows = r.db.keywords(corpus=r.name, where=where)
         found = {row["word"]: (row["observed"], row["reference_observed"]) for row in rows}
         assert found == {word: (focus[word], rest[word]) for word in focus + rest}
-        held = Counter(word for text in texts for word in model.word_counts([text]))
+        held = Counter(word for _, word in {(text[0].name, w) for text in texts for w in model.word_counts([text])})
         assert {row["word"]: row["documents"] for row in rows if row["documents"]} == held
 
 
