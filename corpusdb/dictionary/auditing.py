@@ -123,9 +123,10 @@ class Audit:
         """For each word, a hash of all that its findings depend on. A stored file never changes."""
         manifest, corpus = dictionary.scope.manifest, dictionary.scope.corpus
         labels: dict[str | None, list[object]] = {}
-        for entry in [*manifest.labels.values(), *manifest.senses.values()]:
-            if entry.info["corpus"] == corpus:
-                labels.setdefault(entry.info.get("target"), []).append(entry)
+        for section in ("labels", "senses"):
+            for entry in manifest.sections[section].values():
+                if entry.info["corpus"] == corpus:
+                    labels.setdefault(entry.info.get("target"), []).append(entry)
         sources = manifest.corpora[corpus], manifest.dictionaries[dictionary.name], labels.get(None)
         options = (
             dictionary.name,

@@ -70,9 +70,9 @@ class Weights:
 
 
 def weights_for(adapter: str) -> Weights:
-    """The weights for an adapter's file. Failing its own, it gets those of its larger kin, or else of `english`."""
-    presets, name = json.loads(PRESETS_FILE.read_text(encoding="utf-8")), Path(adapter).stem
-    return Weights(**presets.get(name) or presets.get(name.removesuffix("-fast"), presets["english"]))
+    """The weights for an adapter's file. One that has none of its own gets those of `english`."""
+    presets = json.loads(PRESETS_FILE.read_text(encoding="utf-8"))
+    return Weights(**presets.get(Path(adapter).stem, presets["english"]))
 
 
 def sense_chances(evidence: Evidence, weights: Weights) -> np.ndarray:

@@ -31,7 +31,7 @@ SELECT
 FROM headword_parts AS parts
 LEFT JOIN common ON parts.part = common.word
 LEFT JOIN words ON parts.part = words.word
-WHERE parts.headword NOT IN (SELECT words.word FROM words)
+WHERE parts.headword NOT IN (SELECT audited.word FROM words AS audited)
 GROUP BY parts.headword
 HAVING count(common.word) = count(*) AND count(words.word) = 0
 ORDER BY frequency DESC, word ASC
