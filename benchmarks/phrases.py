@@ -129,7 +129,7 @@ def ngrams(db: corpusdb.Database, word: str) -> list[tuple[str, int]]:
 
 def score_on_wordnet(db: corpusdb.Database, words: list[str]) -> None:
     """Print how many of WordNet's frequent entries each ranking has in their word's top, and why others are missed."""
-    stop_words, found, missed = set(load_stop_words("en")), Counter(), defaultdict(list)
+    stop_words, found, not_names, missed = set(load_stop_words("en")), Counter(), Counter(), defaultdict(list)
     for word in words:
         grams, rows = ngrams(db, word), db.phrases(word).to_list()
         wanted = {gram for gram, count in grams if count >= MIN_HITS} & entries_of(word)
@@ -141,13 +141,15 @@ def score_on_wordnet(db: corpusdb.Database, words: list[str]) -> None:
                 g for g, _ in grams if not {g.split()[0], g.split()[-1]} & stop_words
             ],
         }
-        found.update({"all": len(wanted)} | {name: len(wanted & {*each[:TOP]}) for name, each in rankings.items()})
         kinds = {lemmas(row["phrase"]): row["kind"] for row in sorted(rows, key=lambda row: row["frequency"])}
+        for name, top in ({"all": wanted} | {name: each[:TOP] for name, each in rankings.items()}).items():
+            found[name] += len(wanted & {*top})
+            not_names[name] += sum(kinds.get(entry) != "name" for entry in wanted & {*top})
         for entry in sorted(wanted - {*rankings["phrases"][:TOP]}):
             missed[{None: "not listed", "name": "a name"}.get(kinds.get(entry), "ranked lower")].append(entry)
     print(*words)
     for name, count in found.items():
-        print(f"{name}: {count} ({count / found['all']:.0%})")
+        print(f"{name}: {count} ({count / found['all']:.0%}), of which not names: {not_names[name]}")
     for cause, entries in missed.items():
         print(f"{cause}: {len(entries)}: {', '.join(entries)}")
 
