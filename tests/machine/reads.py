@@ -167,7 +167,7 @@ def phrases(r):
     """A phrase of two words without gaps has some or all of the uses of that pair of lemmas."""
     (where, texts), target = r.any_part(), r.chance.choice([None, "bank"])
     pairs = Counter(f"{a.lemma} {b.lemma}" for _, tokens in texts for a, b in pairwise(tokens))
-    lemmas = {token.word: token.lemma for _, tokens in texts for token in tokens}
+    lemmas = {token.form.lower(): token.lemma for _, tokens in texts for token in tokens}
     for row in r.db.phrases(target, corpus=r.name, where=where):
         words = [lemmas.get(word, word) for word in row["phrase"].lower().split()]
         if len(words) == 2 and not row.get("gapped"):
