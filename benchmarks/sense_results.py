@@ -6,7 +6,7 @@ from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
-from sense_data import ROOT, SPACE, WIKIPEDIA, command_line, open_database
+from sense_data import ONE_SENSE, ROOT, SPACE, WIKIPEDIA, command_line, open_database
 
 from corpusdb import Database, Table
 from corpusdb.contexts.equations import PAPER_VECTORS
@@ -69,6 +69,16 @@ def senses(db: Database, corpus: str, encoder: str | None) -> None:
     tagged = db.disambiguate(vectors="best", **options)
     figures = [mean(tagged, "accuracy"), mean(tagged, "majority"), five_lines(db, options) if corpus == "hils" else ""]
     write_rows("senses.md", "tagging", [label + figures], 2)
+
+
+def one_sense(db: Database) -> None:
+    """How many words with one sense `draft` leaves whole, with counts and all their lines."""
+    for name, words in ONE_SENSE.items():
+        rows = db.draft(words.split(), corpus=WIKIPEDIA)
+        db.undo()
+        split = [row["word"] for row in rows if row["senses"] > 1]
+        whole = f"{100 - 100 * len(split) / len(rows):.0f}%"
+        write_rows("senses.md", "whole", [[name.capitalize(), str(len(rows)), whole, ", ".join(sorted(split))]], 1)
 
 
 def five_lines(db: Database, options: dict) -> str:
@@ -143,7 +153,7 @@ def ingredients(db: Database, groups: Sequence[tuple[list[str], str | None, str]
 
 def main() -> None:
     parts = [f"{name}:{vectors}" for vectors in ("counts", "auto") for name in DATA_SETS] + ["senseval:fast"]
-    parts += ["paper", "paper-ingredients", "ingredients"]
+    parts += ["one-sense", "paper", "paper-ingredients", "ingredients"]
     parser = command_line(__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     options = parser.parse_args()
@@ -153,6 +163,8 @@ def main() -> None:
             db.count(COUNTED_SPACE, corpus=WIKIPEDIA)
         if part == "paper":
             paper(db)
+        elif part == "one-sense":
+            one_sense(db)
         elif part.endswith("ingredients"):
             ingredients(db, INGREDIENTS[:2] if part.startswith("paper") else INGREDIENTS[2:])
         else:

@@ -54,15 +54,16 @@ Choices = dict[str, tuple[float, ...]]
 CLUSTERING: dict[str, Choices] = {
     "counts": {
         "topic": (1,),
-        "sides:formless": (0.4, 0.3, 0.55),
-        "arguments": (0.6, 0.4),
-        "frame": (0.25, 0.15),
+        "slot:formless": (0.55, 0.4, 0.7),
+        "near": (0.4, 0.2, 0.6),
+        "arguments": (0.4,),
+        "frame": (0.25,),
         "name": (0.35,),
         "class": (0.5,),
         "smoothing": (1, 2),
-        "cut": (1, 0.96, 1.04),
-        "member_cosine": (1, 0.09, 0.06),
-        "chance": (0.6, 0.3, 0.45, 0.8),
+        "cut": (0.96, 1.02),
+        "member_cosine": (1, 0.06),
+        "chance": (0.3, 0.15, 0.5),
     },
     "encoder": {
         "encoder:formless": (1,),

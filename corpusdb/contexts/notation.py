@@ -18,7 +18,7 @@ _WORDS = {
     "composition": ("mean", "product", "max"),
     "formless": ("formless",),
 }
-_APPLIES_TO = {"composition": PAPER_VECTORS[1:], "formless": ("encoder", "sides")}  # others: c1, c2 and c2n
+_APPLIES_TO = {"composition": PAPER_VECTORS[1:], "formless": ("encoder", "sides", "slot")}  # others: c1, c2 and c2n
 _NUMBERED = re.compile(r"(top|key|svd)([1-9]\d{0,8})|(x)(\d{0,6}\.?\d{1,6})")
 _MODIFIERS = ", ".join([*(word for words in _WORDS.values() for word in words), "topN", "keyN", "svdN", "xN"])
 

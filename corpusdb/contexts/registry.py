@@ -44,6 +44,8 @@ KINDS = {
     "syntax": _FEATURES,
     "topic": Kind(lambda contexts, part, fit: contexts.around.topic(fit)),
     "sides": Kind(lambda contexts, part, fit: contexts.around.sides()),
+    "slot": Kind(lambda contexts, part, fit: contexts.around.slot()),
+    "near": Kind(lambda contexts, part, fit: contexts.around.near()),
     "arguments": Kind(lambda contexts, part, fit: contexts.around.arguments()),
     "name": _TRAITS,
     "class": _TRAITS,

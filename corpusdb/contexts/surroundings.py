@@ -49,6 +49,9 @@ OTHER_SENTENCES = OWN_SENTENCE._replace(inside=0, outside=1)
 LINKED = Reading(-REACH, REACH, power=0, only_linked=True)
 BEFORE = Reading(-2, -1, power=2, drops_stop_words=False)
 AFTER = BEFORE._replace(first=1, last=2)
+NEAREST = Reading(-4, 4, power=1)
+LEFT = Reading(-3, -1, power=1, drops_stop_words=False)
+RIGHT = LEFT._replace(first=1, last=3)
 
 
 class Surroundings:
@@ -119,11 +122,24 @@ class Surroundings:
         """For each hit, a unit-length sum of the word vectors of its head and dependents. Zeros without a parse."""
         return normalize(self._summed(LINKED, np.ones(len(self.sources.topic_rows), np.float32), self._usual_topic(0)))
 
+    def near(self) -> np.ndarray:
+        """The sum of the topic vectors of the words within four tokens, which are often the hit's arguments."""
+        weights = np.ones(len(self.sources.topic_rows), np.float32)
+        return normalize(self._summed(NEAREST, weights, self._usual_topic(0)))
+
     def sides(self) -> np.ndarray:
         """For each hit, the summed word-order vectors of the two words before it, joined to those of the two after."""
         space = self.sources.word_vectors.order
         sides = [normalize(self._words(space, side) @ self.sources.order_rows) for side in (BEFORE, AFTER)]
         return np.hstack(sides) / 2**0.5
+
+    def slot(self) -> np.ndarray:
+        """The word-order vectors of three words on each side. Rare ones weigh more, so that `the` decides little."""
+        space = self.sources.word_vectors.order
+        weights = sparse.diags_array(_rarity(space).astype(np.float32))
+        return normalize(
+            np.hstack([self._words(space, side) @ weights @ self.sources.order_rows for side in (LEFT, RIGHT)])
+        )
 
     def _summed(self, reading: Reading, weights: np.ndarray, mean: np.ndarray) -> np.ndarray:
         """For each hit, the weighted sum of its context words' topic vectors, each centred on `mean`."""

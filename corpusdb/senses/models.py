@@ -13,7 +13,7 @@ from threadpoolctl import ThreadpoolController
 from corpusdb.contexts.hits import distinct_hits, places
 from corpusdb.contexts.notation import BEST
 from corpusdb.contexts.presets import Preset, preset_for
-from corpusdb.contexts.registry import kinds_in
+from corpusdb.contexts.registry import follows_window, kinds_in
 from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.errors import CorpusdbError
 from corpusdb.learners.clustering import stability
@@ -90,7 +90,9 @@ class SenseModel:
         rest, learnt_from = np.setdiff1d(np.arange(len(hits)), sample), hits.take(sample)
         is_too_many = self._encodes_sample and len(rest) > ENCODED_SAMPLE // 2
         self.vectorizer.sources.expect_to_encode(len(sample) + (len(sample) // 2 if is_too_many else len(rest)))
-        blocks = self.vectorizer.blocks(recipe, learnt_from, hits.take(rest[:0] if is_too_many else rest))
+        # The rest of a frequent word is read only if it has several senses. But c1 and c2 need all hits at once.
+        is_put_off = is_too_many or (len(rest) > MAX_CLUSTERED and not follows_window(recipe))
+        blocks = self.vectorizer.blocks(recipe, learnt_from, hits.take(rest[:0] if is_put_off else rest))
         points = next(blocks)
         clusterer = _fit(CLUSTERERS[self.learner or DEFAULT_CLUSTERER](senses, seed, preset), points)
         if split and senses is None and not 2 <= (found := clusterer.labels_.max() + 1) <= MAX_PARTS:
@@ -103,6 +105,7 @@ class SenseModel:
             if is_too_many:
                 labels[rest], confidence[rest] = self._by_counts(learnt_from, clusterer.labels_, hits.take(rest))
                 rest = rest[np.argsort(confidence[rest], kind="stable")[: len(sample) // 2]]
+            if is_put_off:
                 blocks = islice(self.vectorizer.blocks(recipe, learnt_from, hits.take(rest)), 1, None)
             labels[rest], confidence[rest] = _likeliest(map(clusterer.predict_proba, blocks))
         by_size = np.argsort(-np.bincount(labels), kind="stable")

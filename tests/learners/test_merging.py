@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
+from sklearn.base import clone
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import cosine_similarity
@@ -71,9 +72,9 @@ def test_neighbours_correct_a_lone_wrong_answer():
 
 def test_groups_that_differ_only_by_chance_join_and_stay_reachable_as_outliers():
     """In weak evidence, the tree always finds some groups that look unlike."""
-    untested = MergedGroups(**preset_for(None).merging | {"chance": 0})
+    untested, tested = (MergedGroups(centre_cosine=0.3, chance=chance) for chance in (0, 0.6))
     clouds = [0.25 * np.eye(100)[0] + np.random.default_rng(seed).normal(0, 0.1, (40, 100)) for seed in range(25)]
-    models = [fitted(points) for points in clouds if untested.fit(points).labels_.any()]
+    models = [clone(tested).fit(points) for points in clouds if untested.fit(points).labels_.any()]
     assert len(models) >= 5
     assert sum(not model.labels_.any() for model in models) >= 0.8 * len(models)
     assert all((model.outliers_ >= 0).any() for model in models)
