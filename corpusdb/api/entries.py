@@ -90,6 +90,10 @@ class Entries(Base):
         ] = (),
         order: Annotated[p.Names, Option("Put these senses first, in this order.", "A,B,...")] = (),
         status: Annotated[Literal["draft", "checked", "done"] | None, Option("How far the entry has got.")] = None,
+        dictionary: Annotated[
+            str | None, Option("Offer each sense the nearest definition of this imported dictionary.", "NAME")
+        ] = None,
+        adopt: Annotated[bool, Option("Take the offered definition: for --sense, or for each that has none.")] = False,
         corpus: p.Corpus = None,
         forms: p.Forms = None,
     ) -> Table:
@@ -98,12 +102,15 @@ class Entries(Base):
         With no option it only shows the entry. What you write survives tagging, splitting, merging and new texts.
 
         Columns: `number`, `sense`, `instances`, `share`, `pos`, `usage`, `phrase`, `definition`, `definition_source`,
-        `note` and `examples`, which are the pinned ones. A sense that is set aside has no number.
+        `note` and `examples`, which are the pinned ones. A sense that is set aside has no number. With --dictionary,
+        also `offered` and `offered_by`.
         """
         texts = dict(definition=definition, usage=usage, pos=pos, phrase=phrase)
         pinned, dropped, is_aside = _positions(pin), _positions(drop), aside if aside or restore else None
         if aside and restore:
             raise CorpusdbError("Give --aside or --restore, not both.")
+        if adopt and (dictionary is None or definition is not None):
+            raise CorpusdbError("--adopt goes with --dictionary, and takes the place of --definition.")
         if not all(isinstance(each, int) for each in pinned):
             raise CorpusdbError("--pin takes positions, as `corpusdb examples` lists them.")
         if shorten is not None and len(pinned) != 1:
@@ -130,8 +137,11 @@ class Entries(Base):
                 if order:
                     senses.writing.order_senses(inventory, list(map(labelling.existing_sense, as_list(order))))
                 inventory.status = status or inventory.status
+                offers = None if dictionary is None else senses.entries.offered_definitions(labelling, dictionary)
+                if adopt:
+                    senses.writing.adopt_definitions(inventory, offers or {}, name)
                 labelling.save()
-                return senses.entries.outline_table(labelling, notes)
+                return senses.entries.outline_table(labelling, notes, offers)
 
         return senses.retried(change)
 

@@ -43,10 +43,15 @@ def names_in(values: Names | None) -> list[str]:
     return list(dict.fromkeys(value.lower() for value in as_list(values)))
 
 
-def vectors_in(values: Any, encoder: str | None) -> tuple[list[str], "contexts.VectorTable | None"]:
-    """Split --vectors into a list of names, such as `c1`, and the user's table of vectors (named `own`) or None."""
+def vectors_in(
+    values: Any, encoder: str | None, with_best: bool = False
+) -> tuple[list[str], "contexts.VectorTable | None"]:
+    """Split --vectors into a list of names, such as `c1`, and the user's table of vectors (named `own`) or None.
+
+    with_best: the default also has `best`, which `senses` and `tag` use, after the paper's three.
+    """
     if values is None:
-        values = "c1,c2,c2n" if encoder is None else "best"
+        values = "c1,c2,c2n" + ",best" * with_best if encoder is None else "best"
     several = values if isinstance(values, list | tuple) else [values]
     tables = [value for value in several if not isinstance(value, str)]
     if len(tables) > 1:

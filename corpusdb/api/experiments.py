@@ -28,7 +28,8 @@ Targets = Annotated[p.Names, Option("Labelled targets. Default: all of them.", "
 Vectors = Annotated[
     Any,
     Option(
-        "c1, c2, c2n, best, or parts such as c1:tfidf+topic. Default: c1,c2,c2n, or best with --encoder.",
+        "c1, c2, c2n, best, or parts such as c1:tfidf+topic. Default: c1,c2,c2n, and best in `disambiguate` and "
+        "`discriminate` unless --learner is given. With --encoder, best alone.",
         "V",
         repeats=True,
     ),
@@ -124,7 +125,7 @@ class Experiments(Base):
             check_key(key, 1, overwrite)
             given = experiments.definitions.answers(self._store, dictionary, flattened(targets), corpus, where, encoder)
             return experiments.definitions.scored(given, confusion=confusion, key=key)
-        (names, own), every_seed = vectors_in(vectors, encoder), range(seed, seed + seeds)
+        (names, own), every_seed = vectors_in(vectors, encoder, with_best=learner is None), range(seed, seed + seeds)
         check_learner(learner, is_clustering=False)
         picture = report.Picture.asked_for(plot, title, legend, size, greyscale)
         check_key(key, len(names), overwrite)
@@ -181,7 +182,8 @@ class Experiments(Base):
         `ari`, `v_measure`, `paired_f`, `b_cubed`, `clusters` and `learner`. With `confusion`: `target`, `vectors`,
         `metric`, `sense`, `answer` and `instances`.
         """
-        (names, own), metrics, every_seed = vectors_in(vectors, encoder), metrics_in(metric), range(seed, seed + seeds)
+        names, own = vectors_in(vectors, encoder, with_best=learner is None)
+        metrics, every_seed = metrics_in(metric), range(seed, seed + seeds)
         check_learner(learner, is_clustering=True)
         if senses is not None:
             senses = (

@@ -42,6 +42,18 @@ def fold_audit(audit: Table) -> Table:
     return Table(rows, audit.notes) if rows else audit
 
 
+def fold_entry(entry: Table) -> Table:
+    """Lay out the table of `edit` for a terminal, with a row for each thing that is written about a sense."""
+    rows = []
+    for sense in entry:
+        figures = {name: sense.pop(name) for name in ("number", "sense", "instances", "share")}
+        examples = [("example", sentence) for sentence in sense.pop("examples")]
+        for part, text in [each for each in sense.items() if each[1]] + examples or [("", "")]:
+            rows.append(figures | {"part": part, "text": text})
+            figures = dict.fromkeys(figures)
+    return Table(rows, entry.notes) if rows else entry
+
+
 def fold_changes(changes: Table) -> Table:
     """Lay out the table of `change` for a terminal, with a row for each gained or lost sense and for its example."""
     rows = []

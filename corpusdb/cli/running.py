@@ -4,7 +4,7 @@ from typing import Any
 
 import typer
 
-from corpusdb.cli.folding import fold_audit, fold_changes, fold_senses
+from corpusdb.cli.folding import fold_audit, fold_changes, fold_entry, fold_senses
 from corpusdb.cli.output import check_printable, is_terminal, no_more_than_shown, show
 from corpusdb.cli.prompt import run_prompt
 from corpusdb.cli.startup import keep_pandas_unloaded
@@ -37,6 +37,8 @@ def run_command(command: Command, database: Any, typed: dict[str, Any], format: 
         show(fold_senses(call(limit)), format)
     elif format == "table" and command.name == "audit":
         show(fold_audit(call(limit)), format)
+    elif format == "table" and command.name == "edit":
+        show(fold_entry(call(limit)), format)
     elif format == "table" and command.name == "change" and "targets" in typed:
         show(fold_changes(call(limit)), format)
     else:

@@ -19,6 +19,7 @@ from corpusdb.senses.description import Row, shaky_senses
 from corpusdb.senses.induction import bring_up_to_date, find_senses
 from corpusdb.senses.labelling import MAX_OCCURRENCES, Changes, Labelling, LabelsChangedError
 from corpusdb.senses.settings import Settings
+from corpusdb.senses.tagging import has_teacher
 from corpusdb.store.directory import Store
 from corpusdb.store.scope import Scope
 from corpusdb.table import Table
@@ -120,7 +121,7 @@ def _draft_word(
         if not 0 < hits.count <= MAX_OCCURRENCES:
             return row | {"reason": "too many lines: add --where" if hits.count else "not in the corpus"}, None
         labelling = Labelling(store, hits)
-        if is_touched := labelling.is_touched:
+        if is_touched := labelling.is_touched or has_teacher(labelling):
             row["outcome"] = "left alone"
         else:
             find_senses(labelling, settings)

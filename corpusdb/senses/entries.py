@@ -1,10 +1,11 @@
 """Drafting a dictionary entry from a target's senses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
 
+from corpusdb import senses
 from corpusdb.counts.window import Window
 from corpusdb.explore.collocates import collocates
 from corpusdb.progress import progress
@@ -84,8 +85,8 @@ def draft_entry(labelling: Labelling, citations: Citations, examples: int) -> Ro
         }
 
     forms = {hits.name, *hits.scope.query("SELECT DISTINCT word FROM sense_contexts WHERE distance = 0")[0].to_pylist()}
-    senses = [drafted(row) for row in _outline_rows(labelling) if row["number"]]
-    written, instances = hits.scope.rows("senses/headword", target=hits.name), sum(row["instances"] for row in senses)
+    shown = [drafted(row) for row in _outline_rows(labelling) if row["number"]]
+    written, instances = hits.scope.rows("senses/headword", target=hits.name), sum(row["instances"] for row in shown)
     return {
         "target": hits.name,
         "headword": written[0][0] if written else hits.name,
@@ -96,19 +97,32 @@ def draft_entry(labelling: Labelling, citations: Citations, examples: int) -> Ro
         "provenance": provenance(labelling),
         "status": inventory.status,
         "note": inventory.entry_note,
-        "senses": senses,
+        "senses": shown,
     }
 
 
-def outline_table(labelling: Labelling, notes: Sequence[str]) -> Table:
-    """The result of `edit`: the senses in reading order, with what a person has written about each."""
+def offered_definitions(labelling: Labelling, dictionary: str) -> dict[str, tuple[str, str]]:
+    """For each sense that one fits, an imported dictionary's nearest definition, and that dictionary's name."""
+    names = [name for name, sense in labelling.inventory.senses.items() if not sense.is_aside]
+    rows, _ = senses.matching.with_definitions(pa.table({"sense": names}), labelling, dictionary, Settings())
+    return {row["sense"]: (row["definition"], dictionary) for row in rows.to_pylist() if row["definition"]}
+
+
+def outline_table(labelling: Labelling, notes: Sequence[str], offers: Mapping[str, tuple[str, str]] | None) -> Table:
+    """The result of `edit`: the senses in reading order, with what a person has written about each, and any offers."""
     rows, inventory = _outline_rows(labelling), labelling.inventory
     notes = [*notes, f"The entry's status is {inventory.status}.", *filter(None, [inventory.entry_note])]
     if undefined := [row["sense"] for row in rows if row["number"] and not row["definition"]]:
         notes.append(f"Senses with no definition: {', '.join(undefined)}.")
+        if offers is None and (loaded := labelling.scope.manifest.dictionaries):
+            notes.append(f"To be offered some, add --dictionary {next(iter(loaded))}.")
     if new := labelling.origins().get(None):
         notes.append(f"Occurrences with no sense yet: {new:,}. `corpusdb senses` gives them one.")
-    return Table(pa.Table.from_pylist(rows, _OUTLINE), notes)
+    table = pa.Table.from_pylist(rows, _OUTLINE)
+    for at, column in enumerate([] if offers is None else ["offered", "offered_by"]):
+        values = [(offers or {}).get(row["sense"], (None, None))[at] for row in rows]
+        table = table.append_column(column, pa.array(values, pa.string()))
+    return Table(table, notes)
 
 
 def _outline_rows(labelling: Labelling) -> list[Row]:

@@ -8,17 +8,19 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpusdb import senses
 from corpusdb.errors import CorpusdbError
+from corpusdb.explore.phrases import strong_phrases
 from corpusdb.progress import log
 from corpusdb.senses.description import shaky_senses
 from corpusdb.senses.inventory import UNNAMED
 from corpusdb.senses.labelling import AUTOMATIC, GIVEN, TRUSTED, Labelling
 from corpusdb.senses.settings import Settings
-from corpusdb.senses.subentries import fill_subentries, subentry_names
+from corpusdb.senses.subentries import fill_subentries, put_strong_phrases, subentry_names
 from corpusdb.senses.tagging import has_own_scheme, has_teacher, tag_occurrences
 
 MAX_SENSES = 50
@@ -130,10 +132,19 @@ def _has_clusters_outside(labelling: Labelling) -> bool:
 
 
 def _cluster(labelling: Labelling, settings: Settings) -> None:
-    """Cluster the occurrences anew, replacing all automatic labels. Hand-corrected senses keep their names."""
+    """Cluster the occurrences anew, replacing all automatic labels. Hand-corrected senses keep their names.
+
+    Unless a number of senses is given, the lines of each strong phrase are not clustered, and make a subentry.
+    """
     hits, inventory = labelling.assigned(), labelling.inventory
-    clusters = settings.model(labelling).cluster(hits, settings.senses)
-    labelling.scope.put("new_clusters", pa.table({"position": hits["position"], "cluster": clusters.labels}))
+    phrases = strong_phrases(labelling.hits) if settings.senses is None else []
+    is_free = ~np.isin(hits["position"], [at for _, positions in phrases for at in positions])
+    if not is_free.any():
+        phrases, is_free = [], ~is_free
+    others, numbers = hits.filter(is_free), np.full(len(hits), -1)
+    clusters = settings.model(labelling).cluster(others, settings.senses)
+    numbers[is_free] = clusters.labels
+    labelling.scope.put("new_clusters", pa.table({"position": hits["position"], "cluster": numbers}))
     written = {name for name, sense in inventory.senses.items() if sense.is_edited}
     corrected = [*(labelling.senses(["user"]) | written) - labelling.senses(GIVEN) - {*subentry_names(labelling)}]
     old_clusters = [*labelling.senses(["cluster"])]
@@ -150,5 +161,6 @@ def _cluster(labelling: Labelling, settings: Settings) -> None:
         for sense in inventory.senses.values():
             sense.stability = sense.substitutes = None
     inventory.settings, inventory.where, inventory.tagged_from = settings.given, labelling.scope.where, {}
-    put_clusters(labelling, hits, clusters, inherited, map(str, count(1)))
+    put_clusters(labelling, others, clusters, inherited, map(str, count(1)))
     fill_subentries(labelling)
+    put_strong_phrases(labelling, phrases)

@@ -6,12 +6,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpusdb.errors import CorpusdbError
+from corpusdb.explore.phrases import phrase_positions
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.senses.labelling import Labelling
 
 
 def phrase_lines(labelling: Labelling, phrase: str) -> list[int]:
-    """The positions of the target's occurrences that are part of a phrase."""
+    """The positions of the target's occurrences in a phrase: as `phrases` counts them, or else as typed."""
+    if positions := phrase_positions(labelling.hits, phrase):
+        return positions
     scope = labelling.scope
     scope.put("other_hits", Occurrences(scope, phrase, corpus=scope.corpus).store().scope.query("FROM hits"))
     return [position for (position,) in scope.rows("senses/within_matches")]
@@ -45,12 +48,21 @@ def fill_subentries(labelling: Labelling) -> None:
         taken |= positions
         is_elsewhere = ~pc.field("sense").isin(by_phrase[phrase]) & ~pc.field("is_trusted")
         is_in_phrase = pc.field("position").isin(pa.array(positions, pa.int64()))
-        put_phrase(
+        _put_phrase(
             labelling, labelling.assigned().filter(is_in_phrase & is_elsewhere)["position"], by_phrase[phrase][0]
         )
 
 
-def put_phrase(labelling: Labelling, positions: Sequence[int], name: str) -> None:
+def put_strong_phrases(labelling: Labelling, phrases: Sequence[tuple[str, list[int]]]) -> None:
+    """Make a subentry for each phrase that has none, from its positions. These are drafts, like clusters."""
+    inventory = labelling.inventory
+    for phrase, positions in phrases:
+        if all(sense.phrase != phrase for sense in inventory.senses.values()):
+            _put_phrase(labelling, positions, phrase)
+            inventory.senses[phrase].phrase = phrase
+
+
+def _put_phrase(labelling: Labelling, positions: Sequence[int], name: str) -> None:
     """Give lines to a subentry. They count as clustered, so they can be split, and yield to a person's labels."""
     if count := len(positions):
         labelling.put("tagger", positions, [None] * count)

@@ -38,6 +38,16 @@ def edit_sense(
     sense.is_edited = True
 
 
+def adopt_definitions(inventory: Inventory, offers: Mapping[str, tuple[str, str]], name: str | None) -> None:
+    """Give the sense `name`, or else each that has no definition, the definition and source that it is offered."""
+    if name is not None and name not in offers:
+        raise CorpusdbError(f"No definition in that dictionary fits the sense {name!r}. Write one with --definition.")
+    for each, (definition, source) in offers.items():
+        sense = inventory.senses[each]
+        if each == name or not (name or sense.definition):
+            sense.definition, sense.definition_source, sense.is_edited = definition, source, True
+
+
 def order_senses(inventory: Inventory, names: Sequence[str]) -> None:
     """Put these senses first, in this order. The others follow in the order that they had."""
     if len(set(names)) < len(names):

@@ -18,6 +18,8 @@ SELECT
         around.distance = 0 AND NOT around.is_first AND around.position != sentence.target_position
         AND regexp_matches(around.form, if($capitalises_nouns, '\d', '^\p{Lu}|\d'))
     ) AS names_and_numbers,
+    bool_or(around.position = sentence.target_position AND NOT around.is_first AND around.form != lower(around.form))
+        AS is_capitalised,
     count(*) FILTER (around.is_word AND list_contains($anaphors, around.word)) AS anaphors,
     -- With no tags, function words are the sign of running text.
     coalesce(

@@ -3,6 +3,8 @@ SELECT
     hit,
     sense,
     confidence,
+    is_trusted,
+    coalesce(starts_with(source, 'outlier '), FALSE) AS is_outlier,
     document,
     sentence,
     position AS target_position,

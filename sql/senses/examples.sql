@@ -26,7 +26,10 @@ merits AS (
         * exp(-greatest(10 - len(words), 0) / 4 - greatest(len(words) - 25, 0) / 8)
         * 0.8 ** coalesce(len(definites) - list_count(definites), 0)
         * 0.6 ** anaphors * 0.85 ** rare_words * 0.93 ** names_and_numbers * 0.9 ** greatest(breaks - 1, 0)
-        * (1 - 0.4 * exp(-2 * evidence)) * (0.3 + 0.7 * coalesce(confidence, 1)) AS merit
+        -- A model may have chosen the sense by the surrounding text, so the sentence itself must show it.
+        * (1 - if(is_trusted, 0.4, 0.9) * exp(-2 * evidence)) * (0.05 + 0.95 * coalesce(confidence, 1) ** 2)
+        * if(is_outlier, 0.1, 1)
+        * if(is_capitalised AND avg(is_capitalised::INTEGER) OVER (PARTITION BY sense) < 0.75, 0.3, 1) AS merit
     FROM judged
 ),
 

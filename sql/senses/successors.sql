@@ -16,5 +16,7 @@ SELECT
     sense,
     cluster
 FROM largest
-WHERE list_contains($corrected, sense) AND (list_contains($old_clusters, sense) OR 2 * shared > cluster_size)
+WHERE
+    cluster >= 0 -- lines that went to a phrase have -1
+    AND list_contains($corrected, sense) AND (list_contains($old_clusters, sense) OR 2 * shared > cluster_size)
 ORDER BY shared DESC, sense ASC

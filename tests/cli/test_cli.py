@@ -37,8 +37,8 @@ def db(tmp_path_factory):
     [
         ("info", "corpus documents tokens", 1),
         ("geometry", "target vectors parallelism spread", 6),
-        ("disambiguate", "target vectors accuracy majority", 6),
-        ("discriminate", "target vectors metric accuracy", 12),
+        ("disambiguate", "target vectors accuracy majority", 8),
+        ("discriminate", "target vectors metric accuracy", 14),
     ],
 )
 def test_the_main_job(db, command, columns, rows):

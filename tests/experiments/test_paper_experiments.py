@@ -209,7 +209,7 @@ def test_hils_gives_the_papers_figures(interest):
     for row in interest.geometry():
         for measure in ("spread", "parallelism")[: 1 if row["vectors"] == "c1" else 2]:
             assert row[measure] == pytest.approx(float(paper[measure][row["vectors"]]), abs=0.06)
-    for row in interest.disambiguate():
+    for row in interest.disambiguate(vectors="c1,c2,c2n"):
         assert row["accuracy"] == pytest.approx(float(paper["rocchio"][row["vectors"]]), abs=3)
     for row in interest.discriminate(vectors="c1"):
         assert row["accuracy"] == pytest.approx(float(paper[f"k-means {row['metric']}"]["c1"]), abs=6)

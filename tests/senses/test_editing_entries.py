@@ -2,6 +2,7 @@
 
 import pytest
 from corpora.sample import TEXTS
+from toy_encoder import toy_encoder
 
 from corpusdb import CorpusdbError, senses
 
@@ -100,3 +101,22 @@ def test_a_faulty_edit_is_refused_and_changes_nothing(clustered_sample, options,
     with pytest.raises(CorpusdbError, match=cause):
         clustered_sample.edit("bank", status="done", **options)
     assert clustered_sample.state == before
+
+
+def test_a_dictionarys_definition_is_offered_and_credited_until_it_is_rewritten(db, tmp_path):
+    (tmp_path / "d.csv").write_text("word,definition\nbank,the side of a river\nbank,a firm that keeps money\n")
+    db.import_dictionary(tmp_path / "d.csv", name="d")
+    db.edit("bank", sense="1", definition="a lender")
+    with toy_encoder():
+        shown = db.edit("bank", dictionary="d", adopt=True)
+    assert shown["offered"] == ["a firm that keeps money", "the side of a river"]
+    assert (shown["definition"], shown["definition_source"]) == (["a lender", "the side of a river"], [None, "d"])
+    assert db.edit("bank", sense="2", definition="a shore")["definition_source"] == [None, None]
+
+
+def test_a_strong_phrase_is_one_group_whatever_its_topics(db, saved, monkeypatch):
+    lines = sorted(saved(db))[::8]
+    monkeypatch.setattr("corpusdb.senses.induction.strong_phrases", lambda hits: [("bank on", lines)])
+    db.senses("bank", afresh=True)
+    assert [at for at, sense in sorted(saved(db).items()) if sense == "bank on"] == lines
+    assert db.edit("bank")["phrase"][-1] == "bank on"
