@@ -74,7 +74,11 @@ def feature_weights(part: Part, counts: sparse.csr_array, frequencies: tuple[np.
 
 
 def first_order(part: Part, counts: sparse.csr_array, fit: np.ndarray, seed: int) -> Any:
-    """Weight C¹ by PPMI or G² and project it by SVD (equation 5), as far as the modifiers in `part` ask."""
+    """Turn counts of context words into first-order vectors, as a term of --vectors such as `c1:ppmi` asks.
+
+    It may weight them by PPMI or G², and reduce them by SVD (Maldonado-Guerra and Emms, equation 5). The SVD is learnt
+    from the training rows, whose numbers are `fit`.
+    """
     counts = associated(counts, part.association)
     return counts if part.svd is None else counts @ truncated_svd(counts[fit], part.svd, seed)[2].T
 

@@ -155,7 +155,11 @@ def with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_arra
 
 
 def _burstiness(tally: Tally, is_ordered: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each series in each group: φ, the rate in the text that φ was estimated from, and its degrees of freedom."""
+    """Estimate how much more a rate varies between documents than chance allows (its overdispersion, φ).
+
+    Returns three arrays, by series and group: φ, the mean rate in the documents used, and the degrees of freedom. A
+    group with few documents borrows from its neighbours if the groups have an order, and otherwise from all the rest.
+    """
     evidence = _with_singles(_evidence, tally)
     wanted = np.maximum(WANTED_UNITS - evidence[0], 0)
     if is_ordered:

@@ -16,8 +16,8 @@ class Documents:
     """What is needed to compare a set of documents, either the stored ones or the incoming ones.
 
     facts:    `file` (a number in Sources.files), `source`, `name`, `tokens`, `digest` (of the text) and `instance`
-              (a description of the one that came with the document, if any). Those that were read also have `is_part`
-              (a paragraph or line), `is_plain` (running text with no regions), and their `batch` and `row` in it.
+              (the target word that its file marks, if any). Incoming documents also have `is_part` (a paragraph
+              or line), `is_plain` (running text with no regions), and the `batch` and `row` in which they were read.
     metadata: the user's columns.
     """
 

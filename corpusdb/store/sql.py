@@ -215,7 +215,7 @@ def _close(connection: duckdb.DuckDBPyConnection, process: int) -> None:
 
 
 def interrupt_all() -> None:
-    """Stop the steps that are running, on every thread."""
+    """Stop the SQL statements that are running, on every thread."""
     for interrupt in list(_running):
         threading.Thread(target=interrupt, daemon=True).start()
 

@@ -74,7 +74,7 @@ class SpaceModels:
     ) -> dict[str, np.ndarray]:
         """Map each model in `names` to an array of the candidates' scores, with NaN for words that it does not know.
 
-        Where the context gives one of the paper's models nothing to go on, it falls back on the plain vector.
+        With `fall_back`, a model that can use no word of the context scores by the target's vector out of context.
         """
         space = self.space
         compare = cache(lambda model: models.compare(space, model, occurrence, candidates))
