@@ -40,10 +40,6 @@ PAGE = "change.md"
 SPLITS = 10
 NOUNS = """water house film game team book song music station court party lake body street energy software bird stone
 fish gold tree letter queen winter teacher oil"""
-GRADED = {  # each set's folder, gold file, language and two periods
-    "DWUG EN": ("dwug-english", "stats_groupings.csv", None, "1", "2"),
-    "NorDiaChange": ("nordiachange", "stats_groupings.tsv", "no", "'1929-1965'", "'1970-2015'"),
-}
 
 
 def whole_vocabulary(name: str, db: corpusdb.Database, *sides: str) -> list[dict[str, Any]]:
@@ -165,14 +161,14 @@ def addresses(data: Path, work: Path) -> None:
     write_rows(PAGE, "addresses", top, 0)
 
 
-def graded(name: str, data: Path, path: Path, data_set: str = "DWUG EN", **options: str) -> None:
-    """Write the correlation of `change` with people's judgements, and those of the baselines."""
-    db, (folder, scores, language, earlier, later) = corpusdb.connect(path), GRADED[data_set]
+def graded(name: str, data: Path, path: Path, **options: str) -> None:
+    """Write the correlation of `change` with DWUG's judgements, and those of the baselines."""
+    db = corpusdb.connect(path)
     if not db.path.exists() or not len(db.sql("FROM documents WHERE corpus = 'dwug' LIMIT 1")):
-        db.ingest(data / folder / "data", corpus="dwug", language=language)
-    with (data / folder / scores).open(encoding="utf-8") as file:
+        db.ingest(data / "dwug-english/data", corpus="dwug")
+    with (data / "dwug-english/stats_groupings.csv").open(encoding="utf-8") as file:
         gold = {row["lemma"]: float(row["change_graded"]) for row in csv.DictReader(file, delimiter="\t")}
-    sides = {"corpus": "dwug", "where": f'"grouping" = {later}', "reference_where": f'"grouping" = {earlier}'}
+    sides = {"corpus": "dwug", "where": "grouping = 2", "reference_where": "grouping = 1"}
     with patch("corpusdb.change.targets.sense_changes", return_value={}):  # slow, and no part of the score
         rows = db.change(*gold, **sides, **options)
     truth = [gold[word] for word in rows["word"]]
@@ -189,20 +185,7 @@ def graded(name: str, data: Path, path: Path, data_set: str = "DWUG EN", **optio
         ["Baseline: the size of the log ratio of its two frequencies there", f"{ratio:.2f}"],
         [name, f"{spearmanr(rows['change'], truth).statistic:.2f} ({interval.low:.2f} to {interval.high:.2f})"],
     ]
-    write_rows(PAGE, "graded" if data_set == "DWUG EN" else "norwegian", figures, 1)
-
-
-def dwug(data: Path, work: Path) -> None:
-    graded("`change`, with word vectors from the data set's own text", data, work / "dwug")
-
-
-def nordiachange(data: Path, work: Path) -> None:
-    graded("`change`, with word vectors from the data set's own text", data, work / "norwegian", "NorDiaChange")
-
-
-def dwug_wikipedia(data: Path, work: Path) -> None:
-    path = untouched_wikipedia(data, work).path
-    graded("`change --space`, with word vectors from Wikipedia", data, path, space="main.topic")
+    write_rows(PAGE, "graded", figures, 1)
 
 
 def dwug_encoder(data: Path, work: Path) -> None:
@@ -210,7 +193,7 @@ def dwug_encoder(data: Path, work: Path) -> None:
 
 
 RANKINGS = addresses, untouched, planted, quarter, address_splits, novel_splits, quarter_splits
-PARTS = {part.__name__: part for part in (*RANKINGS, dwug, nordiachange, dwug_wikipedia, dwug_encoder)}
+PARTS = {part.__name__: part for part in (*RANKINGS, dwug_encoder)}
 
 
 def main() -> None:

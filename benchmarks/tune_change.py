@@ -43,7 +43,7 @@ RECIPES = (
     ("topic", "sides", *(f"topic+sides:formless{weight}+arguments:x0.6" for weight in (":x0.5", "", ":x1.4"))),
     ("encoder", "encoder:formless", "encoder:formless+topic:x0.2", "encoder:formless+topic:x0.5"),
 )
-TARGET_GRIDS = ({"TRUSTED_OCCURRENCES": (0, 10, 40, 160)}, {"VARIANCE_WEIGHT": (0, 0.1, 0.25, 0.5, 1)})
+TARGET_GRID = {"VARIANCE_WEIGHT": (0, 0.1, 0.25, 0.5, 1)}
 # Some uses in each period of 60 words that are common in both. A period stands where SemCor has a sense.
 PERIOD_USES = f"""
 WITH uses AS (
@@ -108,14 +108,14 @@ def mixed_words(words: list[Word], random: np.random.Generator) -> Iterator[Deal
         yield vectors, np.arange(2 * MIN_USES) >= MIN_USES, jensenshannon(*np.column_stack([shares, 1 - shares]))
 
 
-def graded_change(deal: Callable[..., Iterator[Deal]], words: list[Word], is_encoded: bool) -> float:
+def graded_change(deal: Callable[..., Iterator[Deal]], words: list[Word]) -> float:
     """Spearman's correlation of the score with the Jensen-Shannon distance between the sides' senses."""
     random, correlations = np.random.default_rng(SEED), []
     for _ in range(DEALS):
         pairs = []
         for vectors, is_focus, truth in deal(words, random):
             contrast = Similarities(vectors, np.ones(len(vectors))).contrast(is_focus[None])[0]
-            pairs.append((distance(contrast, vectors, is_focus, is_encoded), truth))
+            pairs.append((distance(contrast, vectors, is_focus), truth))
         correlations.append(spearmanr(pairs).statistic)
     return float(np.mean(correlations))
 
@@ -128,8 +128,8 @@ def tune_targets(data: Path, work: Path, encoder: str | None) -> None:
         print(f"Spearman's correlation with the planted change, for {deal.__name__.replace('_', ' ')}:")
         words = {recipe: list(labelled_words(db, query, encoder, recipe)) for recipe in RECIPES[is_encoded]}
         for recipe, each in words.items():
-            print(f"VECTORS = {recipe}: {graded_change(deal, each, is_encoded):.3f}", flush=True)
-        sweep(TARGET_GRIDS[is_encoded], partial(graded_change, deal, words[presets.VECTORS[is_encoded]], is_encoded))
+            print(f"VECTORS = {recipe}: {graded_change(deal, each):.3f}", flush=True)
+        sweep(TARGET_GRID, partial(graded_change, deal, words[presets.VECTORS[is_encoded]]))
 
 
 if __name__ == "__main__":

@@ -147,7 +147,7 @@ class Comparison(Base):
         """Rank words by how much their meaning differs between two periods or groups, and show the evidence.
 
         Without a target, all words are ranked, with the collocates that they gained and lost. Targets get the senses
-        that they gained and lost, and a sentence for each.
+        that they gained and lost, and a sentence for each. Their `change` is graded only with --encoder.
 
         Columns: `word`, `change`, `p_value`, `q_value`, `frequency`, `reference_frequency`, `gained`, `lost`,
         `chance_p_value`. Targets also have `gained_example`, `lost_example` and, with `by`, `period`. A ranking by an

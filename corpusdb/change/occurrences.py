@@ -72,7 +72,7 @@ class OccurrenceComparer:
         if not is_testable:
             similarities, sides = Similarities(vectors - vectors.mean(axis=0), np.ones(len(hits))), is_focus
         contrast = similarities.contrast(sides[None])[0]
-        change = distance(contrast, vectors, is_focus, self.is_encoded)
+        change = distance(contrast, vectors, is_focus)
         if not is_testable:
             return Score(change)
         outcome = Shuffler(self.vectorizer.seed).test(similarities, sides)
@@ -114,20 +114,10 @@ class OccurrenceComparer:
         return self._controls[focus]
 
 
-def distance(contrast: float, vectors: np.ndarray, is_focus: np.ndarray, is_encoded: bool) -> float:
-    """A target's change, from its contrast and the variance within the sides: varied words have more often changed.
-
-    With counts, their sum is half the mean squared distance between a use on one side and one on the other. The
-    contrast counts again over the squared length of the means, which are short for a word with broad topics. That
-    term is noisy, so few uses give it less weight.
-    """
-    sides = vectors[is_focus], vectors[~is_focus]
-    variance = sum(side.var(axis=0, ddof=1).sum() for side in sides) / 2
-    if is_encoded:
-        return float(max(contrast, 0) ** 0.5 + presets.VARIANCE_WEIGHT * variance)
-    length = max(sum((side.mean(axis=0) ** 2).sum() for side in sides) / 2, 1e-12)
-    trust = 1 / (1 + sum(presets.TRUSTED_OCCURRENCES / len(side) for side in sides) / 2)
-    return float(variance + contrast + trust * max(contrast, 0) / length)
+def distance(contrast: float, vectors: np.ndarray, is_focus: np.ndarray) -> float:
+    """A target's change score. The variance within the sides counts too, as varied words have more often changed."""
+    variance = sum(side.var(axis=0, ddof=1).sum() for side in (vectors[is_focus], vectors[~is_focus])) / 2
+    return float(max(contrast, 0) ** 0.5 + presets.VARIANCE_WEIGHT * variance)
 
 
 def _controls(vectors: np.ndarray) -> Controls:

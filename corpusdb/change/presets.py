@@ -17,5 +17,4 @@ VECTORS = ("topic", "encoder:formless")
 SAMPLE = (1000, 150)  # occurrences on each side
 RESCORING_SAMPLE = 50
 CONTROLS = ({"words": 300, "per_side": 4}, {"words": 100, "per_side": 2})
-TRUSTED_OCCURRENCES = 40  # with counts, the relative contrast of so many on each side gets half its weight
-VARIANCE_WEIGHT = 0.25  # with an encoder
+VARIANCE_WEIGHT = 0.25

@@ -83,6 +83,8 @@ class TargetChanges:
         for row, q_value in zip(tested, q_values(np.array([row["p_value"] for row in tested])), strict=True):
             row["q_value"] = q_value
         rows = pa.Table.from_pylist(found, pa.schema(_COLUMNS)).sort_by([("change", "descending")])
+        if not self.comparer.is_encoded:  # scores from counts agree too little with people's to be shown
+            rows = rows.sort_by("p_value").set_column(1, "change", pa.nulls(len(rows), pa.float64()))
         if not self.periods:
             return Table(rows.drop_columns("period"), self._notes(found))
         periods = self.periods.values[0].take(rows["period"])
@@ -129,6 +131,8 @@ class TargetChanges:
         sides = "from the reference to --where" if self.division else "from before the period to the time from it on"
         notes.append(f"gained and lost are senses, with their shares {sides}.")
         notes.append(P_NOTE)
+        if not self.comparer.is_encoded:
+            notes.append("change is empty, as counts cannot grade how much a word changed. --encoder auto can.")
         if self.periods:
             notes.append(f"period is the first after the change, if chance_p_value is under {SIGNIFICANCE}.")
             notes += self.periods.notes

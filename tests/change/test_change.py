@@ -79,8 +79,8 @@ def test_targets_get_senses_and_sentences_from_their_own_side(database, change):
     assert mouse["gained"].split(",")[0] in TOPICS["desk"] and "(0% → " in mouse["gained"]
     for column, where in zip(("gained_example", "lost_example"), SIDES.values(), strict=True):
         assert len(database.kwic(mouse[column].partition(".")[0], corpus="main", where=where))
-    assert rows["writ"]["change"] is not None and rows["writ"]["p_value"] is None
-    assert rows["absent"]["change"] is None
+    assert rows["writ"]["frequency"] == 3 and rows["writ"]["p_value"] is None
+    assert mouse["change"] is None and rows["absent"]["p_value"] is None
     assert not len(database.sql("FROM labels WHERE corpus = 'main'"))
 
 
@@ -133,4 +133,4 @@ def test_a_target_is_scored_among_words_that_are_also_names(make_db):
     db = make_db([{"year": year, "text": text(year)} for year in range(1910, 1950)])
     mouse, gull = db.change("gull", "mouse", **SIDES)
     assert (mouse["word"], gull["word"]) == ("mouse", "gull")
-    assert mouse["change"] > 2 * gull["change"]
+    assert mouse["p_value"] < 0.01 < gull["p_value"]
