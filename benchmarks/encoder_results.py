@@ -13,18 +13,16 @@ from statistics import fmean
 import numpy as np
 import torch
 from scipy.stats import bootstrap, spearmanr
-from sense_data import ONE_SENSE, SPACE, WIKIPEDIA, command_line, open_database
+from sense_data import command_line
 from sense_results import write_rows
 from sklearn.metrics import roc_auc_score
 
 from corpusdb import Database, connect
 from corpusdb.contexts.hits import sample_rows
 from corpusdb.contexts.sources import VectorSources
-from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.encoders import pretrained
 from corpusdb.encoders.choices import model_name
 from corpusdb.search.occurrences import Occurrences
-from corpusdb.senses.models import SenseModel
 from corpusdb.store.scope import Scope
 
 # Each row's value of --encoder, and the language that it is run on.
@@ -39,7 +37,6 @@ LANGUAGES = ("ar", "fr", "ru", "zh")
 PAIRS = 250  # of MCL-WiC's 1,000 in each language
 TIMED_WORDS, TIMED_LINES = "/bank|issue|sharp|run|draft/", 100
 TIMED_TEXT = 3_000_000  # characters
-ONE_SENSE_LINES = 100
 PAGE = "encoders.md"
 
 
@@ -102,20 +99,6 @@ def change(name: str, data: Path, work: Path) -> None:
     write_rows(PAGE, "change", [[label(name), f"{spearmanr(*pair).statistic:.2f} ({low:.2f} to {high:.2f})"]], 1)
 
 
-def whole(name: str, data: Path, work: Path) -> None:
-    """The share of words with one sense that are left whole, among words that the presets were not derived from."""
-    db, words = open_database(work.with_name("senses"), data), ONE_SENSE["test"].split()
-    with db._store.read() as session:
-        model = SenseModel(ContextVectorizer(VectorSources(db._store, Scope(session, WIKIPEDIA), SPACE, name)))
-        split = []
-        for word in words:
-            hits = Occurrences(session, word, corpus=WIKIPEDIA).store().scope.query("FROM hits")
-            if model.cluster(hits.take(model.sample(hits, ONE_SENSE_LINES))).labels.any():
-                split.append(f"*{word}*")
-    row = [label(name), str(len(words)), f"{1 - len(split) / len(words):.0%}", ", ".join(split)]
-    write_rows(PAGE, "whole", [row], 1)
-
-
 def speed(data: Path) -> None:
     """Lines a second of processor time on one thread, from the corpus to saved vectors, with the model loaded."""
     torch.set_num_threads(1)
@@ -141,9 +124,9 @@ def speed(data: Path) -> None:
 
 
 def main() -> None:
-    tables = {"pairs": word_in_context, "change": change, "whole": whole}
+    tables = {"pairs": word_in_context, "change": change}
     parts = [f"{table}:{name}" for table in ("pairs", "change") for name in ENCODERS if ENCODERS[name][1] != "en"]
-    parts += ["whole:auto", "whole:fast", "speed"]
+    parts += ["speed"]
     parser = command_line(__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     options = parser.parse_args()

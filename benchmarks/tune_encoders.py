@@ -35,6 +35,7 @@ from training.data import is_development, read_material
 
 HELD_OUT = "held_out"
 MIN_USES, MAX_USES = 20, 40
+HIGHEST_CUT = 0.9
 ONE_SENSE_SIZES = (120, 40)
 # The values to try, starting from the first. The data have no parse and no names, so those parts' lengths are set.
 CLUSTERING = {
@@ -111,6 +112,9 @@ def main() -> None:
         words = list(development_words(db, str(ADAPTERS / (name + ADAPTER_SUFFIX)), parts))
         clustering = tuned(words, CLUSTERING, clustering_score)
         classifying = tuned([word for word in words if "semcor" in word.kind], CLASSIFYING, classifying_score)
+        # These words have few uses, and score alike at either cut. The higher joins distinct senses of a common word.
+        if name == "english":
+            clustering["cut"] = min(clustering["cut"], HIGHEST_CUT)
         preset = {
             "clustering": recipe(clustering),
             "classifying": recipe(classifying),

@@ -154,7 +154,9 @@ def _sentence(record: dict, senses: dict[str, Sense]) -> Text:
         text += '"' if token in ("``", "''") else token
         spans.append((start, len(text)))
         previous = token
-    return Text(text, [Target(*spans[index], key) for index, key in record["senses"] if key in senses])
+    return Text(
+        text, [Target(spans[index][0], spans[index][1], key) for index, key in record["senses"] if key in senses]
+    )
 
 
 def _examples(rows: list[dict[str, str]], forms: dict[str, set[str]]) -> Iterator[Text]:
