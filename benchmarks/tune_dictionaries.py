@@ -7,7 +7,6 @@ Here --encoder takes the adapters' names, such as english-fast.
 import json
 import random
 from dataclasses import asdict, replace
-from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,7 +34,7 @@ from corpusdb.senses.definitions import Dictionary
 from corpusdb.store.scope import Scope
 
 FALSE_ALARMS = 0.1  # the share of whole entries in which a gap may be reported
-LABELS = 10  # of a word, when corrections are tried
+CORRECTIONS = 10  # of a word
 
 
 class Word(NamedTuple):
@@ -95,17 +94,16 @@ def feature_weights(*sets: list[Word]) -> dict[str, float]:
     return dict(zip(names, best.x.round(2).tolist(), strict=True))
 
 
-def after_labels(words: list[Word], weights: Weights, labels: int) -> tuple[float, float]:
-    """The log loss and the accuracy on every second use, after learning from some of the others."""
-    losses, hits = [], []
+def after_corrections(words: list[Word], weights: Weights, most: int = CORRECTIONS) -> float:
+    """The accuracy on half of each word's uses, after correcting up to `most` wrong tags in the other half."""
+    hits = []
     for evidence, right in words:
-        known = np.flatnonzero(right.any(axis=1))
-        order = np.random.default_rng(0).permutation(known)
-        rows, rest = order[::2][:labels], order[1::2]
-        chances = corrected(sense_chances(evidence, weights), evidence.uses, rows, right[rows].argmax(1), 0, weights)
-        losses += list(-np.log((chances * right).sum(axis=1)[rest].clip(1e-6)))
+        order = np.random.default_rng(0).permutation(np.flatnonzero(right.any(axis=1)))
+        seen, rest, chances = order[::2], order[1::2], sense_chances(evidence, weights)
+        rows = seen[~right[seen, chances[seen].argmax(axis=1)]][:most]
+        chances = corrected(chances, evidence.uses, rows, right[rows].argmax(axis=1), 0, weights)
         hits += list(right[rest, chances[rest].argmax(axis=1)])
-    return float(np.mean(losses)), 100 * float(np.mean(hits))
+    return 100 * float(np.mean(hits))
 
 
 def with_gaps(words: list[Word], weights: Weights) -> Weights:
@@ -135,10 +133,9 @@ def with_gaps(words: list[Word], weights: Weights) -> Weights:
 
 def tuned(semcor: list[Word], *others: list[Word]) -> Weights:
     weights = Weights(feature_weights(semcor, *others), 0, 0, 0, 0, 0)
-    trials = [replace(weights, label_strength=a, label_reach=b) for a, b in product((3, 6), (0.2, 0.4))]
-    weights = min(trials, key=lambda trial: after_labels(semcor, trial, LABELS)[0])
-    for labels in (0, LABELS, SAMPLE // 2):
-        print(f"Accuracy with up to {labels} labels a word: {after_labels(semcor, weights, labels)[1]:.1f}")
+    trials = [replace(weights, label_strength=a, label_reach=b) for a, b in ((6, 0.2), (3, 0.4))]
+    accuracy, weights = max(((after_corrections(semcor, trial), trial) for trial in trials), key=lambda pair: pair[0])
+    print(f"Accuracy: {after_corrections(semcor, weights, 0):.1f}, and after corrections {accuracy:.1f}")
     return with_gaps(semcor, weights)
 
 

@@ -98,7 +98,9 @@ def findings(dictionary: Dictionary, sample: Sample, candidates: Candidates, cit
         row = {"word": word, "sense": name, "instances": counts[name], "share": 100 * counts[name] / len(uses)}
         row |= {"frequency": round(frequency * counts[name] / len(hits))} | bounds[name] | described.get(name, {})
         row["status"] = "unrecorded" if sense is None else "attested" if counts[name] else "unattested"
-        row["confidence"] = float(confidence[is_its].max()) if counts[name] else None
+        row["confidence"] = float(
+            confidence[is_its].max() if counts[name] else 1 - chances[inside, names.index(name)].max()
+        )
         if sense:
             row["definition"] = shown_definition(sense, candidates)
         else:

@@ -15,6 +15,8 @@ PRESETS_FILE = files("corpusdb") / "data/dictionary-presets.json"
 ORDER_PRIOR = 2 / 3  # the chance, before any use is read, that an entry lists its common senses first
 OWN_SENSE_PRIOR = 0.02  # the chance of a sense that a person added, far from the lines that they gave it
 MAX_LABELS = 1500  # that are learnt from
+MAX_ANCHORS = 300
+ANCHOR_WEIGHT = 4  # beside 1 for a label. With less, labels that all name one sense lower the accuracy.
 
 
 @dataclass(frozen=True)
@@ -106,8 +108,9 @@ def corrected(
 ) -> np.ndarray:
     """Update `chances` with labels: the uses `rows` have the `senses`, which are columns. `added` new ones follow.
 
-    This is kernel logistic regression that starts from the old chances, so a label changes only the uses that are like
-    its own.
+    This is kernel logistic regression that starts from the old chances. Corrections are no fair sample, and may all
+    name one sense. So some other uses serve as anchors: each holds on to its old chances, the more firmly the less it
+    is like any labelled use.
     """
     if not len(rows):
         return chances
@@ -115,7 +118,11 @@ def corrected(
     # If there are too many labels, the commonest senses give theirs up.
     places = np.eye(start.shape[1], dtype=int)[senses].cumsum(axis=0)[np.arange(len(senses)), senses]
     kept = np.argsort(places, kind="stable")[:MAX_LABELS]
-    rows, targets = rows[kept], np.eye(start.shape[1])[senses[kept]]
+    others = np.setdiff1d(np.arange(len(uses)), rows)
+    anchors = others[:: max(1, len(others) // MAX_ANCHORS)]
+    firmness = 1 - np.exp(((uses[anchors] @ uses[rows[kept]].T).max(axis=1).clip(max=1) - 1) / weights.label_reach)
+    held = ANCHOR_WEIGHT * firmness[:, None] ** 2 * np.pad(chances[anchors], ((0, 0), (0, added)))
+    rows, targets = np.r_[rows[kept], anchors], np.r_[np.eye(start.shape[1])[senses[kept]], held]
 
     def kernel(vectors: np.ndarray) -> np.ndarray:
         return weights.label_strength * np.exp((vectors @ uses[rows].T - 1) / weights.label_reach)
@@ -126,7 +133,8 @@ def corrected(
         pulls = flat.reshape(targets.shape)
         changes = among @ pulls
         logs = log_softmax(start[rows] + changes, axis=1)
-        return (pulls * changes / 2 - targets * logs).sum(), (among @ (np.exp(logs) - targets + pulls)).ravel()
+        errors = targets.sum(axis=1, keepdims=True) * np.exp(logs) - targets
+        return (pulls * changes / 2 - targets * logs).sum(), (among @ (errors + pulls)).ravel()
 
     best = minimize(loss, np.zeros(targets.size), jac=True, method="L-BFGS-B", options={"maxiter": 100})
     blocks = np.array_split(uses, 1 + len(uses) // 10_000)
