@@ -3,10 +3,12 @@
 import inspect
 import re
 import shutil
+from contextlib import nullcontext
 from pathlib import Path
 from unittest import mock
 
 import pytest
+from toy_encoder import toy_encoder
 
 import corpusdb
 import corpusdb.api
@@ -31,6 +33,9 @@ def stand_ins(tmp_path_factory, from_file, conllu):
         sheet.append(f"{file.name},{(1850, 1960, 2020)[number % 3]}")
     (folder / "sheet.csv").write_text("\n".join(sheet), encoding="utf-8")
     (folder / "glove.6B.300d.txt").write_text("bank 1 0\nriver 0 1\n", encoding="utf-8")
+    (folder / "headwords.txt").write_text("bank\nplant\n", encoding="utf-8")
+    (folder / "examples").mkdir()
+    shutil.copy(EXAMPLES / "dictionary.csv", folder / "examples")
     plain = corpusdb.connect(folder / "plain")
     plain.ingest(folder / "texts", metadata=folder / "sheet.csv")
     for space in "near", "words", "deps", "wiki", "old":
@@ -65,7 +70,13 @@ def test_an_example_runs_and_gives_the_columns_that_are_listed(name, stand_ins, 
         db.undo()
     if name == "score":
         db.label("bank", db.kwic("bank", corpus="main")["position"], sense="river", origin="model", corpus="main")
-    table = eval(example(name), {"db": db})
+    if name == "agreement":
+        for annotator in "AB":
+            db.label("bank", db.kwic("bank", limit=3)["position"], sense="river", annotator=annotator)
+    if name == "audit":
+        db.import_dictionary("examples/dictionary.csv", name="small")
+    with toy_encoder() if name == "audit" else nullcontext():
+        table = eval(example(name), {"db": db})
     listed = COMMANDS[name].description.partition("Columns:")[2]
     assert listed
     if name != "sql":  # its columns are the query's
