@@ -7,7 +7,7 @@ import json
 import tempfile
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -78,7 +78,8 @@ def version_of(rows: Iterable[Row]) -> Version:
 
 def remember_export(store: Store, corpus: str, path: Path) -> None:
     """Cache the entries of a file that was just written, as its format gives them back."""
-    with store.read() as session:
+    # Confined SQL, as in the workbench, could not read the temporary file. None of this SQL is the user's.
+    with replace(store, options=replace(store.options, confined=False)).read() as session:
         scope = Scope(session, corpus)
         file = Returned.read(scope, path)
         earlier = exported_versions(scope, file)

@@ -65,5 +65,5 @@ class WordCounter:
             rows = self.rows[scope.corpus].take(text.types(ranges(batch.start, batch.length)))
             cells = rows, np.repeat(batch.labels["column"], batch.length)
             parts.append(sparse.csr_array((np.ones(len(rows), np.int32), cells), shape)[:-1].tocoo())
-        hits, *cells = (np.concatenate(each) for each in zip(*((p.data, *p.coords) for p in parts), strict=True))
-        return sparse.csr_array((hits, cells), (len(self.words), width))
+        hits, *places = (np.concatenate(each) for each in zip(*((p.data, *p.coords) for p in parts), strict=True))
+        return sparse.csr_array((hits, places), (len(self.words), width))

@@ -5,7 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property
-from itertools import compress, groupby
+from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple, cast
 
@@ -114,7 +114,9 @@ class Dictionary:
             for column in np.flatnonzero(is_phrase):
                 is_allowed[:, column] = np.isin(rows, phrases[senses[column]["headword"]])
             chosen[target] = rows, senses, is_phrase, is_allowed
-        self._add_vectors([s for _, own, _, allowed in chosen.values() for s in compress(own, allowed.any(axis=0))])
+        self._add_vectors(
+            [own[column] for _, own, _, allowed in chosen.values() for column in np.flatnonzero(allowed.any(axis=0))]
+        )
         vectors, found = self.encoded.of(hits), {}
         nothing = np.zeros((1, vectors.shape[1]), np.float32)  # for a sense that no use may have, and so is not read
         for target, (rows, senses, is_phrase, is_allowed) in chosen.items():

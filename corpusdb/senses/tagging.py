@@ -96,7 +96,7 @@ def _tag_by_labels(labelling: Labelling, settings: Settings, corpus: str | None,
     if len(hits) and len(names) == 1:
         labelling.put("tagger", hits["position"], names * len(hits))
     elif len(hits):
-        model = settings.model(labelling, teacher and teacher.scope)
+        model = settings.model(labelling, teacher.scope if teacher else None)
         tags, confidence = model.classify(examples, examples["sense"].to_pylist(), hits)
         labelling.put("tagger", hits["position"], tags, confidence=confidence)
     if teacher:

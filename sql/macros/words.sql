@@ -92,7 +92,7 @@ CREATE OR REPLACE MACRO window_counts(target, size := 10, in_corpus := NULL) AS 
 -- The words within `size` tokens of a word, scored as by the command `collocates`: each has a 2 x 2 table over all
 -- (token, token in its window) pairs. A token lies in 2 * size windows, less those that its document's edge cuts off.
 -- So only the tokens near a hit or an edge are read, and yet the margins are exact.
-CREATE OR REPLACE MACRO collocates(target, size := 5, in_corpus := NULL, below_chance := false) AS TABLE
+CREATE OR REPLACE MACRO collocates(target, size := 5, in_corpus := NULL, below_chance := FALSE) AS TABLE
     WITH texts AS MATERIALIZED (
         SELECT
             document,

@@ -123,7 +123,7 @@ def test_an_edited_file_is_replaced_only_with_overwrite(clustered_sample, tmp_pa
         getattr(clustered_sample, command)("bank", where="name = 'otters'", **{option: tmp_path / name}, **options)
         return (tmp_path / name).read_bytes()
 
-    written = write()
+    written = write(overwrite=True)  # a report names its command, with the options
     (tmp_path / name).write_bytes(b"My edit. " + written)
     with pytest.raises(CorpusdbError, match="--overwrite"):
         write()

@@ -29,7 +29,7 @@ def read_all_words(source: Source, options: ReadOptions, key: Key | None = None)
         tokens, found = [token for sentence in sentences for token in sentence], True
         marked = [_instance(source, *each, key) for each in enumerate(tokens) if tag_of(each[1]) == "instance"]
         language = text.getroottree().getroot().get("lang")
-        columns = {
+        columns: dict[str, list] = {
             "form": list(map(plain, tokens)),
             "space_after": [" "] * len(tokens),
             "lemma": list(map(_lemma, tokens)),
