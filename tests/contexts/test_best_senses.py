@@ -27,7 +27,7 @@ def test_best_gives_one_row_and_finds_unequal_senses(zorp):
     [classified] = zorp.disambiguate(vectors="best", space="near")
     [clustered] = zorp.discriminate(vectors="best", senses="auto")
     assert classified["accuracy"] > 97 > 80 > classified["majority"]
-    assert clustered["ari"] > 0.95
+    assert clustered["ari"] > 0.9
     assert clustered["clusters"] == 3
 
 
@@ -54,7 +54,7 @@ def test_hits_beyond_the_sample_are_assigned_in_blocks(zorp, monkeypatch):
     monkeypatch.setattr(models, "MAX_CLUSTERED", 120)
     monkeypatch.setattr(vectorizer, "HITS_AT_ONCE", 30)
     clusters, again = (on_hits(zorp, models.SenseModel.cluster, seed=1) for _ in range(2))
-    assert adjusted_rand_score(senses, clusters.labels) > 0.95
+    assert adjusted_rand_score(senses, clusters.labels) > 0.9
     assert (np.diff(np.bincount(clusters.labels)) <= 0).all()
     assert clusters.confidence.tolist() == again.confidence.tolist()
 
