@@ -62,8 +62,7 @@ CLUSTERING: dict[str, Choices] = {
         "class": (0.5,),
         "smoothing": (1, 2),
         "cut": (0.96, 1.02),
-        "member_cosine": (0.06,),
-        "chance": (0.3, 0.15, 0.5),
+        "chance": (0.3, 0.5),  # less scores a little better, but joins the meanings of `plant` and of `mouse`
     },
     "encoder": {
         "encoder:formless": (1,),

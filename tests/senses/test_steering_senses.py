@@ -29,7 +29,7 @@ def test_a_split_divides_one_sense_and_leaves_the_rest(db, saved, truth):
 def test_a_query_labels_its_matches_but_keeps_other_corrections(db, saved):
     first, *others = [position + 1 for position in db.kwic("central bank")["position"]]
     db.label("bank", str(first), sense="mine")
-    assert "keep the sense that you gave them: 1" in db.label("bank", "central bank", sense="state").notes[2]
+    assert "keep the sense that a person gave them: 1" in db.label("bank", "central bank", sense="state").notes[2]
     assert saved(db, "user") == {first: "mine"} | dict.fromkeys(others, "state")
     db.label("bank", '"central" "bank"', sense="State", all=True)
     assert saved(db, "user") == dict.fromkeys([first, *others], "state")
