@@ -249,7 +249,9 @@ def sql_views(r):
 
 @read
 def definitions(r):
-    rows = r.db.sql("FROM entries WHERE corpus = $name AND definition IS NOT NULL", {"name": r.name})
+    rows = r.db.sql(
+        "FROM entries WHERE corpus = $name AND definition > '' AND definition_source IS NULL", {"name": r.name}
+    )
     assert sorted(rows["definition"]) == sorted(r.corpus.definitions)
 
 

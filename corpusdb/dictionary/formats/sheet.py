@@ -34,7 +34,7 @@ _LISTS = ("labels", "synonyms", "patterns", "collocates")
 _BATCH_ROWS = 10_000
 _BAR = re.compile(r"(?:^|(?<=\s))\|(?=\s|$)")
 # The apostrophe that keeps a spreadsheet from running a cell as a formula.
-_FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
+_FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@])")
 _WITH_LANGUAGE = re.compile(r"(.*?)(?: \[([a-z]{2,3}(?:-\w+)*)\])?$", re.DOTALL)
 
 
@@ -118,7 +118,7 @@ def _detail_column(kind: str) -> str:
 
 
 def _row(entry: Entry, sense: Sense) -> dict[str, str | None]:
-    return {
+    cells = {
         **{name: getattr(entry, name) for name in ("word", "main_entry", "homograph", "language")},
         **{name: getattr(sense, name) for name in ("pos", "name", "definition", "note", "parent")},
         **{name: joined(getattr(sense, name), at_commas=True) for name in _LISTS},
@@ -132,6 +132,8 @@ def _row(entry: Entry, sense: Sense) -> dict[str, str | None]:
             each.text + (f" [{each.language}]" if each.language else "") for each in sense.translations
         ),
     }
+    # Reading takes off the apostrophe that guards a formula, so text that begins with its own gets a second.
+    return {name: cell and _FORMULA_GUARD.sub("''", cell) for name, cell in cells.items()}
 
 
 def split(cell: str | None, *, at_commas: bool = False) -> list[str]:
