@@ -22,7 +22,7 @@ demo: .venv/.core
 	@echo "To go on in your browser, open the workbench: $(BIN)/corpusdb serve demo-db"
 
 test: .venv/.dev
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import itertools
 import os
 import subprocess
@@ -14,6 +15,8 @@ pytest_plugins = [f"corpora.{name}" for name in ("invented", "parsed", "sample",
 # The tests run side by side, and threads within one would only wait for each other.
 for library in ("OMP", "OPENBLAS", "MKL"):
     os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+
+gc.set_threshold(100_000)  # each full collection walks through all of torch and spaCy
 
 # Each example writes a database, so there are few of them, and always the same.
 settings.register_profile(
