@@ -84,10 +84,11 @@ class Sequence:
                 raise
         shutil.rmtree(self.folder)
 
-    def make_a_write(self):
+    def make_a_write(self, chosen=None):
+        """A random write, or else the `chosen` one in the corpus `a`."""
         while True:
             (method,) = self.chance.choices(list(WRITES), WRITES.values()) if self.done else [Sequence.append]
-            self.name = self.chance.choice(["a", "a", "b"])
+            method, self.name = (chosen, "a") if chosen else (method, self.chance.choice(["a", "a", "b"]))
             before = copy.deepcopy(self.corpora)
             self.done.append(f"{method.__name__} {self.name}")
             if (self.corpus or method.__name__ in ("append", "undo", "redo")) and method(self) is not False:
