@@ -9,7 +9,7 @@ from corpusdb.web.app import Workbench
 db = corpusdb.connect("db")
 assert len(db.geometry()) == 6
 assert max(db.disambiguate()["accuracy"]) > min(db.disambiguate()["majority"])
-assert len(db.discriminate()) == 12
+assert len(db.discriminate()) == 14
 db.check()
 Workbench(db).templates.render("shell.html")  # the templates are in the wheel
 
