@@ -25,7 +25,7 @@ texts = corpusdb.connect("texts")
 texts.ingest(Path(sys.argv[1]) / "texts", *FILES, language="English")
 texts.annotate()
 assert len(texts.kwic('"owls" [lemma="be"]')) == len(FILES)
-assert "money" in texts.collocates("bank", stop_words="english")["word"]
+assert "money" in texts.collocates("bank", stop_words="english", below_chance=True)["word"]
 assert texts.frequencies(stop_words="de", limit=1)["word"] == ["the"]
 assert len(texts.senses("bank")) == 2
 assert texts.sql("SELECT count(*) AS n FROM instances")["n"] == [96]
