@@ -5,7 +5,6 @@ are tuned on half of these English words, for want of labelled development data.
 """
 
 import csv
-import json
 import random
 import sys
 import tempfile
@@ -17,11 +16,10 @@ import numpy as np
 import pyarrow as pa
 from sense_data import ONE_SENSE, ROOT, SPACE, WIKIPEDIA, command_line, open_database
 from sklearn.utils.extmath import safe_sparse_dot
-from tune_senses import COUNTED, MERGING, Word, classifying_score, clustering_score, recipe, tuned
+from tune_senses import COUNTED, MERGING, Word, classifying_score, clustering_score, save_preset, tuned
 
 from corpusdb import Database
 from corpusdb.contexts.notation import parse
-from corpusdb.contexts.presets import PRESETS_FILE
 from corpusdb.contexts.registry import KINDS
 from corpusdb.contexts.sources import VectorSources
 from corpusdb.contexts.vectorizer import ContextVectorizer
@@ -105,7 +103,7 @@ def main() -> None:
     parser = command_line(__doc__)
     parser.add_argument("--presets", nargs="+", choices=names, default=names)
     options = parser.parse_args()
-    db, file = open_database(options.database, options.data), Path(str(PRESETS_FILE))
+    db = open_database(options.database, options.data)
     add_held_out(db, options.data)
     for name in options.presets:
         parts = [part for part in CLUSTERING | CLASSIFYING if part not in (*MERGING, *PARSED_PARTS)]
@@ -115,12 +113,7 @@ def main() -> None:
         # These words have few uses, and score alike at either cut. The higher joins distinct senses of a common word.
         if name == "english":
             clustering["cut"] = min(clustering["cut"], HIGHEST_CUT)
-        preset = {
-            "clustering": recipe(clustering),
-            "classifying": recipe(classifying),
-            "merging": {parameter: clustering[parameter] for parameter in MERGING if parameter in clustering},
-        }
-        file.write_text(json.dumps(json.loads(file.read_text()) | {name: preset}, indent=1) + "\n")
+        save_preset(name, clustering, classifying)
 
 
 if __name__ == "__main__":

@@ -209,14 +209,21 @@ def recipe(settings: dict[str, float]) -> str:
     return "+".join(part if x == 1 else f"{part}:x{x}" for part, x in settings.items() if part not in MERGING)
 
 
+def save_preset(name: str, clustering: dict[str, float], classifying: dict[str, float]) -> None:
+    file = Path(str(PRESETS_FILE))
+    preset = {
+        "clustering": recipe(clustering),
+        "classifying": recipe(classifying),
+        "merging": {parameter: clustering[parameter] for parameter in MERGING if parameter in clustering},
+    }
+    file.write_text(json.dumps(json.loads(file.read_text()) | {name: preset}, indent=1) + "\n")
+
+
 def main() -> None:
     parser = command_line(__doc__)
     parser.add_argument("--presets", nargs="+", choices=list(PRESETS), default=list(PRESETS))
     options = parser.parse_args()
-    store, file = (
-        open_database(options.database, options.data, "development", "passages")._store,
-        Path(str(PRESETS_FILE)),
-    )
+    store = open_database(options.database, options.data, "development", "passages")._store
     for name in options.presets:
         kind = "encoder" if PRESETS[name] else "counts"
         parts = [part for part in CLUSTERING[kind] | CLASSIFYING[kind] if part not in MERGING]
@@ -225,12 +232,7 @@ def main() -> None:
         clustering = tuned(words, CLUSTERING[kind], clustering_score)
         # A pseudoword's senses differ in topic far more than a real word's, so only SemCor counts here.
         classifying = tuned([word for word in words if "semcor" in word.kind], CLASSIFYING[kind], classifying_score)
-        preset = {
-            "clustering": recipe(clustering),
-            "classifying": recipe(classifying),
-            "merging": {parameter: clustering[parameter] for parameter in MERGING if parameter in clustering},
-        }
-        file.write_text(json.dumps(json.loads(file.read_text()) | {name: preset}, indent=1) + "\n")
+        save_preset(name, clustering, classifying)
 
 
 if __name__ == "__main__":

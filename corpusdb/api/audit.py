@@ -20,9 +20,7 @@ class Auditing(Base):
         encoder: Annotated[str | None, Option("auto or fast. Default: auto.", "MODEL")] = None,
         sample: Annotated[int, Option("How many random uses of each word to read.", "N", 1, 5000)] = 200,
         seed: p.Seed = 0,
-        date: Annotated[
-            str | None, Option("The column with the texts' dates. Default: one named like date or year.", "COLUMN")
-        ] = None,
+        date: p.Date = None,
         cluster: p.Cluster = None,
     ) -> Table:
         """Check a dictionary against the corpus: how common each sense is, which is unused, and which it lacks.

@@ -13,9 +13,6 @@ from corpusdb.table import Table
 _EXAMPLES = 3
 _ENDINGS = "The file to write: .json for DMLex, .xml for TEI Lex-0, .lift, .csv, .md or .html."
 _Examples = Annotated[int, Option("Cited examples for each sense.", "N", minimum=0, maximum=100)]
-_Date = Annotated[
-    str | None, Option("The column with the texts' dates. Default: one named like date or year.", "COLUMN")
-]
 
 
 class Dictionaries(Base):
@@ -65,7 +62,7 @@ class Dictionaries(Base):
         overwrite: p.Overwrite = False,
         corpus: p.Corpus = None,
         examples: _Examples = _EXAMPLES,
-        date: _Date = None,
+        date: p.Date = None,
     ) -> Table:
         """Write the entries of all words that have saved senses, or an imported dictionary, to a file.
 
@@ -92,7 +89,7 @@ class Dictionaries(Base):
         where: p.Where = None,
         forms: p.Forms = None,
         examples: _Examples = _EXAMPLES,
-        date: _Date = None,
+        date: p.Date = None,
     ) -> Table:
         """Show or export one word's entry: senses, definitions, patterns, collocates, dates and cited examples.
 

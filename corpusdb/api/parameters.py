@@ -47,6 +47,9 @@ Encoding = Annotated[str, Option("The files' encoding, such as cp1252.", "NAME")
 Parse = Annotated[
     str | None, Option("Parse with this spaCy model: a name, a folder, or auto for the language's.", "MODEL")
 ]
+Date = Annotated[
+    str | None, Option("The column with the texts' dates. Default: one named like date or year.", "COLUMN")
+]
 Cluster = Annotated[str | None, Option("Spread the work over the workers of this Dask scheduler.", "ADDRESS")]
 Limit = Annotated[int | None, LIMIT.option]
 MinCount = Annotated[int, Option("Leave out what occurs fewer times than this.", "N", minimum=1)]
