@@ -12,6 +12,7 @@ from corpusdb.api.dictionaries import Dictionaries
 from corpusdb.api.docstrings import document
 from corpusdb.api.entries import Entries
 from corpusdb.api.experiments import Experiments
+from corpusdb.api.headwords import Headwords
 from corpusdb.api.ingest import Ingest
 from corpusdb.api.papers import Papers
 from corpusdb.api.phrases import Phrases
@@ -40,6 +41,7 @@ class Database(
     Senses,
     Colleagues,
     Entries,
+    Headwords,
     Dictionaries,
     Auditing,
     Reports,

@@ -253,6 +253,8 @@ def definitions(r):
         "FROM entries WHERE corpus = $name AND definition > '' AND definition_source IS NULL", {"name": r.name}
     )
     assert sorted(rows["definition"]) == sorted(r.corpus.definitions)
+    for row in r.db.headwords(corpus=r.name):
+        assert row["word"] != "bank" or row["instances"] == sum(bool(token.sense) for token in r.corpus.banks())
 
 
 @read

@@ -1,0 +1,21 @@
+"""What the trained encoders cost in time and downloads, to tell a user before any of them is loaded."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from corpusdb.encoders.choices import TRAINED, model_name
+
+# By adapter. The speeds are those of docs/results/encoders.md.
+_COSTS = {
+    "english": {"lines_a_second": 40, "megabytes": 440},
+    "english-fast": {"lines_a_second": 162, "megabytes": 90},
+    "multilingual": {"lines_a_second": 19, "megabytes": 1100},
+}
+
+
+def encoder_costs(language: str | None) -> list[dict[str, object]]:
+    """A row for each value of --encoder that has an adapter of its own in this language, if encoders can run."""
+    if not (find_spec("torch") and find_spec("transformers")):
+        return []
+    adapters = {Path(model_name(encoder, language)).stem: encoder for encoder in reversed(TRAINED)}
+    return [{"encoder": encoder, **_COSTS[adapter]} for adapter, encoder in reversed(adapters.items())]
