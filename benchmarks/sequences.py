@@ -1,6 +1,7 @@
 """Run many sequences of the state machine in tests/machine, and name the seed of each that differs from the model."""
 
 import argparse
+import gc
 import logging
 import sys
 import tempfile
@@ -29,5 +30,7 @@ if __name__ == "__main__":
             except (Exception, pytest.fail.Exception):
                 differences += 1
                 print(f"Seed {seed} differs.\n{traceback.format_exc(limit=-4)}", flush=True)
+            if seed == options.seed:
+                gc.freeze()  # the libraries are loaded by now, and need not be searched for garbage again
     print(f"{differences} of {options.sequences} sequences differ.")
     sys.exit(differences > 0)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import cache, reduce
+from functools import reduce
 
 import numpy as np
 import pyarrow as pa
@@ -35,7 +35,7 @@ class Conditions:
         self.scope, self.match_case = scope, match_case
         self.text = Text.of(scope)
         self.lexicon = self.text.lexicon
-        self.as_word = cache(scope.as_word)
+        self.as_word = scope.as_word
         self._answers: dict[Compare, tuple[pa.Array, np.ndarray]] = {}
 
     def check(self, tree: object) -> None:

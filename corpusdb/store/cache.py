@@ -13,6 +13,7 @@ LIMITS = {
     "manifest": 4,
     "duckdb": 2,  # with its views made; each may fill the memory limit
     "text": 2,  # a corpus's types and documents
+    "word": 1000,  # as typed, and normalised
     "column": 8,  # of one shard
     "memory map": 1,  # the pages that were read count as memory for as long as it is open
     "counts": 4,  # a few numbers for each word of a corpus

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import pyarrow as pa
@@ -65,6 +65,15 @@ class Scope(Session):
     def has(self, annotation: Literal["lemma", "pos"]) -> bool:
         """Whether the corpus has lemmas, or tags."""
         return self.value(f"SELECT count({annotation}) > 0 FROM stored_types WHERE corpus = chosen_corpus()")
+
+    def as_word(self, form: str) -> str:
+        """Normalise a written form to its word, by this corpus's rules."""
+        corpus = self.manifest.corpora[self.corpus]
+        folding, spellings = corpus.info.get("folding", "simple"), tuple(self.paths(corpus, "spellings"))
+        # The macro takes 10 ms to plan. Most typed words are plain a to z, which only a variant spelling changes.
+        if re.fullmatch("[a-z]+", form) and not spellings:
+            return form
+        return self.cache.get("word", (form, folding, spellings), partial(super().as_word, form))
 
     def saved_name(self, typed: str) -> str:
         """The name under which a word's senses are saved. It is the word, unless a variant of it had senses first."""

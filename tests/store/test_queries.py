@@ -2,7 +2,10 @@ import signal
 import subprocess
 import sys
 import threading
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from string import ascii_lowercase
 
 import duckdb
 import pandas
@@ -10,6 +13,7 @@ import pytest
 
 import corpusdb
 from corpusdb import CorpusdbError
+from corpusdb.languages import language_of
 from corpusdb.progress import Watcher, watcher
 from corpusdb.store import queries
 
@@ -141,3 +145,11 @@ def test_ctrl_c_gives_one_line_and_leaves_no_spilt_files(db, tmp_path, monkeypat
         process.send_signal(signal.SIGINT)
         assert (process.stderr.read(), process.wait()) == ("Interrupted.\n", 130)
     assert not list(tmp_path.iterdir())
+
+
+def test_no_language_changes_the_letters_a_to_z(db):
+    """`Scope.as_word` relies on this."""
+    codes = tomllib.loads((Path(corpusdb.__file__).parent / "data/languages.toml").read_text(encoding="utf-8"))
+    rules = {"simple", "full", "turkic", *(language_of(code).folding for code in codes)}
+    query = "SELECT DISTINCT folded($letters, unnest) AS word FROM unnest($rules)"
+    assert db.sql(query, {"letters": ascii_lowercase, "rules": [*rules]})["word"] == [ascii_lowercase]
