@@ -15,6 +15,7 @@ from corpusdb.explore.word_counts import WordCounter
 from corpusdb.table import Table
 
 MIN_UNITS = 2  # on each side
+RARE = 5  # hits
 _TESTED = ("z", "log_ratio_low", "log_ratio_high", "p_value", "q_value")
 
 
@@ -60,6 +61,8 @@ def keywords(
             f"{SIGNIFICANCE}, in a test across {units[0]:,} and {units[1]:,} {units_name}. log_ratio_low and "
             "log_ratio_high bound its 95% interval, and are missing where it has no end."
         )
+        if 2 * np.count_nonzero((observed + other)[listed] < RARE) > len(listed):
+            test_note += " Most words are too rare to pass, yet raise every q_value: --min-count leaves them out."
     else:
         columns |= dict.fromkeys(_TESTED, np.full(len(listed), np.nan))
         test_note = (
