@@ -6,7 +6,8 @@ import pyarrow.compute as pc
 from corpusdb.rendering.values import as_json_text, python_values
 
 _SPACE = r"\s\v\x1c-\x1f\x85\p{Z}"  # all of Unicode's white space
-_FORMULA = rf"^(?:[{_SPACE}]*[=+\-@][{_SPACE}]*[^{_SPACE}]|[=\t\r])"
+# Apostrophes before a formula get one more too, so that `unguarded` gives every text back as it was.
+_FORMULA = rf"^'*(?:[{_SPACE}]*[=+\-@][{_SPACE}]*[^{_SPACE}]|[=\t\r])"
 # Many spreadsheets also split at semicolons or tabs, and would see a formula in a;=1+1;b.
 _NEEDS_QUOTES = r'[",;\t\r\n]'
 
@@ -19,6 +20,12 @@ def as_csv(rows: pa.Table, header: bool = True) -> str:
         lines = pa.concat_arrays([pa.array([",".join(_escaped(pa.array(rows.column_names)).to_pylist())]), lines])
     lines = pc.if_else(pc.equal(lines, ""), '""', lines)  # readers skip an empty line
     return pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\r\n")[0].as_py() + "\r\n"
+
+
+def unguarded(cell: str) -> str:
+    """A cell of a sheet without the apostrophe that `as_csv` puts before a formula."""
+    is_guarded = cell.startswith("'") and pc.match_substring_regex(cell, _FORMULA).as_py()
+    return cell[1:] if is_guarded else cell
 
 
 def _cells(column: pa.Array) -> pa.Array:

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from corpusdb import Table
+from corpusdb.rendering import unguarded
 
 AWKWARD = ["=SUM(A1)", "+1 for owls", "<script>alert(1)</script>", "[bold]a|b", "\x1b[31mred", 'say "hi",\nthen']
 
@@ -28,6 +29,13 @@ def test_csv_gives_a_spreadsheet_no_formula(table):
     rows = list(csv.DictReader(io.StringIO(table.render("csv"))))
     assert [row["text"] for row in rows] == ["'=SUM(A1)", "'+1 for owls", *AWKWARD[2:]]
     assert {row["score"] for row in rows} == {"-1.5"}
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text("'=-@ a1\t", min_size=1, max_size=5))
+def test_a_guarded_cell_reads_back_as_it_was(text):
+    (row,) = csv.DictReader(io.StringIO(Table([{"text": text}]).render("csv")))
+    assert unguarded(row["text"]) == text
 
 
 def test_terminals_markdown_and_notebooks_get_no_markup(table):
@@ -54,7 +62,7 @@ TEXTS = st.text(" \t\r\n\v\x1c\x85\xa0\u3000=+-@,;'\"aé1", max_size=4)
 @given(TEXTS, st.lists(st.tuples(st.none() | TEXTS, st.floats(allow_nan=False), st.integers(-9, 2**60)), min_size=1))
 def test_csv_reads_back_as_its_values(name, rows):
     def guarded(text):
-        return "'" + text if re.match(r"\s*[=+\-@]\s*\S|=|[\t\r]", text) else text
+        return "'" + text if re.match(r"'*(\s*[=+\-@]\s*\S|=|[\t\r])", text) else text
 
     types = pa.string(), pa.float64(), pa.int64()
     columns = [pa.array(values, kind) for values, kind in zip(zip(*rows, strict=True), types, strict=True)]

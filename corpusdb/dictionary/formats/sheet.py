@@ -10,7 +10,7 @@ import pyarrow as pa
 from corpusdb.dictionary.model import Entry, Example, LeftOut, Sense, Title, Translation, walk
 from corpusdb.readers.sheets import best_sheet
 from corpusdb.readers.source import Source
-from corpusdb.rendering import as_csv
+from corpusdb.rendering import as_csv, unguarded
 
 COLUMNS = (
     *("word", "pos", "name", "definition", "labels", "note", "example", "source", "synonyms", "translations"),
@@ -33,8 +33,6 @@ _OF_ENTRY, _OF_SENSE = "entry_", "detail_"
 _LISTS = ("labels", "synonyms", "patterns", "collocates")
 _BATCH_ROWS = 10_000
 _BAR = re.compile(r"(?:^|(?<=\s))\|(?=\s|$)")
-# The apostrophe that keeps a spreadsheet from running a cell as a formula.
-_FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@])")
 _WITH_LANGUAGE = re.compile(r"(.*?)(?: \[([a-z]{2,3}(?:-\w+)*)\])?$", re.DOTALL)
 
 
@@ -51,7 +49,7 @@ def read(source: Source, left_out: LeftOut) -> Iterator[Entry]:
     others = [name for name in names if name not in (*COLUMNS, "number")]
     above: dict[str, str] = {}
     for line, cells in sheet.rows:
-        row = {name: _unguarded(text) for name, cell in zip(names, cells, strict=True) if (text := cell.strip())}
+        row = {name: unguarded(text) for name, cell in zip(names, cells, strict=True) if (text := cell.strip())}
         if "word" not in row:
             raise source.error(line, "this row has no word. Write the headword in every row.")
         left_out["numbers that differ from the order of the rows"] += _is_numbered_before(row, above)
@@ -80,10 +78,6 @@ def _column_names(header: list[str]) -> list[str]:
         if alias in names and name not in names:
             names[names.index(alias)] = name
     return names
-
-
-def _unguarded(cell: str) -> str:
-    return _FORMULA_GUARD.sub("", cell) if cell[0] == "'" else cell
 
 
 def _sense(row: dict[str, str], left_out: LeftOut) -> Sense:
@@ -118,7 +112,7 @@ def _detail_column(kind: str) -> str:
 
 
 def _row(entry: Entry, sense: Sense) -> dict[str, str | None]:
-    cells = {
+    return {
         **{name: getattr(entry, name) for name in ("word", "main_entry", "homograph", "language")},
         **{name: getattr(sense, name) for name in ("pos", "name", "definition", "note", "parent")},
         **{name: joined(getattr(sense, name), at_commas=True) for name in _LISTS},
@@ -132,8 +126,6 @@ def _row(entry: Entry, sense: Sense) -> dict[str, str | None]:
             each.text + (f" [{each.language}]" if each.language else "") for each in sense.translations
         ),
     }
-    # Reading takes off the apostrophe that guards a formula, so text that begins with its own gets a second.
-    return {name: cell and _FORMULA_GUARD.sub("''", cell) for name, cell in cells.items()}
 
 
 def split(cell: str | None, *, at_commas: bool = False) -> list[str]:
