@@ -13,12 +13,12 @@ import pyarrow.parquet as pq
 from corpusdb.counts.tasks import CODING, SENTENCES, Plan, make_pairs, new_duckdb, sum_part
 from corpusdb.counts.window import Window, require_unit
 from corpusdb.errors import CorpusdbError
+from corpusdb.hashing import digest
 from corpusdb.languages import StopWords, load_stop_words
 from corpusdb.progress import log
 from corpusdb.store.entries import Entry
 from corpusdb.store.folder import RESUME, SCRATCH
 from corpusdb.store.manifest import check_name
-from corpusdb.store.saved_tables import digest
 from corpusdb.store.scope import Scope
 from corpusdb.store.transaction import Transaction
 from corpusdb.threads import cores, map_ahead
@@ -128,8 +128,8 @@ def _plan(scope: Scope, name: str, settings: WindowSettings, earlier: Entry | No
     # An interrupted count resumes only if all of these inputs are unchanged.
     inputs = corpus.files, settings, earlier and earlier.files, edges
     root = scope.root.absolute()
-    folder = root / RESUME / f"{corpus.info['id']}-{digest(name)}-{digest(inputs)}"
-    for other_attempt in set(folder.parent.glob(f"*-{digest(name)}-*")) - {folder}:
+    folder = root / RESUME / f"{corpus.info['id']}-{digest(repr(name))}-{digest(repr(inputs))}"
+    for other_attempt in set(folder.parent.glob(f"*-{digest(repr(name))}-*")) - {folder}:
         shutil.rmtree(other_attempt)
     folder.mkdir(parents=True, exist_ok=True)
     scratch = root / SCRATCH / uuid.uuid4().hex

@@ -12,11 +12,12 @@ from corpusdb.contexts.hits import sample_rows
 from corpusdb.dictionary.findings import CAPITALISES_NOUNS, ENOUGH_USES, Findings, Sample, findings
 from corpusdb.encoders.waiting import Wait
 from corpusdb.errors import CorpusdbError
+from corpusdb.hashing import number_for
 from corpusdb.languages import load_stop_words
 from corpusdb.progress import progress
 from corpusdb.search.occurrences import Occurrences, target_name
 from corpusdb.senses.citations import Citations
-from corpusdb.senses.definitions import Dictionary, Row, hashed
+from corpusdb.senses.definitions import Dictionary, Row
 from corpusdb.senses.labelling import Labelling
 from corpusdb.store.directory import Store
 from corpusdb.store.saved_vectors import load_cached, save_cached
@@ -137,8 +138,8 @@ class Audit:
             self.seed,
             self.date,
         )
-        shared = hashed(repr([corpusdb.__version__, sources, options]))
-        return {target: hashed([shared, target, repr(labels.get(target))]) for target in targets}
+        shared = number_for(repr([corpusdb.__version__, sources, options]))
+        return {target: number_for([shared, target, repr(labels.get(target))]) for target in targets}
 
     def _notes(self, scope: Scope, found: dict[str, Findings], missing: dict[str, int], is_whole: bool) -> list[str]:
         read = [each.read for each in found.values() if each.read]

@@ -8,8 +8,8 @@ from corpusdb.dictionary.own_entries import drafted_rows, sense_id
 from corpusdb.dictionary.rows import Row
 from corpusdb.dictionary.versions import WHOLE_ENTRY, Version, version_of
 from corpusdb.errors import CorpusdbError
+from corpusdb.hashing import digest
 from corpusdb.senses.inventory import UNNAMED, Inventory, Sense
-from corpusdb.senses.pinning import digest
 from corpusdb.senses.writing import edit_sense, order_senses
 
 COLUMNS = ("word", "sense", "field", "database", "file", "outcome")

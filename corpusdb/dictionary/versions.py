@@ -18,9 +18,9 @@ import pyarrow as pa
 from corpusdb.dictionary.model import Example
 from corpusdb.dictionary.reading import Reading, read_dictionary
 from corpusdb.dictionary.rows import Row
+from corpusdb.hashing import number_for
 from corpusdb.senses.entries import saved_words
 from corpusdb.store.directory import Store
-from corpusdb.store.saved_tables import digest
 from corpusdb.store.saved_vectors import load_cached, save_cached
 from corpusdb.store.scope import Scope
 
@@ -84,7 +84,7 @@ def remember_export(store: Store, corpus: str, path: Path) -> None:
         file = Returned.read(scope, path)
         earlier = exported_versions(scope, file)
         rows = [
-            {"hash": _key(target), "target": target, "time": time.time(), "version": json.dumps(version)}
+            {"hash": number_for(target), "target": target, "time": time.time(), "version": json.dumps(version)}
             for target, version in file.versions.items()
             if [*version.items()] not in ([*each.items()] for each in earlier[target][:1])
         ]
@@ -95,7 +95,7 @@ def remember_export(store: Store, corpus: str, path: Path) -> None:
 def exported_versions(scope: Scope, file: Returned) -> dict[str, list[Version]]:
     """The versions of each of a file's words that have been exported in its format, from the latest."""
     found: dict[str, list[Version]] = {target: [] for target in file.versions}
-    rows = load_cached(scope, scope.corpus, _cache_name(file), pa.array(map(_key, found), pa.int64()), by="hash")
+    rows = load_cached(scope, scope.corpus, _cache_name(file), pa.array(map(number_for, found), pa.int64()), by="hash")
     for row in rows.sort_by([("time", "descending")]).to_pylist() if rows else []:
         found[row["target"]].append(json.loads(row["version"]))
     return found
@@ -103,8 +103,3 @@ def exported_versions(scope: Scope, file: Returned) -> dict[str, list[Version]]:
 
 def _cache_name(file: Returned) -> str:
     return f"entries exported as {file.reading.format}"
-
-
-def _key(target: str) -> int:
-    """A number that stands for a word in a cache, whose rows are looked up by number."""
-    return int(digest(target)[:15], 16)

@@ -20,7 +20,7 @@ from corpusdb.senses.induction import bring_up_to_date, find_senses
 from corpusdb.senses.labelling import MAX_OCCURRENCES, Changes, Labelling, LabelsChangedError
 from corpusdb.senses.settings import Settings
 from corpusdb.senses.tagging import has_teacher
-from corpusdb.store.directory import Store
+from corpusdb.store.directory import LONG_WAIT, Store
 from corpusdb.store.scope import Scope
 from corpusdb.table import Table
 from corpusdb.threads import cores
@@ -124,10 +124,18 @@ def _draft_word(
         if is_touched := labelling.is_touched or has_teacher(labelling):
             row["outcome"] = "left alone"
         else:
-            find_senses(labelling, settings)
-            bring_up_to_date(labelling, settings)
+            _find_senses(labelling, settings)
             row["outcome"] = "drafted" if labelling.is_changed else "up to date"
         return row | _doubts(labelling), None if is_touched or not labelling.is_changed else labelling.changes()
+
+
+def _find_senses(labelling: Labelling, settings: Settings) -> None:
+    """Cluster a word that nobody has touched, unless its clusters are those that it would get now."""
+    find_senses(labelling, settings)
+    bring_up_to_date(labelling, settings)
+    inventory, saved = labelling.inventory, settings.or_saved(labelling)
+    if inventory.settings is not None and inventory.preset != saved.preset_digest(labelling.scope.language):
+        find_senses(labelling, saved, afresh=True)
 
 
 def _doubts(labelling: Labelling) -> Row:
@@ -150,15 +158,11 @@ def _save(store: Store, unsaved: dict[str, Changes], rows: dict[str, Row]) -> No
     """Write the finished words in one commit. All the commits of a run are one step of the history."""
     if not unsaved:
         return
-    token = watcher.set(watcher.get() or Watcher())  # with a watcher, a write waits long for another to finish
-    try:
-        with store.write() as transaction:
-            for word, changes in unsaved.items():
-                try:
-                    changes.write(transaction)
-                except LabelsChangedError:
-                    log.warning("The senses of %r were changed meanwhile, so they are left alone.", word)
-                    rows[word]["outcome"] = "left alone"
-    finally:
-        watcher.reset(token)
+    with store.write(wait=LONG_WAIT) as transaction:
+        for word, changes in unsaved.items():
+            try:
+                changes.write(transaction)
+            except LabelsChangedError:
+                log.warning("The senses of %r were changed meanwhile, so they are left alone.", word)
+                rows[word]["outcome"] = "left alone"
     unsaved.clear()

@@ -6,12 +6,13 @@ from importlib.resources import files
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from corpusdb.hashing import digest
 from corpusdb.languages import language_of
 from corpusdb.search.windows import tokens_around
 from corpusdb.senses.citations import Citations
 from corpusdb.senses.description import Description, Row
 from corpusdb.senses.labelling import Labelling
-from corpusdb.senses.pinning import digest, with_sentences
+from corpusdb.senses.pinning import with_sentences
 from corpusdb.table import Table
 
 PER_SENSE = 20

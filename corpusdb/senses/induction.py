@@ -161,6 +161,7 @@ def _cluster(labelling: Labelling, settings: Settings) -> None:
         for sense in inventory.senses.values():
             sense.stability = sense.substitutes = None
     inventory.settings, inventory.where, inventory.tagged_from = settings.given, labelling.scope.where, {}
+    inventory.preset = settings.preset_digest(labelling.scope.language)
     put_clusters(labelling, others, clusters, inherited, map(str, count(1)))
     fill_subentries(labelling)
     put_strong_phrases(labelling, phrases)

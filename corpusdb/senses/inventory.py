@@ -72,6 +72,7 @@ class Inventory:
     """A target's senses by name, and how they came about.
 
     settings:     the options that the latest clusters were found with, or None if there are no clusters.
+    preset:       a digest of the tuned numbers that they were found with.
     where:        the subcorpus that the clusters were found in.
     renamed:      the present name of each sense that a person has named, merged or split, by its former name.
     corrected_at: when a person's labels last changed, in seconds since 1970.
@@ -84,6 +85,7 @@ class Inventory:
 
     senses: dict[str, Sense] = field(default_factory=dict)
     settings: dict[str, Any] | None = None
+    preset: str | None = None
     where: str | None = None
     renamed: dict[str, str] = field(default_factory=dict)
     corrected_at: float = 0
@@ -108,7 +110,7 @@ class Inventory:
             info.get("settings") if clusters else None,
             **{
                 fact: info[fact]
-                for fact in ("where", "renamed", "corrected_at", "dropped", "tagged_from", *_IN_EVERY_ROW)
+                for fact in ("preset", "where", "renamed", "corrected_at", "dropped", "tagged_from", *_IN_EVERY_ROW)
                 if fact in info
             },
         )

@@ -3,7 +3,6 @@
 A sentence is known by its text and not by its position, so these choices outlast any change to the corpus.
 """
 
-import hashlib
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -12,14 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpusdb.errors import CorpusdbError
+from corpusdb.hashing import digest
 from corpusdb.senses.citations import Citations
 from corpusdb.senses.labelling import Labelling
 from corpusdb.senses.writing import tidied
-
-
-def digest(sentence: str) -> str:
-    """A short key for a sentence's text, as `Inventory.dropped` holds it."""
-    return hashlib.sha256(sentence.encode()).hexdigest()[:16]
 
 
 def with_sentences(labelling: Labelling, lines: pa.Table) -> list[dict[str, Any]]:

@@ -5,6 +5,9 @@ from typing import Any, Self
 
 import corpusdb.senses
 from corpusdb import contexts, encoders
+from corpusdb.contexts.presets import preset_for
+from corpusdb.encoders.choices import model_name
+from corpusdb.hashing import digest
 from corpusdb.languages import StopWords, load_stop_words
 from corpusdb.senses.labelling import Labelling
 from corpusdb.store.scope import Scope
@@ -48,6 +51,10 @@ class Settings:
         if saved.get("space") not in labelling.scope.manifest.spaces:
             saved["space"] = None
         return replace(self, **saved | self.given)
+
+    def preset_digest(self, language: str | None) -> str:
+        """A digest of the tuned numbers that these options stand for. A new release may change them."""
+        return digest(repr(preset_for(self.encoder and model_name(self.encoder, language))))
 
     def model(self, labelling: Labelling, other: Scope | None = None) -> "corpusdb.senses.models.SenseModel":
         """The model that clusters and tags with these options. Only this loads scikit-learn, which is slow.

@@ -20,7 +20,7 @@ from corpusdb.store.sql import SqlOptions
 from corpusdb.store.transaction import Transaction
 
 # Seconds to wait for another writer: enough for a quick one, or long if someone is watching and can cancel.
-WAIT, WATCHED_WAIT = 2, 600
+WAIT, LONG_WAIT = 2, 600
 
 
 @dataclass(frozen=True)
@@ -60,12 +60,14 @@ class Store(Folder):
                 yield session
 
     @contextmanager
-    def write(self, *, create: bool = False, is_final: bool = False, wait: bool = True) -> Iterator[Transaction]:
+    def write(
+        self, *, create: bool = False, is_final: bool = False, wait: float | None = None
+    ) -> Iterator[Transaction]:
         """Open a transaction. Its changes are all published when the `with` block ends, or none is if it fails.
 
         create:   make the database if there is none.
         is_final: neither this step nor an earlier one can be undone afterwards.
-        wait:     wait a while for another writer to finish.
+        wait:     the seconds to wait for another writer to finish. Default: WAIT, or LONG_WAIT under a Watcher.
         """
         if self.exists():
             self._repair()
@@ -125,7 +127,7 @@ class Store(Folder):
             raise CorpusdbError(f"There is no database at {self.root}. Make one with `corpusdb ingest`.")
 
     @contextmanager
-    def _as_only_writer(self, create: bool = False, wait: bool = True) -> Iterator[None]:
+    def _as_only_writer(self, create: bool = False, wait: float | None = None) -> Iterator[None]:
         """Take the writer's lock, provide a scratch folder, and delete unneeded files before and after."""
         made_folder = create and self.prepare()
         if not create:
@@ -133,9 +135,10 @@ class Store(Folder):
         if not os.access(self.root, os.W_OK):
             raise CorpusdbError(f"The database {self.root} is read-only. Copy it to a folder that you can write to.")
         self.cache.clear("duckdb", "memory map")
-        seconds = (WATCHED_WAIT if watcher.get() else WAIT) if wait else 0
+        if wait is None:
+            wait = LONG_WAIT if watcher.get() else WAIT
         try:
-            with exclusive_lock(self.root, seconds) as is_only_writer:
+            with exclusive_lock(self.root, wait) as is_only_writer:
                 if not is_only_writer:
                     raise CorpusdbError(f"Another process is writing to {self.root}. Try again when it has finished.")
                 with self._workspace():

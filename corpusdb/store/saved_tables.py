@@ -4,7 +4,6 @@ It goes in the manifest's `caches`, with a digest of those files, and is used on
 not a step in the history.
 """
 
-import hashlib
 import json
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from corpusdb.errors import CorpusdbError
+from corpusdb.hashing import digest
 from corpusdb.store.directory import Store
 from corpusdb.store.entries import CacheInfo, Entry, File
 from corpusdb.store.session import Session
@@ -50,7 +50,7 @@ class SavedTable:
         session = self.session
         if sum(file.size for file in self.sources) < MIN_BYTES:
             return
-        writing = nullcontext(session) if isinstance(session, Transaction) else store.write(wait=False)
+        writing = nullcontext(session) if isinstance(session, Transaction) else store.write(wait=0)
         with suppress(CorpusdbError), writing as transaction:
             manifest = transaction.manifest
             if manifest.version != session.manifest.version:  # another process has written meanwhile
@@ -64,13 +64,8 @@ class SavedTable:
 
     @property
     def _entry(self) -> str:
-        return json.dumps([self.corpus, digest(self.name)])
+        return json.dumps([self.corpus, digest(repr(self.name))])
 
     @property
     def _key(self) -> str:
-        return _MARK + digest([file.sha256 for file in self.sources])
-
-
-def digest(facts: object) -> str:
-    """A short hash of plain values, which is the same in every process."""
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+        return _MARK + digest(repr([file.sha256 for file in self.sources]))

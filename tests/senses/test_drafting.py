@@ -35,6 +35,14 @@ def test_a_draft_is_one_step_resumes_and_leaves_a_persons_work_alone(db, saved, 
     assert clusters(db) == drafted
 
 
+def test_a_draft_is_made_again_when_the_presets_have_changed(db, monkeypatch):
+    db.senses("river", senses=2)
+    assert db.draft(["river"])["outcome"] == ["up to date"]
+    monkeypatch.setattr("corpusdb.senses.settings.preset_for", lambda model: "other numbers")
+    assert [db.draft(["river"])["outcome"] for _ in range(2)] == [["drafted"], ["up to date"]]
+    assert len(db.senses("river")) == 2
+
+
 def test_the_commonest_words_are_drafted_on_a_cluster(db):
     distributed = pytest.importorskip("distributed")
     with distributed.LocalCluster(n_workers=1, processes=False, dashboard_address=None) as cluster:

@@ -16,6 +16,7 @@ class SensesInfo(TypedDict, total=False):
     corpus: str
     target: str
     settings: dict[str, Any] | None
+    preset: str | None
     where: str | None
     renamed: dict[str, str]
     corrected_at: float
