@@ -33,15 +33,26 @@ from corpusdb.learners.gaps import find_gaps, neighbourhoods
 from corpusdb.senses.definitions import Dictionary
 from corpusdb.store.scope import Scope
 
-FALSE_ALARMS = 0.1  # the share of whole entries in which a gap may be reported
+FALSE_ALARMS = 0.12  # the share of whole entries in which a gap may be reported
 CORRECTIONS = 10  # of a word
 
 
 class Word(NamedTuple):
-    """A word's uses and senses. `is_right` says, as (uses, senses), which sense each use has."""
+    """A word's uses and senses.
+
+    is_right: (uses, senses): which sense each use has.
+    entries:  each sense's headword and word class, within which it is ranked.
+    """
 
     evidence: Evidence
     is_right: np.ndarray
+    entries: np.ndarray
+
+    def without(self, sense: int) -> Evidence:
+        """The evidence if the dictionary lacked a sense. Those after it move up."""
+        ranks, allowed = self.evidence.ranks, self.evidence.is_allowed
+        is_later = (self.entries == self.entries[sense]) & (ranks > ranks[sense])
+        return replace(self.evidence, ranks=ranks - is_later, is_allowed=allowed & (np.arange(len(ranks)) != sense))
 
 
 def semcor_words(db: corpusdb.Database, encoder: str, uses: dict[str, list[Use]]) -> list[Word]:
@@ -67,7 +78,11 @@ def _read(db: corpusdb.Database, corpus: str, encoder: str, uses: dict[str, pa.T
         dictionary = Dictionary(db._store, Scope(session, corpus), "wordnet", encoder)
         found = dictionary.candidates(uses, dictionary.headwords(uses))
     return [
-        Word(each.evidence, np.array([np.isin(each.ids, gold) for gold in uses[word]["senses"].to_pylist()]))
+        Word(
+            each.evidence,
+            np.array([np.isin(each.ids, gold) for gold in uses[word]["senses"].to_pylist()]),
+            np.array([f"{sense['headword']} {sense['word_class']}" for sense in each.senses]),
+        )
         for word, each in found.items()
     ]
 
@@ -76,7 +91,7 @@ def feature_weights(*sets: list[Word]) -> dict[str, float]:
     """Fit the conditional logit by maximum likelihood, which also calibrates it. Each set of words weighs the same."""
     names, rows, is_right, sizes, shares = list(sets[0][0].evidence.features()), [], [], [], []
     for words in sets:
-        for evidence, right in words:
+        for evidence, right, _ in words:
             is_allowed = evidence.is_allowed & (right & evidence.is_allowed).any(axis=1, keepdims=True)
             rows.append(np.stack(np.broadcast_arrays(*evidence.features().values()), axis=-1)[is_allowed])
             is_right.append(right[is_allowed])
@@ -97,7 +112,7 @@ def feature_weights(*sets: list[Word]) -> dict[str, float]:
 def after_corrections(words: list[Word], weights: Weights, most: int = CORRECTIONS) -> float:
     """The accuracy on half of each word's uses, after correcting up to `most` wrong tags in the other half."""
     hits = []
-    for evidence, right in words:
+    for evidence, right, _ in words:
         order = np.random.default_rng(0).permutation(np.flatnonzero(right.any(axis=1)))
         seen, rest, chances = order[::2], order[1::2], sense_chances(evidence, weights)
         rows = seen[~right[seen, chances[seen].argmax(axis=1)]][:most]
@@ -108,7 +123,7 @@ def after_corrections(words: list[Word], weights: Weights, most: int = CORRECTIO
 
 def with_gaps(words: list[Word], weights: Weights) -> Weights:
     """Add the highest threshold that keeps to FALSE_ALARMS, and the curve that tells deleted senses from others."""
-    fits = [fit(evidence, weights) for evidence, _ in words]
+    fits = [fit(evidence, weights) for evidence, *_ in words]
     low, high = min(map(min, fits)), max(map(max, fits))
     while high - low > 0.01:
         trial = replace(weights, gap_threshold=(low + high) / 2)
@@ -116,12 +131,12 @@ def with_gaps(words: list[Word], weights: Weights) -> Weights:
         low, high = (trial.gap_threshold, high) if alarms <= FALSE_ALARMS else (low, trial.gap_threshold)
     recorded, deleted, noticed = [], [], []
     weights = replace(weights, gap_threshold=round(float(low), 2))
-    for (evidence, right), own in zip(words, fits, strict=True):
+    for word, own in zip(words, fits, strict=True):
+        evidence, right, _ = word
         near, is_common = neighbourhoods(evidence.uses), right.mean(axis=0) >= MIN_SENSE_SHARE
         recorded += list(own[near].mean(axis=1))
         for sense in np.flatnonzero(is_common & (right.sum(axis=0) >= MIN_SENSE_USES) & ~evidence.is_phrase):
-            is_allowed = evidence.is_allowed & (np.arange(len(is_common)) != sense)
-            without = fit(replace(evidence, is_allowed=is_allowed), weights)
+            without = fit(word.without(sense), weights)
             deleted += list(without[near].mean(axis=1)[right[:, sense]])
             noticed.append(bool(find_gaps(evidence.uses, without, weights)))
     print(f"Of {len(noticed)} deleted senses, {100 * np.mean(noticed):.0f}% leave a gap.")

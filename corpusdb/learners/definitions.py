@@ -8,8 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax, logsumexp, softmax
-from sklearn.preprocessing import normalize
+from scipy.special import expit, log_softmax, logit, logsumexp, softmax
 
 PRESETS_FILE = files("corpusdb") / "data/dictionary-presets.json"
 ORDER_PRIOR = 2 / 3  # the chance, before any use is read, that an entry lists its common senses first
@@ -23,33 +22,41 @@ ANCHOR_WEIGHT = 4  # beside 1 for a label. With less, labels that all name one s
 class Evidence:
     """A word's uses and senses as vectors of length 1.
 
-    uses:        (uses, dimensions).
-    definitions: (senses, dimensions).
-    examples:    for each sense, (examples, dimensions).
-    ranks:       each sense's place among those of its part of speech, from 1.
-    is_phrase:   for each sense, whether it belongs to a longer headword.
-    is_allowed:  (uses, senses): whether the use may have the sense.
+    uses:         (uses, dimensions).
+    senses:       (senses, dimensions), from `sense_vector`.
+    has_examples: for each sense, whether its vector draws on examples.
+    ranks:        each sense's place among those of its part of speech, from 1.
+    is_phrase:    for each sense, whether it belongs to a longer headword.
+    is_allowed:   (uses, senses): whether the use may have the sense.
     """
 
     uses: np.ndarray
-    definitions: np.ndarray
-    examples: Sequence[np.ndarray]
+    senses: np.ndarray
+    has_examples: np.ndarray
     ranks: np.ndarray
     is_phrase: np.ndarray
     is_allowed: np.ndarray
 
     def features(self) -> dict[str, np.ndarray]:
-        """What speaks for a sense, each as (uses, senses) or (senses,). A definition counts for more if it is alone."""
-        has_examples = np.array([len(examples) > 0 for examples in self.examples])
-        definitions = self.uses @ self.definitions.T
+        """What speaks for a sense, each as (uses, senses) or (senses,).
+
+        Examples bring a sense nearer to every use of its word, right or wrong, and `has_examples` makes up for that.
+        """
         return {
-            "definition_alone": definitions * ~has_examples,
-            "definition": definitions * has_examples,
-            "examples": self.uses @ normalize([examples.sum(axis=0) for examples in self.examples]).T,
-            "has_examples": has_examples,
+            "cosine": self.uses @ self.senses.T,
+            "has_examples": self.has_examples,
             "phrase": self.is_phrase,
             "order": -np.log(self.ranks),
         }
+
+
+def sense_vector(definition: np.ndarray, examples: Sequence[np.ndarray]) -> np.ndarray:
+    """The direction halfway between a sense's definition and the mean of its examples, if it has any."""
+    return _unit(definition + _unit(np.sum(examples, axis=0))) if examples else definition
+
+
+def _unit(vector: np.ndarray) -> np.ndarray:
+    return vector / (np.linalg.norm(vector) or 1)
 
 
 @dataclass(frozen=True)
@@ -78,29 +85,37 @@ def weights_for(adapter: str) -> Weights:
 
 
 def sense_chances(evidence: Evidence, weights: Weights) -> np.ndarray:
-    """(uses, senses): the chance of each sense, given that the use has one of them."""
-    return softmax(_scores(evidence, weights), axis=1)
+    """(uses, senses): the chance of each sense, given that the use has one of them. It is a conditional logit."""
+    scores, order = _scores(evidence, weights)
+    return softmax(scores + _trust_in_order(evidence, scores, order) * order, axis=1)
 
 
 def fit(evidence: Evidence, weights: Weights) -> np.ndarray:
-    """For each use, how well the entry as a whole suits it."""
-    return logsumexp(_scores(evidence, weights), axis=1)
+    """For each use, how well the entry as a whole suits it.
 
-
-def _scores(evidence: Evidence, weights: Weights) -> np.ndarray:
-    """A conditional logit. The order of the senses counts as far as the uses bear it out.
-
-    Many dictionaries put the commonest sense first, and others the oldest. Bayes's rule decides between two accounts of
-    the uses: that a sense's share falls with its rank, and that all shares are equal.
+    The order counts alike in every entry. Uses that fit no sense would shake the trust in it, and so hide themselves.
     """
+    scores, order = _scores(evidence, weights)
+    return logsumexp(scores + ORDER_PRIOR * order, axis=1)
+
+
+def _scores(evidence: Evidence, weights: Weights) -> tuple[np.ndarray, np.ndarray]:
+    """The weighted features: as (uses, senses) the sum of all but the order, and as (senses,) the order."""
     terms = {name: weights.features[name] * values for name, values in evidence.features().items()}
     order = terms.pop("order")
-    scores = np.where(evidence.is_allowed, sum(terms.values()), -np.inf)
+    return np.where(evidence.is_allowed, sum(terms.values()), -np.inf), order
+
+
+def _trust_in_order(evidence: Evidence, scores: np.ndarray, order: np.ndarray) -> float:
+    """The chance that the entry lists its common senses first. Some dictionaries begin with the oldest.
+
+    Bayes's rule decides between two accounts of the uses: that a sense's share falls with its rank, and that all shares
+    are equal.
+    """
     is_own = evidence.is_allowed & ~evidence.is_phrase
     mean_preference = (is_own * np.exp(order)).sum(axis=1) / is_own.sum(axis=1)
     log_ratio = (logsumexp(log_softmax(scores, axis=1) + order, axis=1) - np.log(mean_preference)).sum()
-    trust = softmax([np.log(ORDER_PRIOR) + log_ratio, np.log(1 - ORDER_PRIOR)])[0]
-    return scores + trust * order
+    return expit(logit(ORDER_PRIOR) + log_ratio)
 
 
 def corrected(

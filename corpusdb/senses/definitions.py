@@ -1,11 +1,9 @@
 """Looking a word's uses up in an imported dictionary: which senses each may have, and the vectors of both."""
 
-import hashlib
 import json
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property
-from itertools import groupby
+from itertools import compress, groupby
 from operator import itemgetter
 from typing import Any, NamedTuple, cast
 
@@ -20,8 +18,9 @@ from corpusdb.encoders.choices import is_adapter, model_name
 from corpusdb.encoders.loading import identity
 from corpusdb.errors import CorpusdbError
 from corpusdb.explore.tag_sets import word_classes
+from corpusdb.hashing import number_for
 from corpusdb.languages import language_code, language_of
-from corpusdb.learners.definitions import Evidence, Weights, weights_for
+from corpusdb.learners.definitions import Evidence, Weights, sense_vector, weights_for
 from corpusdb.progress import log
 from corpusdb.readers.keys import target_of
 from corpusdb.search.text import Text
@@ -99,33 +98,22 @@ class Dictionary:
         uses = {target: hits for target, hits in uses.items() if entries.get(headwords.get(target, "")) and len(hits)}
         if not uses:
             return {}
+        # All targets are read together, as one table of hits.
         sizes, hits = list(map(len, uses.values())), pa.concat_tables(map(places, uses.values()))
         targets, words = np.repeat(list(uses), sizes), np.repeat([headwords[target] for target in uses], sizes)
         hits = hits.append_column("hit", [np.arange(len(hits))]).append_column("word", [words])
-        phrases, classes, longer = self._phrases(hits), self._classes(hits), defaultdict(list)
+        phrases, classes = self._phrases(hits), self._classes(hits)
+        entries |= self._entries(phrases)
+        senses = {target: list(entries[headwords[target]]) for target in uses}
         for phrase in sorted(phrases):
             for target in np.unique(targets[phrases[phrase]]):
-                longer[target].append(phrase)
-        entries, chosen = entries | self._entries(phrases), {}
-        for target, rows in zip(uses, np.split(np.arange(len(hits)), np.cumsum(sizes)[:-1]), strict=True):
-            senses = [sense for word in (headwords[target], *longer[target]) for sense in entries[word]]
-            is_phrase = np.array([sense["headword"] != headwords[target] for sense in senses])
-            is_allowed = _agreeing(classes[rows], senses, is_phrase)
-            for column in np.flatnonzero(is_phrase):
-                is_allowed[:, column] = np.isin(rows, phrases[senses[column]["headword"]])
-            chosen[target] = rows, senses, is_phrase, is_allowed
-        self._add_vectors(
-            [own[column] for _, own, _, allowed in chosen.values() for column in np.flatnonzero(allowed.any(axis=0))]
-        )
-        vectors, found = self.encoded.of(hits), {}
-        nothing = np.zeros((1, vectors.shape[1]), np.float32)  # for a sense that no use may have, and so is not read
-        for target, (rows, senses, is_phrase, is_allowed) in chosen.items():
-            definitions = np.array([sense.get("vector", nothing[0]) for sense in senses])
-            examples = [sense.get("example_vectors", nothing[:0]) for sense in senses]
-            ranks = np.array([sense["rank"] for sense in senses])
-            evidence = Evidence(vectors[rows], definitions, examples, ranks, is_phrase, is_allowed)
-            found[target] = Candidates(senses, evidence)
-        return found
+                senses[target] += entries[phrase]
+        rows = dict(zip(uses, np.split(np.arange(len(hits)), np.cumsum(sizes)[:-1]), strict=True))
+        allowed = {target: _allowed(own, classes[own], senses[target], phrases) for target, own in rows.items()}
+        # To save time, a sense that no use may have is not read.
+        self._add_vectors([sense for target in uses for sense in compress(senses[target], allowed[target].any(axis=0))])
+        vectors = self.encoded.of(hits)
+        return {target: _candidates(vectors[rows[target]], senses[target], allowed[target]) for target in uses}
 
     def _entries(self, headwords: Iterable[str]) -> dict[str, list[Row]]:
         """Each headword's senses that say what they mean."""
@@ -153,14 +141,14 @@ class Dictionary:
         return _classes({row["pos"]: row["frequency_sum"] for row in counts.to_pylist()})
 
     def _add_vectors(self, senses: list[Row]) -> None:
-        """Give each sense the `vector` of its definition, and its `example_vectors`."""
+        """Give each sense its `vector`, and say whether it `has_examples` that could be read."""
         texts = [(definition_text(sense), _PARTS_OF_SPEECH.get(_class_of(sense["word_class"]), "")) for sense in senses]
         lines = [example_lines(sense) for sense in senses]
         definitions = self._vectors(texts, lambda some: self._encoder.definitions(*zip(*some, strict=True)))
         examples = self._vectors([line for some in lines for line in some], lambda some: self._encoder.uses(some))
         for sense, text, some in zip(senses, texts, lines, strict=True):
-            sense["vector"] = definitions[text]
-            sense["example_vectors"] = np.array([examples[line] for line in some]).reshape(-1, len(sense["vector"]))
+            sense["vector"] = sense_vector(definitions[text], [examples[line] for line in some])
+            sense["has_examples"] = bool(some)
 
     @property
     def _encoder(self) -> "encoders.TrainedEncoder":
@@ -168,7 +156,7 @@ class Dictionary:
 
     def _vectors(self, texts: Sequence[Any], encode: Callable[[list[Any]], np.ndarray]) -> dict[Any, np.ndarray]:
         """The vector of each text. It is saved under a hash of the text, so an edited dictionary reuses the rest."""
-        by_hash = {hashed(text): text for text in texts}
+        by_hash = {number_for(text): text for text in texts}
         corpus, name, known = self.scope.corpus, json.dumps(["dictionaries", *self.identity]), {}
         with self.store.read() as session:
             if saved := load_cached(session, corpus, name, pa.array(by_hash, pa.int64()), by="hash"):
@@ -197,11 +185,29 @@ def _readable(senses: list[Row]) -> list[Row]:
     return readable
 
 
-def _agreeing(classes: np.ndarray, senses: list[Row], is_phrase: np.ndarray) -> np.ndarray:
-    """(uses, senses): whether a sense is of the use's word class. A use may have any, if the word has none of it."""
-    wanted = np.array([_class_of(sense["word_class"]) for sense in senses])
+def _allowed(hits: np.ndarray, classes: np.ndarray, senses: list[Row], phrases: Mapping[str, np.ndarray]) -> np.ndarray:
+    """(uses, senses): whether each use may have each sense.
+
+    It may have the word's senses of its own word class or, if there are none, of any. It may also have those of a
+    longer headword that it lies in. `hits` are the uses' numbers, which `phrases` lists for each such headword.
+    """
+    wanted, is_phrase = np.array([_class_of(sense["word_class"]) for sense in senses]), _is_phrase(senses)
     agrees = ((classes[:, None] == wanted) | (wanted == "")) & ~is_phrase
-    return agrees | (~agrees.any(axis=1) | (classes == ""))[:, None]
+    allowed = agrees | (~agrees.any(axis=1) | (classes == ""))[:, None]
+    for column in np.flatnonzero(is_phrase):
+        allowed[:, column] = np.isin(hits, phrases[senses[column]["headword"]])
+    return allowed
+
+
+def _is_phrase(senses: list[Row]) -> np.ndarray:
+    return np.array([sense["headword"] != senses[0]["headword"] for sense in senses])
+
+
+def _candidates(uses: np.ndarray, senses: list[Row], is_allowed: np.ndarray) -> Candidates:
+    vectors = np.array([sense.get("vector", np.zeros_like(uses[0])) for sense in senses])
+    has_examples = np.array([sense.get("has_examples", False) for sense in senses])
+    ranks = np.array([sense["rank"] for sense in senses])
+    return Candidates(senses, Evidence(uses, vectors, has_examples, ranks, _is_phrase(senses), is_allowed))
 
 
 @cache
@@ -213,8 +219,3 @@ def _classes(frequencies: Mapping[str, int]) -> dict[str, str]:
     """The word class of each tag: see explore/tag_sets.py. An auxiliary is a verb, as in most dictionaries."""
     found = word_classes(frequencies)
     return {tag: kind.replace("X", "V") for tag, kind in found[1].items()} if found else {}
-
-
-def hashed(text: object) -> int:
-    """A 64-bit hash of plain values, which is the same in every process."""
-    return int.from_bytes(hashlib.sha256(json.dumps(text).encode()).digest()[:8], signed=True)

@@ -2,23 +2,23 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from corpusdb.learners.definitions import Evidence, Weights, sense_chances
+from corpusdb.learners.definitions import Evidence, Weights, sense_chances, sense_vector
 from corpusdb.senses.glosses import example_lines
 
-FEATURES = {"definition_alone": 4, "definition": 2, "examples": 3, "has_examples": -1, "phrase": 0, "order": 1}
+FEATURES = {"cosine": 4, "has_examples": -1, "phrase": 0, "order": 1}
 WEIGHTS = Weights(FEATURES, 1, 1, 0, 0, 0)
 BETWEEN = [0.5**0.5] * 2
 
 
 def chances(uses, ranks=(1, 2), examples=((), ())):
-    examples = [np.reshape(own, (-1, 2)) for own in examples]
-    allowed = np.ones((len(uses), 2), bool)
-    return sense_chances(Evidence(np.array(uses), np.eye(2), examples, np.array(ranks), ~allowed[0], allowed), WEIGHTS)
+    senses = np.array(list(map(sense_vector, np.eye(2), examples)))
+    has_examples, allowed = np.array(list(map(bool, examples))), np.ones((len(uses), 2), bool)
+    return sense_chances(Evidence(np.array(uses), senses, has_examples, np.array(ranks), ~allowed[0], allowed), WEIGHTS)
 
 
 def test_a_worked_example():
     found = chances([[0.6, 0.8]], ranks=(1, 1), examples=([[0, 1], [0, 1]], ()))
-    assert found[0] == pytest.approx(softmax([2 * 0.6 + 3 * 0.8 - 1, 4 * 0.8]))
+    assert found[0] == pytest.approx(softmax([4 * (0.6 + 0.8) / 2**0.5 - 1, 4 * 0.8]))
 
 
 def test_the_order_counts_only_if_the_other_uses_bear_it_out():
