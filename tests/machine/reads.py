@@ -1,9 +1,9 @@
 """Each way to read a database, beside the model's answer. A read takes a `Reading`, and asserts that the two agree."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 
@@ -166,12 +166,15 @@ def collocates(r):
 def phrases(r):
     """A phrase of two words without gaps has some or all of the uses of that pair of lemmas."""
     (where, texts), target = r.any_part(), r.chance.choice([None, "bank"])
-    pairs = Counter(f"{a.lemma} {b.lemma}" for _, tokens in texts for a, b in pairwise(tokens))
-    lemmas = {token.form.lower(): token.lemma for _, tokens in texts for token in tokens}
+    pairs = Counter((a.lemma, b.lemma) for _, tokens in texts for a, b in pairwise(tokens))
+    lemmas = defaultdict(set)  # a phrase is cited by its forms or its lemmas, and a form can have two lemmas
+    for token in (token for _, tokens in texts for token in tokens):
+        for word in token.form.lower(), token.lemma:
+            lemmas[word].add(token.lemma)
     for row in r.db.phrases(target, corpus=r.name, where=where):
-        words = [lemmas.get(word, word) for word in row["phrase"].lower().split()]
+        words = row["phrase"].lower().split()
         if len(words) == 2 and not row.get("gapped"):
-            assert 2 <= row["frequency"] <= pairs[" ".join(words)]
+            assert 2 <= row["frequency"] <= max(pairs[pair] for pair in product(*map(lemmas.get, words)))
 
 
 @read
