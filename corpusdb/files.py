@@ -5,6 +5,7 @@ import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,6 +13,8 @@ from corpusdb.errors import CorpusdbError
 
 Result = TypeVar("Result")
 MANIFEST = "manifest.json"
+# The temporary folder that holds the running command's uploaded files. They are recorded by their names alone.
+upload_folder: ContextVar[Path | None] = ContextVar("upload_folder", default=None)
 
 
 @contextmanager

@@ -4,7 +4,8 @@ import inspect
 import re
 import shlex
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property, wraps
@@ -207,10 +208,11 @@ def command(task: str, example: str) -> Callable[[Callable[Arguments, Result]], 
             bound = signature.bind(*arguments, **named)
             for name in bound.arguments.keys() & parameters.keys():
                 bound.arguments[name] = parameters[name].checked(bound.arguments[name])
-            outer = running_command.set(running_command.get() or declared.as_typed(bound.arguments))
-            outer_id = running_id.set(running_id.get() or uuid.uuid4().hex)
             try:
-                with recording(declared.command_line(bound.arguments, limit)) as provenance:
+                with (
+                    one_step(declared.as_typed(bound.arguments)),
+                    recording(declared.command_line(bound.arguments, limit)) as provenance,
+                ):
                     result: Any = function(*bound.args, **bound.kwargs)
                 if isinstance(result, Table):
                     result.provenance = provenance
@@ -220,15 +222,24 @@ def command(task: str, example: str) -> Callable[[Callable[Arguments, Result]], 
                 if named_flags := sorted({*_FLAG.findall(str(error))} & flags.keys()):
                     error.add_note("In Python: " + ", ".join(f"--{flag} is {flags[flag]}=" for flag in named_flags))
                 raise
-            finally:
-                running_command.reset(outer)
-                running_id.reset(outer_id)
 
         declared = Command(run, task, example, parameters)
         COMMANDS[declared.name] = declared
         return run
 
     return register
+
+
+@contextmanager
+def one_step(typed: str) -> Iterator[None]:
+    """Make all that the block writes one step of the history, named `typed`. Inside another step, it joins that."""
+    outer = running_command.set(running_command.get() or typed)
+    outer_id = running_id.set(running_id.get() or uuid.uuid4().hex)
+    try:
+        yield
+    finally:
+        running_command.reset(outer)
+        running_id.reset(outer_id)
 
 
 def respelt(message: str, spell: Callable[[str], str]) -> str:

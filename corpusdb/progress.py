@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from corpusdb import rendering
 
 log = logging.getLogger("corpusdb")
+# The `extra` of a message that is of no interest once the work has ended. The workbench shows it only until then.
+ABOUT_THE_WAIT = {"is_about_the_wait": True}
 
 
 @dataclass(eq=False)

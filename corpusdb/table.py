@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import tempfile
 import weakref
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, overload
@@ -25,6 +25,10 @@ PREVIEW_ROWS = 40
 BATCH_ROWS = 50_000
 MAX_HELD_BYTES = 32_000_000
 
+Row = Mapping[str, Any]
+Query = dict[str, Any]  # the keyword arguments of `kwic`
+Behind = Callable[[Row], dict[str, Query]]
+
 
 class Table:
     """The rows that a command returns. Index it, loop over it, or convert it to pandas, Polars or Arrow.
@@ -32,6 +36,8 @@ class Table:
     notes: what the command line prints beside the rows: how to read them, and any totals or averages.
     total: for a page of a concordance, the number of lines on all its pages. None if they were not counted.
     provenance: the `command` that made it, the `version` of corpusdb, and the database's `fingerprint`.
+    behind: a function from one of the rows to the arguments of `kwic` for each of its counts of hits, by column:
+            `db.kwic(**table.behind(table[0])["observed"])` gives the lines that were counted.
     """
 
     total: int | None = None
@@ -42,6 +48,7 @@ class Table:
         self._spilled: IO[bytes] | None = None
         self._length = len(self._held)
         self.notes = list(notes)
+        self.behind: Behind = _no_counts
 
     @classmethod
     def from_batches(cls, batches: Iterable[pa.Table | pa.RecordBatch], notes: Sequence[str] = ()) -> Table:
@@ -93,7 +100,7 @@ class Table:
             part = Table.from_batches(self._between(rows.start, rows.stop), self.notes)
         else:
             part = Table(self.to_arrow().take(pa.array(rows, pa.int64())), self.notes)
-        part.total, part.provenance = self.total, self.provenance
+        part.total, part.provenance, part.behind = self.total, self.provenance, self.behind
         return part
 
     def _between(self, start: int, stop: int) -> Iterator[pa.Table]:
@@ -174,3 +181,7 @@ class Table:
         if len(self) > PREVIEW_ROWS:
             return [f"The first {PREVIEW_ROWS} of {len(self):,} rows.", *self.notes]
         return self.notes
+
+
+def _no_counts(row: Row) -> dict[str, Query]:
+    return {}

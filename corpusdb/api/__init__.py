@@ -23,6 +23,7 @@ from corpusdb.api.senses import Senses
 from corpusdb.api.sketches import Sketches
 from corpusdb.api.spaces import Spaces
 from corpusdb.api.storage import Storage
+from corpusdb.api.subcorpora import Subcorpora
 from corpusdb.api.substitution import Substitution
 from corpusdb.api.vectors import Vectors
 from corpusdb.api.workbench import Serving
@@ -34,6 +35,7 @@ for each in COMMANDS.values():
 
 class Database(
     Ingest,
+    Subcorpora,
     Search,
     Sketches,
     Phrases,

@@ -88,19 +88,23 @@ class Colleagues(Base):
         ] = False,
         overwrite: Annotated[bool, Option("Replace your earlier labels, even those from another sheet.")] = False,
         encoding: p.Encoding = "utf-8",
+        former_names: bool = True,
     ) -> Table:
         """Correct senses: from a spreadsheet, or for all the lines that match a query.
 
         A sheet's `note` column is saved too. A label without --annotator on a line that people dispute is a ruling.
 
         In Python, `source` may also be a list of positions, or a data frame in place of a sheet. With `sense`, a data
-        frame needs only `position`, so it may be some rows of `kwic` or `review`.
+        frame needs only `position`, so it may be some rows of `kwic` or `review`. The former name of a renamed sense
+        still means that sense, unless `former_names` is false.
 
         Columns: `sense`, and the number of `instances` that were given it.
         """
 
         def correct() -> Table:
             with self._labelling(target, corpus, where, forms) as labelling:
+                if not former_names and sense is not None:
+                    labelling.inventory.forget_name(sense)
                 corrections = senses.Corrections(labelling, origin, annotator, take_all=all, overwrite=overwrite)
                 counts = corrections.read(source, sense, encoding).apply()
                 labelling.save()

@@ -109,12 +109,15 @@ class Comparison(Base):
                 trends = explore.target_trends(found, by or (), by_sense=not ignore_senses, sampling_unit=sampling_unit)
                 table = trends.table()
                 table.notes[:0] = [each.note for each in found]
+                table.behind = explore.behind.of_trends(found, by or ())
             else:
                 scope = store.Scope(session, corpus, where)
                 stopped = load_stop_words(stop_words, scope.language)
                 counter = explore.WordCounter.of([scope], unit, stopped, as_list(pos))
                 trends = explore.word_trends(scope, counter, by or (), min_count, sampling_unit)
                 table = explore.rising_and_falling(trends)
+                words = explore.behind.Words.of(scope, unit, as_list(pos), stopped)
+                table.behind = explore.behind.of_words("target", {"hits": words})
                 trends = trends.of(table.head(PLOTTED_WORDS)["target"])
         if picture:
             report.plot_trends(trends, picture)

@@ -22,7 +22,9 @@ File = str | Path
 
 Target = Annotated[str, Option("A word, a phrase, a /regular expression/ or a CQL query.", "TARGET")]
 Corpus = Annotated[str | None, Option("The corpus, if the database has several.", "NAME")]
-Where = Annotated[str | None, Option('Keep to a subcorpus: a condition on metadata, such as "year >= 2020".', "SQL")]
+Where = Annotated[
+    str | None, Option('Keep to a subcorpus: its name, or a condition on metadata such as "year >= 2020".', "SQL")
+]
 By = Annotated[
     Names | None,
     Option('Divide the text into groups by metadata: a column, or SQL such as "year // 10 * 10".', "COLUMN_OR_SQL"),

@@ -1,9 +1,9 @@
 """The HTML report on a target, and the look-ups that it and the workbench use."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
-from corpusdb import report, search, senses, store
+from corpusdb import explore, report, search, senses, store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list
 from corpusdb.options import Option, command
@@ -60,6 +60,39 @@ class Reports(Base):
         """Cite the text at each token position, as a dict of `author`, `title`, `date`, `url` and `source`."""
         with self._store.read() as session:
             return senses.citations.Citations(store.Scope(session, corpus)).of(positions)
+
+    def quotations(
+        self, positions: Sequence[int], lengths: Sequence[int] | None = None, *, corpus: str | None = None
+    ) -> list[dict[str, Any]]:
+        """The sentence at each position, with the keys of `sources`. `left`, `match` and `right` join up as written."""
+        with self._store.read() as session:
+            scope = store.Scope(session, corpus)
+            sentences = explore.quoted(scope, positions, lengths or [1] * len(positions)).to_pylist()
+            citations = senses.citations.Citations(scope).of(positions)
+            return [sentence | citation for sentence, citation in zip(sentences, citations, strict=True)]
+
+    def sense_shares(
+        self,
+        target: str,
+        *,
+        corpus: str | None = None,
+        where: str | None = None,
+        forms: p.Names | None = None,
+        lines: int = 3,
+    ) -> Table:
+        """Like `saved_senses`, but the shares are of all the word's lines. A last row has any that have no sense."""
+        with self._labelling(target, corpus, where, forms) as labelling:
+            return report.sense_shares(labelling, lines)
+
+    def sense_state(self, target: str, positions: Sequence[int] = (), *, corpus: str | None = None) -> dict[str, Any]:
+        """What is saved about a word, to tell later whether anyone has changed it.
+
+        `senses` is a digest of the senses' names, and `entry` of all that is written about them. `lines` maps each of
+        `positions` that has a label to its `sense`, its `origin`, and `people`: each annotator with their own sense.
+        """
+        with self._store.read() as session:
+            scope = store.Scope(session, corpus)
+            return report.sense_state(scope, search.target_name(scope, target), positions)
 
     def periods(self, *, corpus: str | None = None, where: str | None = None) -> str | None:
         """SQL for `by` that groups a corpus by year or decade. None if it has no dates, or covers one year."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any, Literal
 
-from corpusdb import counts, explore, search, store
+from corpusdb import counts, explore, search, senses, store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list
 from corpusdb.errors import CorpusdbError
@@ -27,6 +27,10 @@ class Search(Base):
         where: p.Where = None,
         sense: p.Sense = None,
         forms: p.Forms = None,
+        labelled: Annotated[
+            Literal["also", "only", "none"] | None,
+            Option("Add the other forms that were given its senses, or keep to the lines with a label or no sense."),
+        ] = None,
         window: p.WindowSize = LINE_WINDOW,
         sort: Annotated[
             Literal["position", "left", "match", "right"], Option("What to order the lines by.")
@@ -35,6 +39,7 @@ class Search(Base):
         sample: Annotated[int | None, Option("Show N lines, drawn at random.", "N", minimum=1)] = None,
         seed: p.Seed = 0,
         show: Annotated[p.Names | None, Option("Metadata to show beside each line.", "COLUMN,...")] = None,
+        cite: Annotated[bool, Option("Add each line's author, title and date, as `citation`.")] = False,
         by: p.By = None,
         match_case: MatchCase = False,
         whole_sentence: Annotated[bool, Option("Show each hit's whole sentence, in place of --window.")] = False,
@@ -54,19 +59,21 @@ class Search(Base):
         offset: Annotated[int, Option("Skip the first N lines.", "N", minimum=0)] = 0,
         limit: p.Limit = None,
         with_length: bool = False,
+        with_marks: bool = False,
     ) -> Table:
         """Show each occurrence of a word, phrase or query in its context: a concordance.
 
         In Python, the table's `total` is the number of lines on all pages, and `with_length` adds each hit's `length`.
+        `with_marks` adds `marks`: where the words of `near` and `relation` stand. A line widens to hold them.
 
         Columns: `left`, `match`, `right`, `sense` if some line has one, `document`, `position`, and those of --show.
         With --by: the groups, with their `hits`, `tokens` and `per_million`.
         """
         span = counts.Window(left, right, within_sentence=within_sentence, unit=unit)
-        if by and (unique or sample or show or sort != "position" or window != LINE_WINDOW or whole_sentence):
+        if by and (unique or sample or show or cite or sort != "position" or window != LINE_WINDOW or whole_sentence):
             raise CorpusdbError(
-                "--by counts every hit and shows no lines, so it does not go with --unique, --sample, --sort, --show, "
-                "--window or --whole-sentence."
+                "--by counts every hit and shows no lines, so it does not go with --cite, --unique, --sample, --sort, "
+                "--show, --window or --whole-sentence."
             )
         if seed and not sample:
             raise CorpusdbError("--seed chooses the lines of a --sample. Add that, or leave it out.")
@@ -76,20 +83,23 @@ class Search(Base):
             raise CorpusdbError(
                 "--left, --right, --within-sentence, --unit and --pos go with --near. --window sets the text shown."
             )
-        with self._occurrences(target, corpus, where, sense, forms, match_case) as hits:
-            nearby = None if near is None else explore.NearFilter(hits, near, span, as_list(pos))
+        with self._occurrences(target, corpus, where, sense, forms, match_case, labelled) as hits:
+            filters: list[Any] = [] if near is None else [explore.NearFilter(hits, near, span, as_list(pos))]
             if by or relation:
                 hits.store()
             if relation:
-                explore.keep_sketch_row(hits, relation)
+                filters.append(explore.RelationFilter(hits, relation))
             if by:
                 table = Table(explore.distribution(hits, by)[offset:], [hits.note]).head(limit)
+                narrowing = {name: value for name, value in {"near": near, "relation": relation}.items() if value}
+                table.behind = explore.behind.of_groups(hits, by, narrowing | _near_options(span, pos))
             else:
                 size = None if whole_sentence else window
-                lines = explore.Concordance(hits, size, sort, unique, sample, seed, as_list(show), with_length)
+                marked = [each.marked for each in filters if with_marks]
+                lines = explore.Concordance(hits, size, sort, unique, sample, seed, as_list(show), with_length, marked)
                 table = lines.page(offset, limit)
-            table.notes += nearby.notes if nearby and not relation else []
-            return table
+            table.notes += filters[-1].notes if filters else []
+            return senses.citations.Citations(hits.scope).added_to(table) if cite else table
 
     @command(p.SEARCH, "context db 1042 --window 100 --format json")
     def context(
@@ -144,9 +154,12 @@ class Search(Base):
             with self._store.read() as session:
                 scope = store.Scope(session, corpus, where)
                 notes = [f"In {scope.tokens:,} tokens. {explore.DP_NOTE}"]
-                if ngram == 1 and where is None:
-                    return Table(listing(scope).of_corpus(self._store, scope), notes)
-                return Table.from_batches(listing(scope).of_ngrams(scope, ngram), notes)
+                listed, is_cached = listing(scope), ngram == 1 and where is None
+                parts = [listed.of_corpus(self._store, scope)] if is_cached else listed.of_ngrams(scope, ngram)
+                table = Table.from_batches(parts, notes)
+                words = explore.behind.Words.of(scope, unit, listed.pos, listed.stop_words, ngram)
+                table.behind = explore.behind.of_words("word", {"frequency": words})
+                return table
         if ngram != 1 or pos:
             raise CorpusdbError('--ngram and --pos do not go with a target. Put them in it, as in [pos="ADJ"] [].')
         with self._occurrences(target, corpus, where, None, None, match_case) as hits:
@@ -208,6 +221,7 @@ class Search(Base):
                 table = explore.collocates.collocates_by(hits, span, by, per_group, **options).head(limit)
             else:
                 table = Table(explore.collocates.collocates(hits, span, **options, limit=limit), [hits.note])
+            table.behind = explore.behind.of_collocates(hits, _near_options(span, pos), by)
             if sense is not None and not by:
                 table.notes.append(explore.SENSE_NOTE)
             if stopped and stop_words is None:
@@ -216,9 +230,27 @@ class Search(Base):
 
     @contextmanager
     def _occurrences(
-        self, target: str, corpus: str | None, where: str | None, sense: str | None, forms: p.Names | None, case: bool
+        self,
+        target: str,
+        corpus: str | None,
+        where: str | None,
+        sense: str | None,
+        forms: p.Names | None,
+        match_case: bool,
+        labelled: str | None = None,
     ) -> Iterator["search.Occurrences"]:
+        options: dict[str, Any] = dict(sense=sense, forms=as_list(forms), match_case=match_case)
         with self._store.read() as session:
-            yield search.Occurrences(
-                session, target, corpus=corpus, where=where, sense=sense, forms=as_list(forms), match_case=case
+            hits = search.Occurrences(
+                session, target, corpus=corpus, where=where, with_labelled=labelled is not None, **options
             )
+            if labelled in ("only", "none"):
+                hits.keep_labelled(labelled == "only")
+            yield hits
+
+
+def _near_options(window: "counts.Window", pos: p.Names | None) -> dict[str, Any]:
+    """The options of `kwic --near` for a window, leaving out those that have their defaults."""
+    usual = vars(counts.Window.of(COLLOCATE_WINDOW))
+    options = {name: value for name, value in vars(window).items() if value != usual[name]}
+    return options | ({"pos": as_list(pos)} if pos else {})

@@ -33,7 +33,7 @@ class Sketches(Base):
         and `log_likelihood`.
         """
         with self._search(target, corpus, where, sense, forms) as hits:
-            notes = [hits.note]
+            notes, other = [hits.note], None
             if versus is None and versus_sense is None:
                 rows = explore.sketch.sketch(hits, min_count=min_count, per_relation=per_relation)
             else:
@@ -44,7 +44,10 @@ class Sketches(Base):
                 rows = explore.sketch_difference(hits, other, min_count=min_count, per_relation=per_relation)
             source = explore.relation_source(hits.scope)
             notes.append(f"Relations come from {source}. `kwic --relation amod=WORD` shows a row's lines.")
+            behind = explore.behind.of_sketch(hits, other)
         notes.append("Under a relation with ^-1 the word is the target's head, and under any other its dependent.")
         if per_relation:
             notes.append(f"Only the best {per_relation} of each relation are listed. See more with --per-relation.")
-        return Table(rows, notes)
+        table = Table(rows, notes)
+        table.behind = behind
+        return table

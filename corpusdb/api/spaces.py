@@ -1,9 +1,9 @@
 """Count spaces, look into them and write them out."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from corpusdb import counts, spaces
+from corpusdb import counts, explore, spaces, store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base
 from corpusdb.options import Option, command
@@ -58,6 +58,8 @@ class Spaces(Base):
             if option not in ("self", "name", "update", "cluster") and value is not None and value is not False
         }
         with self._store.write() as transaction:
+            if where is not None:  # the space keeps the condition, as a name may later be given to another
+                given["where"] = store.subcorpora.expanded(transaction.manifest, corpus, where)
             (counts.update if update else counts.count)(transaction, name, given, cluster)
             return Table([counts.summary(transaction, name)])
 
@@ -82,7 +84,14 @@ class Spaces(Base):
         Columns: `word`, its `cosine` with the word given, and its `frequency`. Counts are first weighted by PPMI.
         """
         with self._store.read() as session:
-            return Table(*spaces.neighbours.neighbours(self._store, session, word.strip(), space, corpus, where))
+            table, name = spaces.neighbours.neighbours(self._store, session, word.strip(), space, corpus, where)
+            entry = session.manifest.spaces.get(name)
+            info: Any = entry.info if entry else {"corpus": corpus, "kind": "window", "settings": {"where": where}}
+            if info["kind"] != "dense" and not (entry and session.manifest.is_stale(name)):
+                counted = store.Scope(session, info["corpus"], info["settings"].get("where"))
+                words = explore.behind.Words.of(counted, info["settings"].get("unit", "word"), stop_words=())
+                table.behind = explore.behind.of_words("word", {"frequency": words})
+            return table
 
     @command(p.VECTORS, "export db near near.npz")
     def export(

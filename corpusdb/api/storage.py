@@ -38,8 +38,9 @@ class Storage(Base):
         *,
         corpus: Annotated[
             str | None,
-            Option("A corpus, with its labels and spaces. Beside --space or --target, it only says where.", "NAME"),
+            Option("A corpus, with its labels and spaces. Beside another option, it only says where.", "NAME"),
         ] = None,
+        subcorpus: Annotated[str | None, Option("A subcorpus's name. Its texts stay.", "NAME")] = None,
         space: Annotated[str | None, Option("A space.", "NAME")] = None,
         target: Annotated[str | None, Option("A target's saved senses, in --corpus.", "WORD")] = None,
         experiment: Annotated[str | None, Option("An experiment's saved results.", "NAME")] = None,
@@ -47,13 +48,13 @@ class Storage(Base):
             str | None, Option("An imported dictionary. Lines that were tagged with its senses keep them.", "NAME")
         ] = None,
     ) -> Table:
-        """Remove a corpus, a space, a target's saved senses, an experiment's results, or an imported dictionary.
+        """Remove a corpus, a named subcorpus, a space, a target's senses, an experiment's results, or a dictionary.
 
         Columns: `removed`, `name`.
         """
         with self._store.write() as transaction:
             return Table(
-                store.removal.remove(transaction, corpus, space, target, experiment, dictionary),
+                store.removal.remove(transaction, corpus, space, target, experiment, dictionary, subcorpus),
                 ["`corpusdb undo` brings it back."],
             )
 
@@ -86,15 +87,24 @@ class Storage(Base):
         return Table(store.history.as_rows([]), ["The manifest was damaged, and is restored. No step was undone."])
 
     @command(p.MAINTAIN, "redo db")
-    def redo(self) -> Table:
+    def redo(
+        self,
+        *,
+        step: Annotated[int | None, Option("Refuse unless the step to bring back has this number.", "N")] = None,
+    ) -> Table:
         """Bring back the command that `undo` took back last.
 
         Repeat it to go further forward. Once another command has changed the database, nothing can be redone.
 
         Columns: `step`, `time`, `command`.
         """
-        step = self._store.redo()
-        return Table(store.history.as_rows([step]).drop_columns("undoable"), [f"Step {step.number} is redone."])
+        redone = self._store.redo(step)
+        return Table(store.history.as_rows([redone]).drop_columns("undoable"), [f"Step {redone.number} is redone."])
+
+    def undone(self) -> Table:
+        """List the steps that `redo` can bring back, the next one first. Columns: `step`, `time`, `command`."""
+        with self._store.lease() as manifest:
+            return Table(store.history.as_rows(manifest.undone[::-1]).drop_columns("undoable"))
 
     @command(p.MAINTAIN, "compact db")
     def compact(self) -> Table:

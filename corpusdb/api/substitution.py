@@ -95,6 +95,11 @@ class Substitution(Base):
         ranker = self._ranker(space, parse, encoder, corpus, models if against == "none" else [*models, against])
         return Table(*substitution.evaluate(ranker, task, models, against, seed))
 
+    def substitution_sources(self, *, corpus: str | None = None) -> dict[str, list[str]]:
+        """What `substitute` can use on this machine with no other option: its `spaces`, `models` and `encoders`."""
+        with self._store.lease() as manifest:
+            return substitution.usable_sources(manifest, corpus)
+
     def _ranker(
         self,
         space: str | None,

@@ -26,13 +26,16 @@ class Serving(Base):
         database = type(self)(self.path, memory=f"{options.memory / 1000}kB", show_sql=options.show_sql, confined=True)
         web.serve(database, port, open_browser=not no_browser)
 
-    def names(self) -> dict[str, list[str]]:
-        """List the database's contents by name: its `corpora`, its `spaces`, and the spaces that you have `counted`."""
+    def names(self, *, corpus: str | None = None) -> dict[str, list[str]]:
+        """List the database's contents by name: its `corpora`, its `spaces`, and the spaces that you have `counted`.
+
+        With `corpus`, the spaces are only those that were made from it.
+        """
         if self.state is None:
             return {"corpora": [], "spaces": [], "counted": []}
         with self._store.lease() as manifest:
             return {
                 "corpora": list(manifest.corpora),
-                "spaces": list(manifest.spaces),
-                "counted": manifest.counted_spaces(),
+                "spaces": [name for name, each in manifest.spaces.items() if corpus in (None, each.info.get("corpus"))],
+                "counted": manifest.counted_spaces(corpus),
             }

@@ -6,7 +6,7 @@ import numpy as np
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.explore.groups import Groups
-from corpusdb.explore.sides import open_sides
+from corpusdb.explore.sides import Sides, open_sides
 from corpusdb.store.scope import Scope
 from corpusdb.store.session import Session
 
@@ -21,6 +21,7 @@ class Division:
     units:  the number of sampling units on the smaller side.
     """
 
+    sides: Sides
     groups: Groups
     units: int
     notes: list[str]
@@ -50,4 +51,4 @@ def divide(
         notes.append(f"Documents left out because a value that the conditions test is missing: {missing:,}.")
     both = Scope(session, sides.focus.corpus, f"({where}) OR ({sides.reference.where})")
     groups = Groups(both, [f"({where}) IS TRUE"], sampling_unit)
-    return Division(groups, int(np.bincount(groups.units["group_id"], minlength=2).min()), notes)
+    return Division(sides, groups, int(np.bincount(groups.units["group_id"], minlength=2).min()), notes)

@@ -1,7 +1,5 @@
 """`change` without targets: rank the whole vocabulary, and let an encoder look again at the top."""
 
-import re
-
 import pyarrow as pa
 
 from corpusdb.change import presets
@@ -11,6 +9,7 @@ from corpusdb.change.screening import Vocabulary, screen
 from corpusdb.change.shuffling import MIN_DOCUMENTS, P_NOTE
 from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.errors import CorpusdbError
+from corpusdb.explore.behind import Words, of_words
 from corpusdb.explore.uncertainty import SIGNIFICANCE
 from corpusdb.progress import progress
 from corpusdb.search.occurrences import Occurrences
@@ -40,7 +39,13 @@ def rank_vocabulary(division: Division, vocabulary: Vocabulary, vectorizer: Cont
     if sources.model:
         rows = _rescored(rows.slice(0, rescore), division, vocabulary.unit, vectorizer)
         notes.append(f"These are the first {len(rows):,} by counted_change, scored again by the encoder.")
-    return Table(rows, notes)
+    table, sides = (
+        Table(rows, notes),
+        {"frequency": division.sides.focus, "reference_frequency": division.sides.reference},
+    )
+    counted = vocabulary.unit, vocabulary.pos, vocabulary.stop_words
+    table.behind = of_words("word", {count: Words.of(scope, *counted) for count, scope in sides.items()})
+    return table
 
 
 def _rescored(rows: pa.Table, division: Division, unit: str, vectorizer: ContextVectorizer) -> pa.Table:
@@ -48,16 +53,11 @@ def _rescored(rows: pa.Table, division: Division, unit: str, vectorizer: Context
     groups, scope, scores = division.groups, division.groups.scope, []
     comparer = OccurrenceComparer(vectorizer, groups, presets.RESCORING_SAMPLE)
     comparer.expect(len(rows))
+    words = Words.of(scope, unit)
     with progress("Scoring again", len(rows)) as advance:
         for word in rows["word"].to_pylist():
-            hits = Occurrences(scope, _as_query(word, unit), corpus=scope.corpus).store().scope.query("FROM hits")
+            hits = Occurrences(scope, words(word)["target"], corpus=scope.corpus).store().scope.query("FROM hits")
             scores.append(comparer.score(comparer.sampled(groups.of(hits)), (FOCUS,)).change)
             advance(1)
     rows = rows.rename_columns({"change": "counted_change"}).add_column(1, "change", pa.array(scores, pa.float64()))
     return rows.sort_by([("change", "descending")])
-
-
-def _as_query(label: str, unit: str) -> str:
-    """A CQL query for the tokens of a word label, such as bank or bank/NOUN."""
-    values = re.sub(r'["\\]', r"\\\g<0>", label).rsplit("/", unit.count("-"))
-    return "[" + " & ".join(f'{name}=="{value}"' for name, value in zip(unit.split("-"), values, strict=False)) + "]"

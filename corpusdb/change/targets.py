@@ -13,6 +13,7 @@ from corpusdb.change.occurrences import OccurrenceComparer
 from corpusdb.change.shuffling import MIN_DOCUMENTS, P_NOTE
 from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.errors import CorpusdbError
+from corpusdb.explore.behind import of_queries
 from corpusdb.explore.groups import Groups
 from corpusdb.explore.uncertainty import SIGNIFICANCE, q_values
 from corpusdb.progress import progress
@@ -86,9 +87,14 @@ class TargetChanges:
         if not self.comparer.is_encoded:  # scores from counts agree too little with people's to be shown
             rows = rows.sort_by("p_value").set_column(1, "change", pa.nulls(len(rows), pa.float64()))
         if not self.periods:
-            return Table(rows.drop_columns("period"), self._notes(found))
-        periods = self.periods.values[0].take(rows["period"])
-        return Table(rows.set_column(list(_COLUMNS).index("period"), "period", periods), self._notes(found))
+            rows = rows.drop_columns("period")
+        else:
+            rows = rows.set_column(
+                list(_COLUMNS).index("period"), "period", self.periods.values[0].take(rows["period"])
+            )
+        table = Table(rows, self._notes(found))
+        table.behind = of_queries("word", {row["word"]: row["queries"] for row in found})
+        return table
 
     def _row(self, occurrences: Occurrences) -> dict[str, Any]:
         split = self._split(occurrences.scope.query("FROM hits"))
@@ -97,13 +103,30 @@ class TargetChanges:
         # The best of several splits is likelier to pass by chance, so its p-value is multiplied (Bonferroni).
         p_value, by_chance = (each and min(1.0, each * split.tried) for each in p_values)
         is_stable = by_chance is not None and by_chance >= SIGNIFICANCE
-        row = {"word": occurrences.name, "change": change, "p_value": p_value, "chance_p_value": by_chance}
+        row: dict[str, Any] = {
+            "word": occurrences.name,
+            "change": change,
+            "p_value": p_value,
+            "chance_p_value": by_chance,
+        }
         row |= {"frequency": frequency, "reference_frequency": len(split.hits) - frequency}
+        sides = zip(("frequency", "reference_frequency"), self._conditions(split), strict=True)
+        row["queries"] = {count: occurrences.query | {"where": where} for count, where in sides}
         if change is not None:
             is_focus = np.isin(split.sample["group_id"], split.focus)
-            sides = pa.table({"position": split.sample["position"], "is_focus": is_focus})
-            row |= sense_changes(Labelling(self.store, occurrences), sides, self.settings, is_stable)
+            sample = pa.table({"position": split.sample["position"], "is_focus": is_focus})
+            row |= sense_changes(Labelling(self.store, occurrences), sample, self.settings, is_stable)
         return row | {"period": None if is_stable else split.period}
+
+    def _conditions(self, split: Split) -> list[str]:
+        """The conditions for `--where` that choose the focus of a split, and its reference."""
+        if self.division:
+            return [side.chosen["where"] for side in (self.division.sides.focus, self.division.sides.reference)]
+        assert self.periods is not None
+        dated = np.flatnonzero(np.isfinite(self.periods.places)).tolist()
+        earlier = tuple(group for group in dated if group not in split.focus)
+        within = f"({self.scope.chosen['where']}) AND " if self.scope.where else ""
+        return [within + self.periods.condition_of_periods(side) for side in (split.focus, earlier)]
 
     def _split(self, hits: pa.Table) -> Split:
         in_time = self.periods and self._split_in_time(hits, self.periods)
@@ -147,5 +170,7 @@ def find_instances(scope: Scope, target: str, forms: Sequence[str] = ()) -> Occu
     """Find a target's occurrences in a scope. If the corpus came with labelled instances of it, keep only those."""
     found = Occurrences(scope, target, corpus=scope.corpus, where=scope.where, forms=forms, with_labelled=True).store()
     found.scope.run("change/targets/keep_instances", corpus=found.scope.corpus, target=found.name)
+    if found.instances(["file"]):
+        found.query["labelled"] = "only"
     found.narrowed("to compare")
     return found

@@ -13,7 +13,7 @@ import numpy as np
 
 from corpusdb.encoders.choices import MODELS_VARIABLE, local_name
 from corpusdb.errors import CorpusdbError, import_extra
-from corpusdb.progress import log, progress
+from corpusdb.progress import ABOUT_THE_WAIT, log, progress
 
 MAX_PIECES = 512
 TOP_LAYERS = 1 / 3
@@ -114,7 +114,7 @@ def load_weights(
         except OSError:
             if Path(name).is_dir():
                 raise
-            log.info("Downloading the model %s. This is needed only once.", name)
+            log.info("Downloading the model %s. This is needed only once.", name, extra=ABOUT_THE_WAIT)
             tokenizer, model, report = load()
     except Exception as error:  # the hub, the tokenizers and each format of weights have errors of their own
         cause = str(error).strip().partition("\n")[0]

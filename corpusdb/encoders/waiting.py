@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from time import monotonic
 from typing import Any
 
-from corpusdb.progress import log
+from corpusdb.progress import ABOUT_THE_WAIT, log
 
 WORTH_TELLING = 10  # seconds
 MEASURED_FOR = 1  # seconds
@@ -43,4 +43,5 @@ class Wait:
                 "The encoder has up to %s lines to read, which takes about %s here. It keeps what it has read.",
                 f"{self._lines_left:,}",
                 wait,
+                extra=ABOUT_THE_WAIT,
             )

@@ -1,14 +1,14 @@
-from . import collocates, keywords, phrases, sketch, terms, wordings
+from . import behind, collocates, facets, keywords, phrases, sketch, terms, wordings
 from .candidates import choose_words as choose_words
 from .collocates import SENSE_NOTE as SENSE_NOTE, STOP_NOTE as STOP_NOTE
 from .concordance import Concordance as Concordance
 from .frequencies import DP_NOTE as DP_NOTE, FrequencyList as FrequencyList
 from .groups import distribution as distribution, list_groups as list_groups
-from .lines import passage as passage
+from .lines import passage as passage, quoted as quoted
 from .shares import share_bounds as share_bounds
 from .sides import open_sides as open_sides
 from .sketch import (
-    keep_sketch_row as keep_sketch_row,
+    RelationFilter as RelationFilter,
     relation_source as relation_source,
     sketch_difference as sketch_difference,
 )

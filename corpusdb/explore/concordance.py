@@ -1,6 +1,6 @@
 """Concordance lines. Hits are filtered and sorted as positions, and text is built only for the lines shown."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -12,7 +12,7 @@ from corpusdb.arrays import beside
 from corpusdb.counts.window import MAX_WINDOW
 from corpusdb.errors import CorpusdbError
 from corpusdb.explore.groups import metadata_columns
-from corpusdb.explore.lines import joined_words, lines, metadata_at
+from corpusdb.explore.lines import joined_words, lines, marks, metadata_at
 from corpusdb.explore.streaming import table_batches
 from corpusdb.languages import language_of
 from corpusdb.progress import log
@@ -34,6 +34,7 @@ class Concordance:
 
     window: tokens on each side, or None for the rest of the sentence.
     show:   metadata columns to add.
+    marked: functions that give the line and position of each token to mark. Lines widen to hold those, and get `marks`.
     """
 
     hits: Occurrences
@@ -44,6 +45,7 @@ class Concordance:
     seed: int = 0
     show: Sequence[str] = ()
     with_length: bool = False
+    marked: Sequence[Callable[[Spans], np.ndarray]] = ()
 
     def __post_init__(self) -> None:
         if not 0 <= (self.window or 0) <= MAX_WINDOW:
@@ -149,8 +151,16 @@ class Concordance:
         ranks[distinct] = scope.table("explore/kwic/ranks", language=self._language)[0].to_numpy()
         return ranks[types]
 
+    def _marked_lines(self, spans: Spans) -> pa.Table:
+        owners, positions = np.unique(np.hstack([find(spans) for find in self.marked]), axis=1)
+        contexts = self._contexts(spans)
+        np.minimum.at(contexts.start, owners, positions)
+        np.maximum.at(contexts.stop, owners, positions + 1)
+        places = marks(self.text, spans, contexts, owners, positions)
+        return lines(self.text, spans, contexts).append_column("marks", places)
+
     def _rows(self, spans: Spans, instances: pa.Table | None) -> pa.Table:
-        rows = lines(self.text, spans, self._contexts(spans))
+        rows = self._marked_lines(spans) if self.marked else lines(self.text, spans, self._contexts(spans))
         if instances:
             rows = rows.append_column("sense", instances["sense"].take(pc.index_in(spans.start, instances["position"])))
         places = {"document": self.text.documents.around(spans.start).labels["document"], "position": spans.start}

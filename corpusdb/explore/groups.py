@@ -47,7 +47,7 @@ class Groups:
     def __init__(
         self, scope: Scope, by: str | Sequence[str], sampling_unit: str | None = None, *, any_columns: bool = False
     ) -> None:
-        self.scope, self.keys = scope, _parse_keys(scope, by)
+        self.scope, self.keys = scope, parse_keys(scope, by)
         self.sampling_unit = None if sampling_unit is None else metadata_columns(scope, [sampling_unit])[0]
         self.names = [key.name for key in self.keys]
         self._evaluate()
@@ -125,13 +125,13 @@ class Groups:
         values = (column[group].as_py() for column in self.values.columns)
         return ", ".join("no value" if value is None else str(value) for value in values)
 
-    def condition(self, values: Sequence[object]) -> str:
-        """The condition for `--where` that chooses the group with these values, one for each key."""
-        tests = (
-            f"{key.sql} IS NULL" if value is None else f"{key.sql} = {literal(_exactly(value))}"
-            for key, value in zip(self.keys, values, strict=True)
-        )
-        return " AND ".join(tests)
+    def condition_of_periods(self, periods: Sequence[int]) -> str:
+        """The condition for `--where` that chooses these groups, which must follow each other in time."""
+        key, values = self.keys[0].sql, self.values[0].take(pa.array(periods, pa.int64())).to_pylist()
+        written = [literal(_exactly(value)) for value in values]
+        if not written or isinstance(values[0], str):  # text need not sort in the order of time
+            return f"{key} IN ({', '.join(written)})" if written else "false"
+        return f"{key} BETWEEN {written[0]} AND {written[-1]}"
 
     def labelled(self, rows: pa.Table) -> pa.Table:
         """Replace `group_id` with the group's values, as the first columns. A column name that clashes gains a `_`."""
@@ -166,10 +166,19 @@ def distribution(occurrences: Occurrences, by: str | Sequence[str]) -> pa.Table:
 def list_groups(scope: Scope, by: str | Sequence[str]) -> Table:
     """List the groups of `by`, each with its size, its value as a number (`place`) and its `--where` condition."""
     groups = Groups(scope, by, any_columns=True)
-    conditions = [groups.condition(values) for values in zip(*groups.values.to_pydict().values(), strict=True)]
+    conditions = [condition(groups.keys, values) for values in zip(*groups.values.to_pydict().values(), strict=True)]
     if scope.where is not None:
-        conditions = [f"({scope.where}) AND {condition}" for condition in conditions]
+        conditions = [f"({scope.where}) AND {each}" for each in conditions]
     return Table(groups.labelled(groups.sizes.append_column("condition", pa.array(conditions, "str"))), groups.notes)
+
+
+def condition(keys: Sequence[GroupKey], values: Sequence[object]) -> str:
+    """The condition for `--where` that chooses the group with these values, one for each key."""
+    tests = (
+        f"{key.sql} IS NULL" if value is None else f"{key.sql} = {literal(_exactly(value))}"
+        for key, value in zip(keys, values, strict=True)
+    )
+    return " AND ".join(tests)
 
 
 def metadata_columns(scope: Scope, names: Sequence[str]) -> list[str]:
@@ -185,7 +194,7 @@ def _spellings(scope: Scope) -> dict[str, str]:
     return {column.lower(): column for column in scope.columns("regions")}
 
 
-def _parse_keys(scope: Scope, by: str | Sequence[str]) -> list[GroupKey]:
+def parse_keys(scope: Scope, by: str | Sequence[str]) -> list[GroupKey]:
     """Split `--by` into keys. Text that names a column is that column, so `first-published` needs no quotes."""
     known, keys = _spellings(scope), []
     for text in [by] if isinstance(by, str) else by:

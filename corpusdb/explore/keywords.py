@@ -7,6 +7,7 @@ import pyarrow as pa
 from scipy import sparse, special
 
 from corpusdb.errors import CorpusdbError
+from corpusdb.explore.behind import Words, of_words
 from corpusdb.explore.groups import Groups
 from corpusdb.explore.permutation import excess_z
 from corpusdb.explore.sides import Sides
@@ -82,7 +83,9 @@ def keywords(
     ]
     if not sides.is_rest and (shared := sides.documents_where("{0} AND {1}")):
         notes.append(f"The two overlap, which weakens every score. Documents that count on both sides: {shared:,}.")
-    return Table(rows, notes)
+    table, words = Table(rows, notes), [Words.of(scope, unit, pos, stop_words) for scope in scopes]
+    table.behind = of_words("word", dict(zip(("observed", "reference_observed"), words, strict=True)))
+    return table
 
 
 def compare(counts: Counts) -> dict[str, np.ndarray]:

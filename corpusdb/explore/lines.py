@@ -14,6 +14,8 @@ from corpusdb.search.windows import windows
 from corpusdb.store.scope import Scope
 from corpusdb.store.session import Session
 
+MAX_QUOTED = 150  # tokens on each side, for text that has no sentence breaks
+_MARK = ["side", "start", "stop"]
 _ODD_SPACE = r"[\pZ\p{Cc}]{2,}|[^ \PZ]|\p{Cc}"  # any run of white space but a single space
 
 
@@ -42,6 +44,28 @@ def written(text: Text, spans: Spans, contexts: Spans) -> pa.Table:
     return pa.table(
         {name: joined.take(np.arange(at, len(joined), 3)) for at, name in enumerate(("left", "match", "right"))}
     )
+
+
+def quoted(scope: Scope, positions: Sequence[int], lengths: Sequence[int]) -> pa.Table:
+    """Each match's sentence on one line: `left`, `match` and `right`, which join up as the source spelt them."""
+    text, starts = Text.of(scope), np.array(positions, np.int64)
+    spans = Spans(starts, starts + np.array(lengths, np.int64))
+    parts = written(text, spans, windows(text, spans, MAX_QUOTED, MAX_QUOTED, within_sentence=True))
+    left, match, right = (pc.replace_substring_regex(part, _ODD_SPACE, " ") for part in parts.columns)
+    return pa.table({"left": pc.ascii_ltrim(left, " "), "match": match, "right": pc.ascii_rtrim(right, " ")})
+
+
+def marks(text: Text, spans: Spans, contexts: Spans, owners: np.ndarray, positions: np.ndarray) -> pa.Array:
+    """For each line, where its marked tokens stand: a list of `side` (left or right), `start` and `stop` in characters.
+
+    owners, positions: the line and the position of each marked token, in order.
+    """
+    is_left = positions < spans.start[owners]
+    token = Spans(positions, positions + 1)
+    up_to = Spans(np.where(is_left, contexts.start[owners], spans.stop[owners]), token.stop)
+    size, stop = (pc.utf8_length(lines(text, each, each)["match"]).to_numpy() for each in (token, up_to))
+    places = pa.StructArray.from_arrays([np.where(is_left, "left", "right"), stop - size, stop], _MARK)
+    return pa.ListArray.from_arrays(np.searchsorted(owners, np.arange(len(spans) + 1)).astype(np.int32), places)
 
 
 def joined_words(text: Text, starts: np.ndarray, lengths: np.ndarray, separator: str, step: int = 1) -> pa.Array:

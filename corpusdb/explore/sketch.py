@@ -1,10 +1,12 @@
 """Word sketches: the words that a target governs or depends on, by grammatical relation."""
 
+import numpy as np
 import pyarrow as pa
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.explore.tag_sets import TAG_SETS, word_classes
 from corpusdb.search.occurrences import Occurrences
+from corpusdb.search.spans import Spans
 from corpusdb.search.text import Text
 from corpusdb.store.scope import Scope
 
@@ -40,12 +42,22 @@ def sketch_difference(
     )
 
 
-def keep_sketch_row(occurrences: Occurrences, row: str) -> None:
-    """Keep the occurrences behind a row of the sketch. `row` is RELATION, RELATION=WORD or RELATION=WORD/TAG."""
-    relation, _, word = (part.strip() for part in row.partition("="))
-    find_partners(occurrences)
-    occurrences.scope.run("explore/sketch/keep_row", relation=relation, word=word or None)
-    occurrences.narrowed(f"in the relation {row}")
+class RelationFilter:
+    """Narrows stored occurrences to those behind a row of the sketch: RELATION, RELATION=WORD or RELATION=WORD/TAG."""
+
+    def __init__(self, hits: Occurrences, row: str) -> None:
+        relation, _, word = (part.strip() for part in row.partition("="))
+        find_partners(hits)
+        self.scope = hits.scope
+        self.scope.run("explore/sketch/keep_row", relation=relation, word=word or None)
+        hits.narrowed(f"in the relation {row}")
+        observed = self.scope.value("SELECT count(DISTINCT partner) FROM row_partners")
+        self.notes = [f"Tokens in that relation to them: {observed:,}."] if observed != hits.count else []
+
+    def marked(self, spans: Spans) -> np.ndarray:
+        """Two rows: for each token in the relation, the number of its hit among `spans`, and its position."""
+        self.scope.put("shown", spans.to_arrow(line=np.arange(len(spans))))
+        return np.stack([column.to_numpy() for column in self.scope.table("explore/sketch/marks").columns])
 
 
 def _score(occurrences: Occurrences) -> None:

@@ -44,6 +44,14 @@ class NearFilter:
         is_repeated = self.hits.is_counted and self.pairs > self.hits.count
         return [f"Their windows hold {self.word} {self.pairs:,} times."] if is_repeated else []
 
+    def marked(self, spans: Spans) -> np.ndarray:
+        """Two rows: for each token of the collocate, the number of the hit that it is near, and its position."""
+        text, window = self.hits.text, self.window
+        wide = windows(text, spans, window.left, window.right, window.within_sentence, self.hits.stretches)
+        owners, at = np.repeat(np.arange(len(spans)), wide.length), ranges(wide.start, wide.length)
+        is_beside = (at < spans.start[owners]) | (at >= spans.stop[owners])
+        return np.stack([owners, at])[:, is_beside & self._is_wanted[text.types(at)]]
+
     def _passes(self, spans: Spans) -> np.ndarray:
         counts = []
         for batch in regrouped([spans], BATCH_TOKENS, self.window.left + self.window.right):

@@ -17,7 +17,7 @@ from corpusdb.progress import log
 from corpusdb.readers.batch import stacked
 from corpusdb.readers.files import find_files, is_on_disk
 from corpusdb.readers.notes import Notes, listed
-from corpusdb.readers.source import source_name
+from corpusdb.readers.source import printable_name, source_name
 from corpusdb.store.folder import sha256_of
 from corpusdb.store.transaction import Transaction
 
@@ -260,9 +260,7 @@ _SCHEMA = pa.schema(
 
 def _version(path: Path, key_sha256: str | None) -> SourceFile:
     place = os.path.normpath(path.absolute())
-    return SourceFile(
-        hashlib.sha256(os.fsencode(place)).hexdigest(), _digest(path), source_name(Path(place)), key_sha256
-    )
+    return SourceFile(hashlib.sha256(os.fsencode(place)).hexdigest(), _digest(path), printable_name(place), key_sha256)
 
 
 def _digest(path: Path) -> str:

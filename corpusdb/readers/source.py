@@ -23,6 +23,7 @@ from typing import Any, NamedTuple
 import webencodings
 
 from corpusdb.errors import InputError
+from corpusdb.files import upload_folder
 from corpusdb.readers.files import STDIN, uncompressed
 from corpusdb.readers.notes import Notes, UnreadFileError
 from corpusdb.readers.options import (
@@ -81,7 +82,7 @@ class Source:
         self.path, self.encoding, self._shared, self._depth = path, shared.encoding, shared, depth
         is_stdin, plain_name = str(path) == "-", uncompressed(path)
         self.name = source_name(path)
-        self.stem, self.suffix = "stdin" if is_stdin else _printable(plain_name.stem), plain_name.suffix.lower()
+        self.stem, self.suffix = "stdin" if is_stdin else printable_name(plain_name.stem), plain_name.suffix.lower()
         self.notes, self.block_bytes, self.is_packed = shared.notes, shared.block_bytes, depth > 0
         self.max_document = shared.max_document
         with self.reporting_damage():
@@ -246,10 +247,12 @@ class Source:
 
 def source_name(path: Path) -> str:
     """The `source` of the documents in a file."""
-    return "<stdin>" if path == STDIN else _printable(str(path))
+    if (folder := upload_folder.get()) and path.is_relative_to(folder):
+        path = path.relative_to(folder)
+    return "<stdin>" if path == STDIN else printable_name(str(path))
 
 
-def _printable(name: str) -> str:
+def printable_name(name: str) -> str:
     """Escape any bytes of a file's name that are not UTF-8, which Arrow cannot store."""
     return os.fsencode(name).decode("utf-8", "backslashreplace")
 

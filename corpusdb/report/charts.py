@@ -7,9 +7,7 @@ from itertools import groupby
 from statistics import median
 from typing import Any
 
-from corpusdb.table import Table
-
-Row = Mapping[str, Any]
+from corpusdb.table import Row as Row, Table
 
 # The first six are from Okabe and Ito's palette for colour-blind readers.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#7b5fc0", "#8c6d31", "#9aa61c", "#5f6b76")
@@ -38,11 +36,6 @@ def grouped(rows: Iterable[Row], column: str) -> list[tuple[Any, list[Row]]]:
     return [(value, list(run)) for value, run in groupby(rows, lambda row: row[column])]
 
 
-def sketch_row(row: Row) -> str:
-    """Format a word sketch's row as the value that `kwic --relation` takes, such as amod=central/ADJ."""
-    return f"{row['relation']}={row['word']}" + (f"/{row['pos']}" if row["pos"] else "")
-
-
 def map_names(points: Sequence[Row]) -> list[Mark]:
     """Position each sense's name on the scatter plot, near the median of its points but clear of other names."""
     placed: list[Mark] = []
@@ -69,6 +62,11 @@ class TrendChart:
     x_ticks: list[Mark]
     top: float
     is_ordered: bool
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether some interval goes on above the top of the scale."""
+        return any(row["high"] > self.top for rows in self.series.values() for row in rows)
 
     def y(self, rate: float) -> float:
         """The SVG y coordinate at which a rate is drawn."""

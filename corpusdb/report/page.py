@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from markupsafe import Markup
 
 from corpusdb import provenance
+from corpusdb.explore.behind import sketch_row
 from corpusdb.files import whole_file
 from corpusdb.report import parts
 from corpusdb.senses.outputs import output_path
@@ -46,6 +47,7 @@ def write_page(path: Path, contents: dict[str, Any]) -> None:
         style=Markup(parts.stylesheet(parts.TEMPLATES / "page.css")),
         lines_url=lambda **filters: "#" + urlencode(filters),
         line_url=lambda position, length=None: f"#line={position}",
+        sketch_row=sketch_row,
         made_by=str(provenance.current.get()),
         **contents,
     )

@@ -47,7 +47,7 @@ def _draw_lines(chart: TrendChart, picture: Picture, grouped_by: str) -> None:
     with picture.drawing([*chart.series], COLUMN, max(5.5, 0.45 * (picture.width or 0))) as (figure, marks):
         axes = figure.subplots()
         for number, (name, rows) in enumerate(chart.series.items()):
-            marks[name] = _draw_line(axes, rows, picture.line(number))
+            marks[name] = _draw_line(axes, rows, chart.top, picture.line(number))
         axes.set(xlabel=grouped_by, ylabel=_RATE, ylim=(0, chart.top))
         _mark_periods(axes, chart, figure.bbox.width)
         _mark_rates(axes.yaxis, 5)
@@ -61,7 +61,7 @@ def _draw_panels(chart: TrendChart, picture: Picture, grouped_by: str) -> None:
     with picture.drawing([*chart.series], COLUMN, 1.2 + PANEL_HEIGHT * down) as (figure, _):
         for number, (name, rows) in enumerate(chart.series.items()):
             axes = figure.add_subplot(down, across, number + 1, title=names[name], ylim=(0, chart.top))
-            _draw_line(axes, rows, picture.line(0) | {"marker": ""})
+            _draw_line(axes, rows, chart.top, picture.line(0) | {"marker": ""})
             _mark_periods(axes, chart, figure.bbox.width / across)
             _mark_rates(axes.yaxis, 2)
             axes.tick_params(labelbottom=number >= count - across, labelleft=number % across == 0)
@@ -84,9 +84,12 @@ def _draw_groups(chart: TrendChart, picture: Picture) -> None:
         _mark_rates(axes.xaxis, 4)
 
 
-def _draw_line(axes: Any, rows: Sequence[Row], style: dict[str, Any]) -> Any:
+def _draw_line(axes: Any, rows: Sequence[Row], top: float, style: dict[str, Any]) -> Any:
     x, rate, low, high = _columns(rows)
     axes.fill_between(x, low, high, color=style["color"], alpha=0.15, lw=0)
+    beyond = x[high > top]  # a triangle marks an interval that goes on above the plot
+    if len(beyond):
+        axes.scatter(beyond, np.full(len(beyond), top), 12, marker="^", color=style["color"], lw=0, clip_on=False)
     return axes.plot(x, rate, **style | ({"marker": "", "linewidth": 0.7} if len(x) > MAX_MARKED_PERIODS else {}))[0]
 
 

@@ -46,6 +46,7 @@ class Occurrences:
     name:    the target's name in `labels` and `instances`.
     matched: how the target was read, such as "the lemma run".
     count:   the number of matches, or the number found so far if `is_counted` is false.
+    query:   the arguments with which `kwic` finds the same matches.
     """
 
     def __init__(
@@ -71,11 +72,27 @@ class Occurrences:
         self._filters: list[Callable[[Spans], np.ndarray]] = []
         known = self._matcher.corpus_count if where is None else None
         self.count, self.is_counted = known or 0, known is not None
+        if sense is not None and (forms or match_case):
+            name, spans = self._sense_spans()
+            self.keep(lambda found: np.isin(found.start, spans.start), f"in the sense {name}")
+        given = {"sense": sense, "forms": ",".join(forms), "match_case": match_case}
+        self.query = {"target": target, **self.scope.chosen, **{name: value for name, value in given.items() if value}}
+        if with_labelled and not any(given.values()) and self._has_labels():
+            self.query["labelled"] = "also"
 
     def keep(self, test: Callable[[Spans], np.ndarray], described: str) -> None:
         """Narrow the occurrences to those that pass a test."""
         self._filters.append(test)
         self.matched, self.count, self.is_counted = f"{self.matched} {described}", 0, False
+
+    def keep_labelled(self, wanted: bool) -> None:
+        """Narrow the occurrences to those that have a label or, if not `wanted`, to those that have no sense."""
+        instances = self.instances()
+        if instances and not wanted:
+            instances = instances.drop_null()
+        starts = instances["position"].to_numpy() if instances else []
+        self.keep(lambda spans: np.isin(spans.start, starts) == wanted, "with a label" if wanted else "with no sense")
+        self.query["labelled"] = "only" if wanted else "none"
 
     def batches(self, wanted: int | None = None) -> Iterator[Spans]:
         """The matches in text order, a batch at a time. It may stop after `wanted`, without counting the rest."""
@@ -119,13 +136,10 @@ class Occurrences:
 
     def instances(self, origins: Sequence[str] | None = None) -> pa.Table | None:
         """The target's labelled instances (`position`, `length`, `sense`) in text order, or None if it has none."""
-        for entry in self.scope.manifest.labels.values():
-            info = entry.info
-            is_ours = info["corpus"] == self.scope.corpus and info.get("target") in (None, self.name)
-            if is_ours and (origins is None or info["origin"] in origins):
-                with self.scope.labels_of(self.name):
-                    return self.scope.table("search/instances", target=self.name, sense=None, origins=origins) or None
-        return None
+        if not self._has_labels(origins):
+            return None
+        with self.scope.labels_of(self.name):
+            return self.scope.table("search/instances", target=self.name, sense=None, origins=origins) or None
 
     @property
     def note(self) -> str:
@@ -137,6 +151,15 @@ class Occurrences:
             rate = 1e6 * self.count / self.scope.tokens
             return f"{self.count:,} {'hits' if self.count > 1 else 'hit'} {sought}: {rate:,.2f} per million."
         return f"No hits {sought}. {_advice(self.name)}".strip()
+
+    def _has_labels(self, origins: Sequence[str] | None = None) -> bool:
+        """Whether the corpus has a set of labels, from one of `origins` or from any, that may hold the target's."""
+        return any(
+            info["corpus"] == self.scope.corpus
+            and info.get("target") in (None, self.name)
+            and (origins is None or info["origin"] in origins)
+            for info in (entry.info for entry in self.scope.manifest.labels.values())
+        )
 
     def _sections(self, is_hurried: bool) -> Iterator[tuple[Shard, Spans]]:
         """Each shard with its documents. A search that may end early gets the first shard in small parts."""
@@ -151,12 +174,8 @@ class Occurrences:
         name, is_query = self.name, _is_regex(self.name) or is_cql(target.strip())
         if forms and is_query:
             raise CorpusdbError("--forms goes with a word. A regular expression or a query lists its own forms.")
-        if self.sense is not None:
-            if forms or self.conditions.match_case:
-                option = "--forms" if forms else "--match-case"
-                raise CorpusdbError(f"Give --sense or {option}, not both: a sense's instances are already chosen.")
-            sense = self._known_sense(str(self.sense))
-            spans = Spans.of(self.scope.table("search/instances", target=name, sense=sense, origins=None))
+        if self.sense is not None and not (forms or self.conditions.match_case):
+            sense, spans = self._sense_spans()
             return Listed(spans), "traditional" if is_query else "standard", f"{name} in the sense {sense}"
         query: Query
         if _is_regex(name):
@@ -175,6 +194,11 @@ class Occurrences:
             region_columns(self.text, region.name)
         self.conditions.check(query)
         return query, strategy, matched
+
+    def _sense_spans(self) -> tuple[str, Spans]:
+        """The chosen sense's saved name, and its instances."""
+        sense = self._known_sense(str(self.sense))
+        return sense, Spans.of(self.scope.table("search/instances", target=self.name, sense=sense, origins=None))
 
     def _known_sense(self, sense: str) -> str:
         known = [label for (label,) in self.scope.rows("search/senses", target=self.name)]

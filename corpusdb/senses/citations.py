@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 import numpy as np
+import pyarrow as pa
 
 from corpusdb.explore.groups import metadata_columns
+from corpusdb.readers.columns import free_names
 from corpusdb.search.text import Text
 from corpusdb.store.scope import Scope
 from corpusdb.store.sql import identifier
+from corpusdb.table import Table
 
 MAX_YEARS = 40  # a longer span is shown by decade
 # For each part of a citation, the names of the columns that may hold it, from the likeliest.
@@ -51,6 +54,17 @@ class Citations:
             work = ": ".join(filter(None, [parts["author"], parts["title"]]))
             cited[row["sentence"]] = parts | {"source": f"{work} ({parts['date']})" if parts["date"] else work}
         return [cited[sentence] for sentence in sentences]
+
+    def added_to(self, lines: Table) -> Table:
+        """A table that has a `position`, with each row's formatted `citation` as its last column."""
+
+        def cited(rows: pa.Table) -> pa.Table:
+            sources = [each["source"] for each in self.of(rows["position"].to_pylist())]
+            return rows.append_column(free_names(["citation"], rows.column_names)[0], pa.array(sources, pa.string()))
+
+        table = Table.from_batches(map(cited, lines.batches()), lines.notes)
+        table.total = lines.total
+        return table
 
     def _fullest(self, names: list[str]) -> str | None:
         """Which of these columns has the most non-null values. Ties go to the first."""

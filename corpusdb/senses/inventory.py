@@ -181,6 +181,11 @@ class Inventory:
                 sense.parent = None
         self.renamed = {old: changes.get(new, new) for old, new in self.renamed.items()} | dict(changes)
 
+    def forget_name(self, typed: str) -> None:
+        """Let a renamed sense's former name stand for it no longer, so that a new sense can have that name."""
+        name = resolve_name(typed, (), {}).casefold()
+        self.renamed = {new if old.casefold() == name else old: new for old, new in self.renamed.items()}
+
     def meaning(self, typed: str, *others: str) -> str:
         """The current name of the sense that a user typed, ignoring case and renaming. An unknown name is kept.
 

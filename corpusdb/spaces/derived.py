@@ -12,7 +12,7 @@ from corpusdb.counts.pairs import WindowSettings, count_windows
 from corpusdb.counts.window import Window
 from corpusdb.errors import CorpusdbError
 from corpusdb.languages import StopWords
-from corpusdb.progress import log
+from corpusdb.progress import ABOUT_THE_WAIT, log
 from corpusdb.spaces.dense import save_dense
 from corpusdb.spaces.load import load_space
 from corpusdb.spaces.space import Space
@@ -63,7 +63,7 @@ class DerivedSpace:
         with ExitStack() as stack:
             try:
                 transaction = stack.enter_context(store.write())
-                log.info("Building the space %r. It is kept, so the next call is quick.", name)
+                log.info("Building the space %r. It is kept, so the next call is quick.", name, extra=ABOUT_THE_WAIT)
             except CorpusdbError as error:
                 transaction = stack.enter_context(_draft(session))
                 log.warning("Building the space %r. It is not saved, so the next call builds it again. %s", name, error)

@@ -20,6 +20,8 @@ from corpusdb.store.manifest import Manifest
 from corpusdb.store.saved_tables import SavedTable
 from corpusdb.store.scope import Scope
 from corpusdb.store.session import Session
+from corpusdb.store.subcorpora import expanded
+from corpusdb.table import Table
 
 DEFAULT_SPACE = DerivedSpace("neighbours", Window())
 
@@ -33,10 +35,10 @@ class Weighted(NamedTuple):
 
 def neighbours(
     store: Store, session: Session, word: str, name: str | None, corpus: str | None, where: str | None
-) -> tuple[pa.Table, list[str]]:
-    """Rank a space's other words by their cosine with `word`. Gives the rows and notes. Counts get PPMI weights."""
+) -> tuple[Table, str]:
+    """Rank a space's other words by their cosine with `word`. Gives the table and the space's name."""
     corpus = corpus and session.manifest.corpus_name(corpus)
-    load = partial(_load, store)
+    where, load = expanded(session.manifest, corpus, where), partial(_load, store)
     if choices := _own_spaces(session.manifest, name, corpus, where):
         space, lengths = load(session, choices[-1])
         corpus = session.manifest.spaces[space.name].info.get("corpus")
@@ -53,7 +55,7 @@ def neighbours(
     notes = [f"The neighbours of {space.words[row]} in the space {space.name}."]
     if others := choices[:-1]:
         notes.append(f"Choose another with --space: {', '.join(others)}.")
-    return table.take(order[order != row]), notes
+    return Table(table.take(order[order != row]), notes), space.name
 
 
 def _own_spaces(manifest: Manifest, name: str | None, corpus: str | None, where: str | None) -> list[str]:

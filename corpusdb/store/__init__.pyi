@@ -1,4 +1,4 @@
-from . import history, removal, shards, spellings, summary, views
+from . import history, removal, shards, spellings, subcorpora, summary, views
 from .checking import check_database as check_database
 from .compaction import compact as compact
 from .directory import Store as Store

@@ -83,9 +83,9 @@ class Store(Folder):
                 self.save(self.latest_copy(), self.root / MANIFEST)
             return None
 
-    def redo(self) -> Step:
+    def redo(self, expected: int | None = None) -> Step:
         """Bring back the step that was undone last, and return it."""
-        return self._travel(lambda now: history.redo(now, self.earlier))
+        return self._travel(lambda now: history.redo(now, expected, self.earlier))
 
     def _travel(self, move: Callable[[Manifest], tuple[Step, Manifest]]) -> Step:
         """Undo or redo a step: publish the manifest that `move` returns, and return the step."""

@@ -80,11 +80,13 @@ def undo(now: Manifest, expected: int | None, load: Callable[[int], Manifest]) -
     return last, replace(then, history=earlier, undone=[*now.undone, undone])
 
 
-def redo(now: Manifest, load: Callable[[int], Manifest]) -> tuple[Step, Manifest]:
+def redo(now: Manifest, expected: int | None, load: Callable[[int], Manifest]) -> tuple[Step, Manifest]:
     """Return the step undone last, and the manifest with that step redone. `load` reads the manifest of a version."""
     if not now.undone:
         raise CorpusdbError("There is nothing to redo: no step has been undone since the database was last changed.")
     *later, step = now.undone
+    if expected not in (None, step.number):
+        raise CorpusdbError(f"The step to bring back is now step {step.number}: {step.command}")
     then = _restored(load(step.after or 0), now)
     step = replace(step, before=now.version, after=None, dropped=_only_in(now, then))
     return step, replace(then, history=[*now.history, step], undone=later)

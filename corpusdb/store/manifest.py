@@ -75,7 +75,8 @@ class Manifest:
             for table, files in entry.files.items()
             if files
         )
-        return hashlib.sha256(json.dumps(contents).encode()).hexdigest()[:16]
+        named = [(name, each.info["subcorpora"]) for name, each in self.corpora.items() if each.info.get("subcorpora")]
+        return hashlib.sha256(json.dumps([*contents, *named]).encode()).hexdigest()[:16]
 
     def kept_files(self) -> dict[str, File]:
         """Every file that must stay on disk, by path: the current files, and those that `undo` and `redo` need."""

@@ -4,6 +4,7 @@ from corpusdb.errors import CorpusdbError, check_choice
 from corpusdb.store.labels import senses_key
 from corpusdb.store.manifest import Manifest
 from corpusdb.store.scope import Scope
+from corpusdb.store.subcorpora import existing_name, saved
 from corpusdb.store.transaction import Transaction
 
 
@@ -14,8 +15,9 @@ def remove(
     target: str | None,
     experiment: str | None,
     dictionary: str | None,
+    subcorpus: str | None,
 ) -> list[dict[str, str]]:
-    """Remove a space, a target's senses, an experiment, a dictionary, or a corpus if it is named alone."""
+    """Remove a space, a target's senses, an experiment, a dictionary, a subcorpus, or a corpus named alone."""
     manifest = transaction.manifest
     removed = []
     if space is not None:
@@ -34,6 +36,9 @@ def remove(
             raise CorpusdbError("A dictionary belongs to no corpus. Give either --dictionary or --corpus.")
         del manifest.dictionaries[manifest.dictionary_name(dictionary)]
         removed.append(("dictionary", dictionary))
+    if subcorpus is not None:
+        del saved(manifest, corpus)[existing_name(manifest, corpus, subcorpus)]
+        removed.append(("subcorpus", subcorpus))
     if target is not None:
         scope = Scope(transaction, corpus)
         _remove_target(manifest, scope.corpus, target, scope.saved_name(target))
@@ -41,7 +46,9 @@ def remove(
     if corpus is not None and not removed:
         removed += remove_corpus(manifest, manifest.corpus_name(corpus))
     if not removed:
-        raise CorpusdbError("Say what to remove: --corpus, --space, --target, --experiment or --dictionary.")
+        raise CorpusdbError(
+            "Say what to remove: --corpus, --subcorpus, --space, --target, --experiment or --dictionary."
+        )
     return [{"removed": kind, "name": name} for kind, name in removed]
 
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
-from typing import Literal
+from typing import Any, Literal
 
 import pyarrow as pa
 
 from corpusdb.errors import CorpusdbError
 from corpusdb.store.conditions import checked_condition, refusal
 from corpusdb.store.session import Session
+from corpusdb.store.subcorpora import expanded
 from corpusdb.store.views import own_labels, own_metadata
 
 _DOCUMENTS = "document_regions AS regions"
@@ -21,16 +22,21 @@ class Scope(Session):
     one corpus or, with `where` (SQL over the columns of `regions`), a part of it.
 
     No other scope sees its temporary tables, so results pass from one to another as Arrow. It ends with its session.
+
+    where:  the condition, with any named subcorpus written out.
+    chosen: the options `corpus` and `where` that choose this text in a command, as far as they are needed.
     """
 
     def __init__(self, session: Session, corpus: str | None, where: str | None = None) -> None:
         super().__init__(session.root, session.manifest, session.options, session.scratch, session.cache, session)
-        self.corpus, self.where = self.manifest.corpus_name(corpus), where
+        self.corpus, self.where = self.manifest.corpus_name(corpus), expanded(self.manifest, corpus, where)
+        self.chosen: dict[str, Any] = {} if where is None else {"where": where}
         self.execute("SET VARIABLE chosen_corpus = $corpus", {"corpus": self.corpus})
         if len(self.manifest.corpora) > 1:
+            self.chosen["corpus"] = self.corpus
             self.execute(own_metadata(self.root, self.manifest, self.corpus))
-        if where is not None:
-            self._narrow(where)
+        if self.where is not None:
+            self._narrow(self.where)
 
     def __str__(self) -> str:
         return self.corpus if self.where is None else f"{self.corpus} where {self.where}"

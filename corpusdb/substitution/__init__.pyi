@@ -3,6 +3,7 @@ from .choices import (
     choose_model as choose_model,
     choose_models as choose_models,
     choose_source as choose_source,
+    usable_sources as usable_sources,
 )
 from .evaluation import evaluate as evaluate, read_task as read_task
 from .ranker import Ranker as Ranker

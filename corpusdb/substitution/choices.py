@@ -1,10 +1,12 @@
 """Choose the substitution models, the space and the corpus from a user's options."""
 
+import importlib.util
 from collections.abc import Sequence
 
 from corpusdb.errors import CorpusdbError, check_choice
 from corpusdb.store.manifest import Manifest
 from corpusdb.substitution.models import MODELS
+from corpusdb.substitution.parsers import choose_parser
 
 MODEL_NAMES = (*MODELS, "best")  # those that need only a space
 ENCODER, MIXED = "encoder", "best+encoder"
@@ -48,6 +50,18 @@ def choose_source(
     if corpus is None and len({each.info.get("language") for each in manifest.corpora.values()}) <= 1:
         return None, next(iter(manifest.corpora), None)
     return None, manifest.corpus_name(corpus)
+
+
+def usable_sources(manifest: Manifest, corpus: str | None) -> dict[str, list[str]]:
+    """The `spaces`, `models` and `encoders` that can rank substitutes. A dependency space needs a parser."""
+
+    def is_usable(space: str) -> bool:
+        info = manifest.spaces[space].info
+        return info["kind"] == "window" or bool(choose_parser(None, manifest.corpora[info["corpus"]].info, []))
+
+    spaces = list(filter(is_usable, manifest.counted_spaces(corpus)))
+    encoders = ["auto", "fast"] if all(map(importlib.util.find_spec, ("torch", "transformers"))) else []
+    return {"spaces": spaces, "models": list(MODEL_NAMES) if spaces else [], "encoders": encoders}
 
 
 def _checked(names: Sequence[str], encoder: str | None) -> list[str]:

@@ -63,6 +63,7 @@ class Corpus:
     documents: list[Document] = field(default_factory=list)
     annotation: str | None = None
     has_years: bool = False
+    late_from: int | None = None  # the year from which the subcorpus `late` runs, if it is saved
     spellings: dict[str, str] = field(default_factory=dict)
     corrected_lemmas: dict[str, str] = field(default_factory=dict)
     space: dict | None = None

@@ -71,6 +71,14 @@ def kwic_of_a_word(r):
 
 
 @read
+def kwic_in_a_named_subcorpus(r):
+    word, year = r.word(), r.corpus.late_from
+    assert r.db.subcorpus(corpus=r.name)["subcorpus"] == ["late"] * (year is not None)
+    if year is not None:
+        r.check_lines(word, model.matches(r.corpus.texts(lambda d, s: d.year >= year), [of(word)]), where="late")
+
+
+@read
 def kwic_of_a_variant(r):
     variant = r.chance.choice(sorted(model.VARIANTS))
     word, texts = r.corpus.spellings.get(variant, variant), r.corpus.texts()

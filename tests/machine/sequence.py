@@ -174,6 +174,11 @@ class Sequence:
         self.db.metadata(from_name=r"(?P<year>\d{4})-", corpus=self.name)
         self.corpus.has_years = True
 
+    @write(0.5)
+    def name_a_subcorpus(self):
+        self.corpus.late_from = self.chance.choice(self.corpus.documents).year
+        self.db.subcorpus("late", where=f"name >= '{self.corpus.late_from}'", corpus=self.name, overwrite=True)
+
     @write(1)
     def lemmas(self):
         self.db.annotate(corpus=self.name)

@@ -46,15 +46,15 @@ def test_markup_in_the_corpus_stays_text_and_nothing_is_fetched(browser, find):
     assert browser.get_log("browser") == []
 
 
-def test_the_concordance_filters_by_whole_words_pages_and_sorts(find):
+def test_the_concordance_filters_by_any_text_pages_and_sorts(find):
     assert (count(find), len(find(ROWS))) == ("131 of 131 lines", 100)
     find("#more")[0].click()
     assert len(find(ROWS)) == 131
     find("#order option[value=right]")[0].click()
     assert "held" in find(ROWS)[0].text
-    find("#filter")[0].send_keys("CASH")
-    assert (count(find), len(find(".map .faded"))) == ("60 of 131 lines", 71)  # not the title Cashew
-    find("#filter")[0].send_keys(" 5")
+    find("#filter")[0].send_keys("CAS")
+    assert (count(find), len(find(".map .faded"))) == ("61 of 131 lines", 70)  # one has the title Cashew
+    find("#filter")[0].send_keys(' oan " 5 ba"')
     assert ["cash 5 bank," in row.get_attribute("textContent") for row in find(ROWS)] == [True]  # not 50 to 59
 
 
@@ -62,10 +62,10 @@ def test_a_collocate_leads_to_its_lines_and_back_keeps_the_controls_true(browser
     row = next(row for row in find("#collocates tbody tr") if row.text.startswith("loan"))
     row.find_element("css selector", "a").click()
     assert (row.text.split()[1], count(find)) == ("60", "60 of 131 lines")
-    find("#filter")[0].send_keys("7")
+    find("#filter")[0].send_keys("57")
     browser.get("about:blank")
     browser.back()
-    browser.until(lambda: count(find) == "1 of 131 lines" and find("#filter")[0].get_attribute("value") == "7")
+    browser.until(lambda: count(find) == "1 of 131 lines" and find("#filter")[0].get_attribute("value") == "57")
     browser.back()
     browser.until(lambda: count(find) == "131 of 131 lines" and not find("#filter")[0].get_attribute("value"))
 
@@ -84,7 +84,7 @@ def test_only_a_shown_line_answers_the_pointer_on_the_map(browser, find):
     from selenium.webdriver import ActionChains
 
     assert sorted(len(find(f".map a.c{number}")) for number in (0, 1)) == [60, 71]
-    find("#filter")[0].send_keys("cash 0")  # later dots are drawn over this one
+    find("#filter")[0].send_keys('"cash 0"')  # later dots are drawn over this one
     (point,) = find(".map a:not(.faded) circle")
     browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", point)
     ActionChains(browser).move_to_element(point).perform()

@@ -8,10 +8,11 @@ const has = (text, part) => ` ${text} `.includes(` ${part} `);
 const form = one("#filters");
 const lines = all("#lines [data-at]").map((row) => {
   const [left, match, right] = [".left", ".match", ".rest span"].map((part) => one(part, row).textContent);
-  return { ...row.dataset, row, match, shownLeft: left, shownRight: right, words: words(`${left} ${match} ${right}`).join(" ") };
+  return { ...row.dataset, row, match, shownLeft: left, shownRight: right, text: folded([left + match + right, row.dataset.left + match + row.dataset.right, one(".source", row).textContent].join("\n")) };
 });
 const tests = {
-  words: (line, typed) => !words(typed).length || has(line.words, words(typed).join(" ")),
+  // Each word must be somewhere in the line, its sentence or its source. What is in quotation marks counts as one word.
+  words: (line, typed) => (folded(typed).match(/"[^"]*"?|\S+/g) ?? []).every((part) => line.text.includes(part.replace(/^"|"$/g, ""))),
   sense: (line, sense) => line.sense === sense,
   near: (line, word) => has(line.before, word) || has(line.after, word),
   before: (line, word) => ` ${line.before}`.endsWith(` ${word}`),
@@ -53,6 +54,13 @@ function setFilters(wanted) {
   update();
 }
 
+// Go to a part of the page, and leave the filters in the address as they are.
+function jumpTo(part) {
+  if (part.tabIndex < 0) part.tabIndex = -1;
+  (part.closest("section") ?? part).scrollIntoView();
+  part.focus({ preventScroll: true });
+}
+
 // Open a line to its whole sentence and source, or close it.
 function toggle(row) {
   row.ariaExpanded = String(row.ariaExpanded !== "true");
@@ -81,6 +89,7 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href^='#']");
   if (!link) return;
   event.preventDefault();
+  if (link.matches("[data-jump]")) return jumpTo(one(link.getAttribute("href")));
   history.pushState(null, "", link.getAttribute("href"));
   setFilters(filters());
   one("#concordance").scrollIntoView();

@@ -18,10 +18,20 @@ document.addEventListener("pointerover", ({ target, clientX, clientY }) => {
 
 document.addEventListener("click", async ({ target }) => {
   if (!target.matches("[data-copy]")) return;
-  const source = one(target.dataset.copy, target.parentNode);
-  getSelection().selectAllChildren(source);
-  await navigator.clipboard.writeText(source.innerText);
-  target.textContent = "Copied";
+  await navigator.clipboard.writeText(target.dataset.text ?? one(target.dataset.copy, target.parentNode).innerText);
+  for (const button of all("[data-copy]")) button.textContent = button === target ? "Copied" : "Copy";
+});
+
+// A line is laid out in columns, at which the browser would break it when it is selected and copied.
+document.addEventListener("copy", (event) => {
+  const range = getSelection().rangeCount ? getSelection().getRangeAt(0) : null;
+  const within = range?.commonAncestorContainer;
+  if (!within?.closest?.(".lines") || range.collapsed) return;
+  const asText = (row) => `${one(".kwic", row).textContent.trim()}\t${one(".source", row)?.textContent.trim() ?? ""}`;
+  const rows = all("tbody tr:has(.kwic)", within.closest(".lines")).filter((row) => range.intersectsNode(row));
+  if (!rows.length) return;
+  event.clipboardData.setData("text/plain", within.closest(".kwic") ? range.toString() : rows.map(asText).join("\n"));
+  event.preventDefault();
 });
 
 // In a table of lines, the arrow keys (or j and k) move from one to the next.

@@ -14,6 +14,7 @@ class CorpusInfo(TypedDict, total=False):
     folding: str  # how a form becomes a word
     lemmas: str  # where its lemmas came from, if not from its files or its parser
     metadata_rules: list[dict[str, Any]]  # the `metadata` edits in order, applied to later documents too
+    subcorpora: dict[str, str]  # conditions for --where, by name
 
 
 CORPUS_TABLES = {
