@@ -11,6 +11,7 @@ _FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --no-proxy-server "
     "--disable-component-update --disable-sync --window-size=1200,900"
 )
+_IS_SETTLED = "return document.readyState === 'complete' && typeof pending === 'object' && !pending.requests"
 
 
 def hostile_documents():
@@ -39,7 +40,7 @@ def chromium(tmp_path_factory):
 
 @pytest.fixture
 def browser(chromium):
-    """The browser at its usual size, with `find(selector)`, `until(test)` and `press(*keys)`."""
+    """The browser at its usual size, with `find(selector)`, `until(test)`, `press(*keys)` and `settle()`."""
     from selenium.common import StaleElementReferenceException
     from selenium.webdriver import ActionChains
     from selenium.webdriver.support.wait import WebDriverWait
@@ -51,5 +52,6 @@ def browser(chromium):
     chromium.find = lambda selector: chromium.find_elements("css selector", selector)
     chromium.until = lambda test: waiting.until(lambda _: test())
     chromium.press = lambda *keys: ActionChains(chromium).send_keys(*keys).perform()
+    chromium.settle = lambda: chromium.until(lambda: chromium.execute_script(_IS_SETTLED))
     chromium.overflows = lambda: chromium.execute_script("return document.documentElement.scrollWidth > innerWidth")
     return chromium

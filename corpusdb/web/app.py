@@ -1,53 +1,60 @@
-"""The workbench's routes: views, actions, their progress, and downloads."""
+"""The workbench's routes: views, actions, downloads, and the jobs that run them."""
 
-import tempfile
+import shutil
+import threading
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
+from cachetools import LRUCache
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response, StreamingResponse
-from starlette.routing import Route
+from starlette.responses import FileResponse, HTMLResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
 
 from corpusdb.errors import CorpusdbError, check_choice
+from corpusdb.files import upload_folder
 from corpusdb.report import parts
 from corpusdb.report.page import file_stem
-from corpusdb.web.actions import ACTIONS, Action
-from corpusdb.web.forms import HITS, Form, with_labels
-from corpusdb.web.html import Templates
+from corpusdb.table import Table
+from corpusdb.web import html, results, uploads
+from corpusdb.web.actions import ACTIONS
+from corpusdb.web.declarations import Database, Values
+from corpusdb.web.downloads import DOWNLOADS, TABLE_FORMATS
+from corpusdb.web.edits import Edits, parsed_facts, write
 from corpusdb.web.jobs import Job, Jobs
 from corpusdb.web.pages import Page
-from corpusdb.web.uploads import MAX_FILES, saved_uploads
-from corpusdb.web.views import VIEWS, Database
+from corpusdb.web.views import VIEWS
 
 PATIENCE = 0.6  # seconds that a request waits for its job before it answers with the progress
+MAX_EDITING_PAGES = 200
 _STATIC = Path(__file__).parent / "static"
-_DOWNLOADS = {"html": Form("report", HITS, "by"), **dict.fromkeys(["md", "json", "xml"], Form("entry", HITS))}
 
 
 class Workbench:
     def __init__(self, database: Database) -> None:
-        self.database, self.jobs, self.templates = database, Jobs(), Templates(database)
-        static = {
+        self.database, self.jobs = database, Jobs()
+        self._edits: LRUCache[tuple[Any, ...], Edits] = LRUCache(MAX_EDITING_PAGES)
+        self._lock = threading.Lock()
+        joined = {
             "/style.css": (parts.stylesheet(_STATIC / "workbench.css"), "text/css"),
-            "/script.js": (parts.script(_STATIC / "workbench.js"), "text/javascript"),
-            "/correcting.js": ((_STATIC / "correcting.js").read_bytes(), "text/javascript"),
-            "/icon.svg": ((_STATIC / "icon.svg").read_bytes(), "image/svg+xml"),
+            "/script.js": (parts.script(*(_STATIC / name for name in ("work.js", "forms.js"))), "text/javascript"),
         }
         routes = [
-            *(Route(path, self.view) for path in VIEWS),
-            *(Route(path, Response(content, media_type=kind)) for path, (content, kind) in static.items()),
+            *(Route(path, self.view, methods=["GET", "POST"]) for path in VIEWS),
+            *(Route(path, Response(content, media_type=kind)) for path, (content, kind) in joined.items()),
+            Mount("/static", StaticFiles(directory=_STATIC)),
             Route("/do/{action}", self.act, methods=["POST"]),
+            Route("/download/{name}.{suffix}", self.download, methods=["GET", "POST"]),
             Route("/jobs/{id}", self.follow),
             Route("/jobs/{id}/cancel", self.cancel, methods=["POST"]),
-            Route("/download.{suffix}", self.download),
+            Route("/jobs/{id}/file", self.file),
         ]
         handlers: dict[Any, Callable[..., Response]] = dict.fromkeys(
             [CorpusdbError, OSError, HTTPException], self.refuse
@@ -55,80 +62,107 @@ class Workbench:
         self.app = Starlette(routes=routes, exception_handlers=handlers)
 
     def view(self, request: Request) -> Response:
-        page, query, names = Page(request.url.path), request.query_params, self.database.names()
-        job, error = None, None
+        page, query, corpora = Page(request.url.path), request.query_params, self.database.names()["corpora"]
+        job, shown, error = None, None, None
         try:
-            page.read(query, names)
+            page.read(query, corpora)
             if "format" in query and page.is_ready:
-                return self._csv(page, query["format"])
-            if page.is_ready and (names["corpora"] or (page.path == "/history" and self.database.state)):
-                job = self.jobs[query["job"]] if "job" in query else self._start(page)
-                job.ended.wait(PATIENCE)
+                check_choice("format", query["format"], TABLE_FORMATS)
+                name = f"{page.view.title.lower()} {page.values.get('target', '')}"
+                work = partial(results.write_table, self.database, self.jobs, page)
+                return self._make_file(request, name, query["format"], work)
+            if page.is_ready and (corpora or (page.path == "/history" and self.database.state)):
+                job = results.start(self.database, self.jobs, page)
+                if job.ended.wait(PATIENCE):
+                    job.is_told, error = True, job.error
+                    shown = None if error else results.shown(self.database, page, job)
         except CorpusdbError as failure:
             error = str(failure)
-        is_working = bool(job and not job.ended.is_set())
-        error = error or (job.error if job and not is_working else None)
-        html = self.templates.view(
-            page,
-            names=names,
-            job=job,
-            is_working=is_working,
-            error=error and with_labels(error, page.view.fields),
-            others=[each for each in self.jobs.running() if each is not job and each.is_slow],
-        )
-        return HTMLResponse(html, 202 if is_working else 400 if error and page.part != "card" else 200)
-
-    def _start(self, page: Page) -> Job:
-        values = page.values | page.bounds
-        key = (page.path, repr(values), self.database.state)
-        command = page.view.command.as_typed(page.values)
-        return self.jobs.start(command, page.url(), partial(page.view.fetch, self.database, values), key)
-
-    def _csv(self, page: Page, format: str) -> Response:
-        check_choice("format", format, ["csv"])
-        table = page.view.fetch(self.database, page.values)["table"]
-        if table is None:
-            raise CorpusdbError("This page has no table to download.")
-        # Without a byte order mark, Excel does not read the file as UTF-8.
-        text = chain(["\ufeff"], table.render_batches("csv"))
-        name = file_stem(f"{page.view.title.lower()} {page.values.get('target', '')}") + ".csv"
-        return StreamingResponse(text, media_type="text/csv", headers=_attachment(name))
+        is_working = bool(job) and not (shown or error)
+        text = html.view(self.database, page, shown, result=job, is_working=is_working, error=error, jobs=self.jobs)
+        return HTMLResponse(text, 202 if is_working else 400 if error and page.part != "card" else 200)
 
     def download(self, request: Request) -> Response:
-        """Respond with a word's report or dictionary entry as a file, in the format that the URL's suffix names."""
-        check_choice("kind of file", suffix := request.path_params["suffix"], _DOWNLOADS)
-        values = {"target": ""} | _DOWNLOADS[suffix].read(request.query_params, ["token"])
-        with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder, f"{file_stem(values['target'])}.{suffix}")
-            _DOWNLOADS[suffix].command.call(self.database, values | {"output": file})
-            return Response(file.read_bytes(), media_type="application/octet-stream", headers=_attachment(file.name))
+        name, suffix = request.path_params["name"], request.path_params["suffix"]
+        check_choice("download", name, DOWNLOADS)
+        download = DOWNLOADS[name]
+        check_choice("kind of file", suffix, download.suffixes.split())
+        values = download.read(request.query_params, ["token"])
+        download.check_required(values)
+        run = download.run or download.command.call
+        stem = values.get("target", name)
+        return self._make_file(request, stem, suffix, lambda file: run(self.database, values | {download.into: file}))
+
+    def _make_file(self, request: Request, name: str, suffix: str, make: Callable[[Path], object]) -> Response:
+        """Make a file as a job. A POST is answered with the job's progress, and a GET with the file itself."""
+        file = uploads.new_folder() / f"{file_stem(name)}.{suffix}"
+
+        def work() -> dict[str, Any]:
+            make(file)
+            return {"file": file}
+
+        job = self.jobs.start(Job(title=f"Download {file.name}", folder=file.parent), work)
+        if request.method == "POST":
+            return self._progress(job)
+        job.is_told = job.ended.wait()
+        return self._file_of(job)
+
+    def file(self, request: Request) -> Response:
+        return self._file_of(self.jobs[request.path_params["id"]])
+
+    def _file_of(self, job: Job) -> Response:
+        if not (file := job.result.get("file")):
+            raise CorpusdbError(job.error or "This work has made no file.")
+        return FileResponse(file, filename=file.name, media_type="application/octet-stream")
 
     async def act(self, request: Request) -> Response:
         check_choice("action", request.path_params["action"], ACTIONS)
-        async with request.form(max_files=MAX_FILES) as form:
-            return await run_in_threadpool(self._act, ACTIONS[request.path_params["action"]], form)
+        async with request.form(max_files=uploads.MAX_FILES) as form:
+            return await run_in_threadpool(self._queue, request.path_params["action"], form)
 
-    def _act(self, action: Action, form: FormData) -> Response:
-        folder = tempfile.TemporaryDirectory(prefix="corpusdb-upload-")
-        values = saved_uploads(action.values(form), Path(folder.name))
+    def _queue(self, name: str, form: FormData) -> Response:
+        """Queue an action, and answer at once. From here on it needs no open page."""
+        action = ACTIONS[name]
+        sent, seen = action.values(form), parsed_facts(form.getlist("seen"))
+        named = uploads.with_uploads(sent, uploads.own_name)
+        typed, folder = action.command.as_typed(named), uploads.new_folder()
+        try:
+            values = uploads.with_uploads(sent, partial(uploads.save, folder))
+        except OSError:
+            shutil.rmtree(folder)
+            raise
+        change: Callable[[], Table] = partial(write, self.database, action, values, typed)
+        if name in ("take-back", "bring-back"):
+            change = partial(Edits.undo if name == "take-back" else Edits.redo, self._edits_of(form, values))
+        elif action.sees:
+            change = partial(self._edits_of(form, values).apply, action, values, typed, seen)
 
         def work() -> dict[str, Any]:
-            try:
-                with folder:
-                    table = action.command.call(self.database, values)
-            except CorpusdbError as error:
-                raise CorpusdbError(with_labels(str(error).replace(f"{folder.name}/", ""), action.fields)) from error
-            return {"table": table, "step": self.templates.last_step()}
+            upload_folder.set(folder)
+            return {"table": change()}
 
-        return self._progress(self.jobs.start(action.command.name, None, work))
+        title = action.title.format_map(defaultdict(str, named)).strip().removesuffix(" to") or action.command.name
+        job = Job(title=title, action=name, values=named, fields=action.fields, folder=folder, is_quiet=action.is_quiet)
+        return self._progress(self.jobs.start(job, work))
 
-    def follow(self, request: Request) -> Response:
-        return self._progress(self.jobs[request.path_params["id"]])
+    def _edits_of(self, form: FormData, values: Values) -> Edits:
+        """The changes that the page which sent a form has made to its word."""
+        word = values["target"], values.get("corpus")
+        if not form.get("page"):
+            return Edits(self.database, *word)
+        with self._lock:
+            return self._edits.setdefault((form["page"], *word), Edits(self.database, *word))
 
-    def _progress(self, job: Job) -> Response:
-        has_ended = job.ended.wait(PATIENCE)
-        html = self.templates.render("job.html", job=job, has_ended=has_ended)
-        return HTMLResponse(html, 202 if not has_ended else 400 if job.error else 200)
+    async def follow(self, request: Request) -> Response:
+        job = self.jobs[request.path_params["id"]]
+        has_ended = await run_in_threadpool(job.ended.wait, PATIENCE)
+        if has_ended and not await request.is_disconnected():
+            job.is_told = True
+        return self._progress(job, has_ended)
+
+    def _progress(self, job: Job, has_ended: bool = False) -> Response:
+        text = html.render(self.database, "job.html", job=job, has_ended=has_ended)
+        return HTMLResponse(text, 202 if not has_ended else 400 if job.error else 200)
 
     def cancel(self, request: Request) -> Response:
         self.jobs[request.path_params["id"]].cancel()
@@ -139,8 +173,4 @@ class Workbench:
         if status == 404:
             message = "There is no such page. Choose one from the menu above."
         is_page = request.headers.get("sec-fetch-dest") == "document"
-        return HTMLResponse(self.templates.render("refusal.html", error=message, is_page=is_page), status)
-
-
-def _attachment(name: str) -> dict[str, str]:
-    return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
+        return HTMLResponse(html.render(self.database, "refusal.html", error=message, is_page=is_page), status)

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from starlette.datastructures import ImmutableMultiDict, UploadFile
 
 from corpusdb.errors import CorpusdbError, check_choice
-from corpusdb.options import COMMANDS, Command, Declared, respelt
+from corpusdb.options import COMMANDS, Command, Declared
+
+Values = Mapping[str, Any]  # a command's options
 
 HITS = "target corpus where forms"  # the options that choose a word's occurrences
 _LABELS = {
@@ -27,24 +29,11 @@ _LABELS = {
     "show": "Show metadata",
 }
 _EXAMPLES = {
-    "where": "year < 1900",
-    "reference_where": "year > 1950",
-    "by": "year // 10 * 10",
+    "targets": "liberty, freedom",
     "language": "German",
     "forms": "bank,banks",
     "from_name": r"(?P<year>\d{4})",
     "set": "decade=year // 10 * 10",
-}
-# For each command that messages mention, the page or button that runs it.
-_PLACES = {
-    "annotate": "“Annotate”, under Corpora",
-    "collocates": "“Collocates”",
-    "keywords": "“Keywords”",
-    "metadata": "“Metadata”, under Corpora",
-    "review": "“Correct senses”",
-    "senses": "“Find senses”",
-    "tag": "“Retag”",
-    "undo": "“Undo”",
 }
 # On the command line these may name a file or a folder. A form may not, so it has these choices, with their captions.
 _CHOICES = {
@@ -52,17 +41,15 @@ _CHOICES = {
     "parse": {"auto": "with spaCy (slow)"},
     "stop_words": {"auto": "leave them out", "none": "keep them"},
 }
+# One of several targets. A comma ends it, unless that is in a number, or in a query's quotes, brackets or slashes.
+_TARGET = re.compile(r"""(?:"[^"]*"|\[[^]]*]|\{[^}]*}|(?<![^\s,])/[^/]*/|\d,(?=\d)|[^,])+""")
 
 
 @dataclass(frozen=True)
 class Field(Declared):
     """One option of a command, as a form shows and reads it."""
 
-    @property
-    def label(self) -> str:
-        if self.name == "target" and self.option.metavar == "WORD":
-            return "Word"
-        return _LABELS.get(self.name, self.name.replace("_", " ").capitalize())
+    label: str
 
     @property
     def default(self) -> str:
@@ -108,11 +95,15 @@ class Form:
     """A command, and those of its options that a form may set.
 
     options: their names, with spaces between. `more` are those that a page puts under "More options".
+    labels:  this form's own names for some of them.
+    clears:  those that are passed on as "" if they are sent empty. Others then count as not given.
     """
 
     command_name: str
     options: str = ""
     more: str = ""
+    labels: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    clears: str = field(default="", kw_only=True)
 
     @property
     def command(self) -> Command:
@@ -121,29 +112,34 @@ class Form:
     @cached_property
     def fields(self) -> dict[str, Field]:
         declared = [self.command.parameters[name] for name in f"{self.options} {self.more}".split()]
-        return {each.name: Field(each.parameter, each.type, each.option) for each in declared}
+        labels = {each.name: self.labels.get(each.name) or label_of(each.name) for each in declared}
+        return {each.name: Field(each.parameter, each.type, each.option, labels[each.name]) for each in declared}
 
     def read(self, sent: ImmutableMultiDict, others: Collection[str] = ()) -> dict[str, Any]:
         """The values that were filled in. Any name but those of the fields and `others` is an error."""
         values: dict[str, Any] = {}
         for name, given in sent.multi_items():
-            if name in others or not (given.filename if isinstance(given, UploadFile) else given.strip()):
+            is_filled = given.filename if isinstance(given, UploadFile) else given.strip()
+            if name in others or not (is_filled or name in self.clears.split()):
                 continue
             check_choice("field", name, self.fields)
-            value = self.fields[name].parsed(given)
-            values[name] = [*values.get(name, []), value] if self.fields[name].is_list else value
+            value = self.fields[name].parsed(given) if is_filled else ""
+            items = [*filter(None, map(str.strip, _TARGET.findall(value)))] if name == "targets" else [value]
+            values[name] = [*values.get(name, []), *items] if self.fields[name].is_list else value
         return values
 
+    def check_required(self, values: Values) -> None:
+        if missing := [each.label for name, each in self.fields.items() if each.is_required and name not in values]:
+            raise CorpusdbError(f"Fill in “{missing[0]}”.")
 
-def with_labels(message: str, fields: Mapping[str, Field]) -> str:
-    """Reword a command-line message for the browser: flags become field labels, and commands become page names."""
 
-    def spell(flag: str) -> str:
-        field = fields.get(flag.replace("-", "_"))
-        return f"“{field.label}”" if field else f"--{flag}"
+def label_of(name: str) -> str:
+    """What forms call an option, unless one has a name of its own for it."""
+    return _LABELS.get(name, name.replace("_", " ").strip().capitalize())
 
-    message = message.replace("--encoder auto", "--encoder") if "encoder" in fields else message
-    return respelt(re.sub(r"`(?:corpusdb )?(\w+)[^`]*`", lambda found: _PLACES.get(found[1], found[0]), message), spell)
+
+def only(values: Values, names: str) -> dict[str, Any]:
+    return {name: values[name] for name in names.split() if name in values}
 
 
 def whole_number(label: str, given: str) -> int:

@@ -10,8 +10,8 @@ import uvicorn
 from corpusdb.errors import CorpusdbError
 from corpusdb.progress import log
 from corpusdb.web.app import Workbench
+from corpusdb.web.declarations import Database
 from corpusdb.web.guards import Guard
-from corpusdb.web.views import Database
 
 USUAL_PORT = 8470  # kept from one run to the next where it is free, so that bookmarks work
 
@@ -32,7 +32,7 @@ class Server(uvicorn.Server):
             super().run([self.listener])
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self.workbench.jobs.cancel_all()
+        self.workbench.jobs.close()
         await super().shutdown(sockets)
 
 

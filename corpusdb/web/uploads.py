@@ -3,31 +3,44 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from itertools import chain, count
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from starlette.datastructures import UploadFile
 
 MAX_FILES = 20_000
+FOLDER_PREFIX = "corpusdb-job-"
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"|?*]|^\.+')
 
 
-def saved_uploads(values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    """The values of a form, with each upload replaced by the path of its copy in `folder`."""
+def new_folder() -> Path:
+    """Make a temporary folder for one job's files."""
+    return Path(tempfile.mkdtemp(prefix=FOLDER_PREFIX))
 
-    def saved(value: Any) -> Any:
+
+def with_uploads(values: Mapping[str, Any], convert: Callable[[UploadFile], object]) -> dict[str, Any]:
+    """The values of a form, with each upload replaced by what `convert` makes of it."""
+
+    def converted(value: Any) -> Any:
         if isinstance(value, list):
-            return list(map(saved, value))
-        return _save(value, folder) if isinstance(value, UploadFile) else value
+            return list(map(converted, value))
+        return convert(value) if isinstance(value, UploadFile) else value
 
-    return {name: saved(value) for name, value in values.items()}
+    return {name: converted(value) for name, value in values.items()}
 
 
-def _save(upload: UploadFile, folder: Path) -> Path:
-    """Save an upload in `folder` under its base name, which becomes the document's name, and return the path."""
-    name = _UNSAFE.sub("_", PureWindowsPath(upload.filename or "").name) or "upload"  # it splits at both slashes
-    path = Path(tempfile.mkdtemp(dir=folder), name) if (folder / name).exists() else folder / name
+def own_name(upload: UploadFile) -> str:
+    """An upload's name without its folder. It becomes the name of its document."""
+    return _UNSAFE.sub("_", PureWindowsPath(upload.filename or "").name) or "upload"  # it splits at both slashes
+
+
+def save(folder: Path, upload: UploadFile) -> Path:
+    """Save an upload in `folder`, and return its path. A second a.txt becomes a (2).txt."""
+    stem, dot, suffixes = own_name(upload).partition(".")
+    paths = (folder / f"{stem}{number}{dot}{suffixes}" for number in chain([""], (f" ({n})" for n in count(2))))
+    path = next(path for path in paths if not path.exists())
     with path.open("xb") as file:
         shutil.copyfileobj(upload.file, file)
     return path

@@ -3,86 +3,71 @@
 A page takes only the options that it lists. None of them names a file, a folder or another machine.
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 from corpusdb.options import COMMANDS
-from corpusdb.report.charts import Row, sense_colours, with_conditions
-from corpusdb.table import Table
+from corpusdb.report.charts import with_conditions
 from corpusdb.web import links
-from corpusdb.web.forms import HITS, Form
-from corpusdb.web.links import Links, Values, only
+from corpusdb.web.declarations import Database, Shown, Values, View
+from corpusdb.web.edits import facts_of
+from corpusdb.web.forms import HITS, only
 
-Database = Any  # a corpusdb.Database, which cannot be imported here because it imports the workbench
-Shown = dict[str, Any]  # `table`, and what else a template needs
-Loader = Callable[[Database, Values], Shown]
+NEIGHBOURS = 1000
 
 
-@dataclass(frozen=True, kw_only=True)
-class View(Form):
-    """A page that shows the result of one command. Its template in views/ is named after its path, or is table.html.
+def _history(database: Database, values: Values) -> Shown:
+    return {"table": database.history(), "undone": database.undone()}
 
-    needs:    the options of which one must be given, or there is nothing to show but `hint`. Default: required ones.
-    defaults: the options whose default on this page differs from the command's.
-    load:     what to fetch, if that is not just the command's table.
-    rows:     how many go on one page, or None for all. `card` is how many go on a card on another page.
-    """
 
-    title: str
-    needs: str = ""
-    hint: str = "Type a word, such as one whose senses you want to know."
-    defaults: Mapping[str, Any] = field(default_factory=dict)
-    load: Loader | None = None
-    links: Callable[[Row, Values], Links] = links.position
-    rows: int | None = 50
-    card: int = 12
-
-    def fetch(self, database: Database, values: Values) -> Shown:
-        """Run the command, and return the template's variables: `table`, and any senses' `numbers` and `colours`."""
-        shown = self.load(database, values) if self.load else {"table": self.command.call(database, values)}
-        target = values.get("target") or next(iter(values.get("targets", [])), None)
-        if target and shown["table"] is not None and "sense" in shown["table"].columns:
-            numbers = database.sense_numbers(target, corpus=values.get("corpus"))
-            shown |= {"numbers": numbers, "colours": sense_colours(numbers)}
-        return shown
+def _choices(database: Database, values: Values) -> Shown:
+    return {"table": database.facets(**values), "saved": database.subcorpus(**values)}
 
 
 def _concordance(database: Database, values: Values) -> Shown:
     if "by" in values:
-        return _grouped(database, values, database.kwic(**values))
-    table = database.kwic(**values, with_length=True)
-    positions = table["position"] if "limit" in values else []  # a download has no limit, and shows no sources
-    return {"table": table, "sources": database.sources(positions, corpus=values.get("corpus"))}
+        return {"table": database.kwic(**values)}
+    table = database.kwic(**{**values, "cite": False}, with_length=True, with_marks=True)  # `_quoted` cites them
+    if table.total is None:  # the search stopped when it had filled the page
+        counted = database.kwic(**{**values, "cite": False, "offset": 0, "limit": 0})
+        table.total, table.notes = counted.total, counted.notes
+    return {"table": table}
+
+
+def _quoted(database: Database, values: Values, rows: list[Any]) -> Shown:
+    """Give each line its whole `sentence`, with its source."""
+    if "by" in values:
+        return {}
+    positions, lengths = [row["position"] for row in rows], [row.get("length", 1) for row in rows]
+    sentences = database.quotations(positions, lengths, corpus=values.get("corpus"))
+    return {"rows": [row | {"sentence": sentence} for row, sentence in zip(rows, sentences, strict=True)]}
 
 
 def _text(database: Database, values: Values) -> Shown:
     table = database.context(**values)
-    return {"table": table, "sources": database.sources(table["position"], corpus=table["metadata"][0]["corpus"])}
+    corpus = table["metadata"][0]["corpus"]
+    return {
+        "table": table,
+        "quotations": database.quotations(table["position"], [values.get("length", 1)], corpus=corpus),
+    }
 
 
 def _word(database: Database, values: Values) -> Shown:
-    found = database.kwic(**only(values, HITS), limit=1)
-    return {"table": None, "found": found, "by": values.get("by") or database.periods(**only(values, "corpus where"))}
-
-
-def _collocates(database: Database, values: Values) -> Shown:
-    table = COMMANDS["collocates"].call(database, values)
-    return _grouped(database, values, table) if "by" in values else {"table": table}
+    """Count the same lines as the word's senses do, which may have been found with more forms."""
+    has_senses = "forms" not in values and database.sense_names(**only(values, "target corpus"))
+    query = only(values, HITS) | ({"labelled": "also"} if has_senses else {})
+    by = values.get("by") or database.periods(**only(values, "corpus where"))
+    return {"table": None, "found": database.kwic(**query, limit=0), "query": query, "by": by}
 
 
 def _trends(database: Database, values: Values) -> Shown:
     table = COMMANDS["trends"].call(database, values)
-    return _grouped(database, values, table) if "targets" in values else {"table": table}
-
-
-def _grouped(database: Database, values: Values, table: Table) -> Shown:
-    groups = database.groups(**only(values, "by corpus where"))
-    return {"table": table, "grouped": with_conditions(table, groups)}
+    if "targets" not in values:
+        return {"table": table}
+    return {"table": table, "grouped": with_conditions(table, database.groups(**only(values, "by corpus where")))}
 
 
 def _senses(database: Database, values: Values) -> Shown:
-    return {"table": database.saved_senses(**values)}
+    return {"table": database.sense_shares(**values)}
 
 
 def _map(database: Database, values: Values) -> Shown:
@@ -90,28 +75,42 @@ def _map(database: Database, values: Values) -> Shown:
     return {"table": database.sense_map(**values) if has_senses else None}
 
 
-def _review(database: Database, values: Values) -> Shown:
-    return {"table": database.review(**values), "senses": database.saved_senses(**only(values, HITS), lines=0)}
+def _present_senses(database: Database, values: Values, rows: list[Any]) -> Shown:
+    """The senses and the lines' labels as they are now. The lines keep the order in which they were first listed."""
+    word, positions = only(values, "target corpus"), [row["position"] for row in rows]
+    state = database.sense_state(**word, positions=positions)
+    unlabelled = {"sense": None, "origin": None}
+    rows = [row | state["lines"].get(row["position"], unlabelled) for row in rows]
+    senses, numbers = database.sense_shares(**only(values, HITS), lines=0), database.sense_numbers(**word)
+    return _quoted(database, values, rows) | {"seen": facts_of(state, positions), "senses": senses, "numbers": numbers}
 
 
 _WORD = "target corpus where"
 _A_QUERY = 'Type a word, a phrase, a pattern such as fun* or /colou?r/, or CQL such as "the" []{0,2} "bank".'
-_TWO_PARTS = "Choose a subcorpus, such as year < 1900. It is compared with another, or with the rest of the corpus."
+_TWO_PARTS = "Choose a subcorpus. It is compared with another, or with the rest of the corpus."
 
 VIEWS = {
     "/": View("info", title="Corpora", links=links.corpus),
     "/metadata": View("metadata", "corpus", title="Metadata"),
-    "/history": View("history", title="History", rows=None),
+    "/subcorpora": View("subcorpus", "corpus", title="Subcorpora", rows=None),
+    "/history": View("history", title="History", load=_history, rows=None),
+    "/jobs": View("history", title="Jobs", load=lambda *_: {"table": None}),
+    # These two fill the dialog in which a subcorpus is chosen.
+    "/choose": View("subcorpus", "corpus", title="Choose a subcorpus", load=_choices, rows=None),
+    "/size": View("subcorpus", "where corpus", title="Size", needs="where", hint="All of the corpus.", rows=None),
     "/kwic": View(
         "kwic",
         f"{_WORD} sort",
-        "sense forms match_case window whole_sentence show sample seed unique by near left right within_sentence unit "
-        "pos relation",
+        "sense forms labelled match_case window whole_sentence show sample seed unique by near left right "
+        "within_sentence unit pos relation",
         title="Concordance",
         hint=_A_QUERY,
-        defaults={"window": 8},
+        defaults={"window": 8, "cite": True},
+        clashes={"window": "by whole_sentence", "cite": "by"},
+        go_with={"near": "left right within_sentence unit pos", "sample": "seed"},
         load=_concordance,
-        links=links.group,
+        beside=_quoted,
+        is_endless=True,
     ),
     "/text": View("context", "position length window", title="Text", defaults={"window": 150}, load=_text, rows=None),
     "/collocates": View(
@@ -121,8 +120,8 @@ VIEWS = {
         title="Collocates",
         hint=_A_QUERY,
         defaults={"stop_words": "auto"},
-        load=_collocates,
-        links=links.collocate,
+        go_with={"by": "per_group"},
+        links=links.word,
         card=24,
     ),
     "/sketch": View(
@@ -131,17 +130,33 @@ VIEWS = {
         "sense versus_sense forms min_count per_relation",
         title="Sketch",
         defaults={"per_relation": 8},
-        links=links.sketch,
+        links=links.word,
         rows=None,
     ),
-    "/neighbours": View("neighbours", "word corpus where", "space", title="Neighbours", links=links.neighbour, card=24),
+    "/neighbours": View(
+        "neighbours",
+        "word corpus where",
+        "space",
+        title="Neighbours",
+        defaults={"limit": NEIGHBOURS},
+        links=links.word,
+        card=24,
+    ),
     "/frequencies": View(
-        "frequencies", "corpus where ngram unit stop_words", "min_count", title="Word list", links=links.frequency
+        "frequencies", "corpus where ngram unit stop_words", "min_count", title="Word list", links=links.word
     ),
     "/word": View("report", _WORD, "forms by", title="Overview", load=_word),
-    "/senses": View("senses", _WORD, "forms lines", title="Senses", load=_senses, rows=None),
+    "/senses": View("senses", _WORD, "forms lines", title="Senses", load=_senses, rows=None, edits=True),
     "/map": View("report", _WORD, "forms", title="Map", load=_map, rows=None),
-    "/correct": View("review", _WORD, "forms sense outliers", title="Correct senses", load=_review),
+    "/correct": View(
+        "review",
+        _WORD,
+        "forms sense outliers",
+        title="Correct senses",
+        beside=_present_senses,
+        edits=True,
+        assets="correcting.js",
+    ),
     "/examples": View(
         "examples", _WORD, "forms sense per_sense", title="Examples", defaults={"per_sense": 10}, rows=None
     ),
@@ -152,25 +167,27 @@ VIEWS = {
         title="Keywords",
         needs="where reference",
         hint=_TWO_PARTS,
-        links=links.sides,
+        links=links.word,
     ),
     "/trends": View(
         "trends",
         "targets by corpus where",
         "sampling_unit sense forms ignore_senses unit pos min_count stop_words",
         title="Trends",
-        hint="Group by a column, such as year, or by year // 10 * 10. Without words, you get what rose and fell most.",
+        hint="Type some words, with commas between, and choose groups. Without words, you get what rose and fell most.",
         load=_trends,
-        links=links.group,
+        links=links.trend,
     ),
     "/change": View(
         "change",
-        "targets where reference_where corpus",
+        "targets reference_where where corpus",
         "by sampling_unit forms encoder unit pos min_count min_documents stop_words seed",
         title="Change of meaning",
         needs="where by",
-        hint=f"{_TWO_PARTS} Without words, the whole vocabulary is ranked.",
-        links=links.sides,
+        labels={"reference_where": "Earlier", "where": "Later"},
+        hint="Choose a later part of the corpus. It is compared with an earlier one, or with all the rest. "
+        "Without words, the whole vocabulary is ranked.",
+        links=links.word,
     ),
     "/substitute": View(
         "substitute",
@@ -179,8 +196,9 @@ VIEWS = {
         title="Substitutes",
         needs="sentence",
         hint="Type a sentence and one of its words, to see which words could take its place.",
+        labels={"target": "Word"},
         defaults={"top": 20},
-        links=links.neighbour,
+        links=links.word,
     ),
     "/sql": View(
         "sql",
@@ -192,7 +210,7 @@ VIEWS = {
 
 # The navigation: each section with its tabs.
 SECTIONS = {
-    "Corpora": ["/", "/metadata", "/history"],
+    "Corpora": ["/", "/metadata", "/subcorpora", "/history", "/jobs"],
     "Search": ["/kwic", "/collocates", "/sketch", "/neighbours", "/frequencies"],
     "Word": ["/word", "/senses", "/correct", "/map", "/examples"],
     "Compare": ["/keywords", "/trends", "/change"],

@@ -35,7 +35,9 @@ def test_it_listens_on_loopback_and_names_a_busy_port(site):
         Server(site.database, port)
 
 
-@pytest.mark.parametrize("path", ["/", "/kwic?target=bank", "/style.css", "/download.md?target=bank", "/?token=wröng"])
+@pytest.mark.parametrize(
+    "path", ["/", "/kwic?target=bank", "/style.css", "/download/entry.md?target=bank", "/?token=wröng"]
+)
 def test_nothing_is_shown_without_the_token(site, path):
     answer = httpx.get(site.origin + path, trust_env=False)
     assert (answer.status_code, "token" in answer.text, answer.cookies) == (403, True, {})
@@ -110,12 +112,12 @@ def test_no_form_can_name_a_file_on_the_server(site, tmp_path):
 def test_an_upload_cannot_choose_its_path(new_site, tmp_path):
     names = [f"{tmp_path}/a.txt", "../../a.txt", "..\\..\\b.txt"]
     new_site.do("ingest", files=[("paths", (name, f"Text {at}.")) for at, name in enumerate(names)])
-    assert sorted(new_site.database.sql("SELECT parse_filename(source) FROM documents").to_arrow()[0].to_pylist()) == [
-        "a.txt",
+    assert sorted(new_site.database.sql("SELECT source FROM documents").to_arrow()[0].to_pylist()) == [
+        "a (2).txt",
         "a.txt",
         "b.txt",
     ]
-    assert [path.name for path in tmp_path.iterdir()] == ["db"]
+    assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.parametrize(

@@ -7,19 +7,17 @@ LINES = "tr[data-position]"
 
 def test_from_files_to_corrected_senses(browser, new_site, tmp_path):
     from selenium.webdriver import ActionChains, Keys
-    from selenium.webdriver.support.expected_conditions import staleness_of
 
     find, until, db = browser.find, browser.until, new_site.database
 
     def submit(selector, done):
-        button = find(selector)[0]
-        button.click()
-        until(lambda: staleness_of(button)(browser))
-        until(lambda: f"Done: {done}" in find("#toasts")[0].text and not find("[data-poll]"))
+        find(selector)[0].click()
+        browser.settle()
+        assert f"Done: {done}" in find("#toasts")[0].text
         browser.press(Keys.ESCAPE)
 
     def mine():
-        until(lambda: find("#saved")[0].text != "Saving…")
+        browser.settle()
         return {line["position"]: line["sense"] for line in db.review("bank") if line["origin"] == "user"}
 
     with (tmp_path / "texts.csv").open("w", newline="", encoding="utf-8") as file:
@@ -28,7 +26,7 @@ def test_from_files_to_corrected_senses(browser, new_site, tmp_path):
     browser.get(new_site.server.address)
     assert "token" not in browser.current_url
     find("[name=paths]")[0].send_keys(str(tmp_path / "texts.csv"))
-    submit("#add button", "ingest")
+    submit("#add button", "Add files")
     until(lambda: find("[name=target]"))[0].send_keys("bank\n")
 
     until(lambda: find("#senses [name=senses]"))[0].send_keys("2")
@@ -53,14 +51,14 @@ def test_from_files_to_corrected_senses(browser, new_site, tmp_path):
     corrected = {first: "2", second: kept, third: "1", fourth: "1", fifth: other.get_attribute("value")}
     assert mine() == corrected
     assert [int(count.text) for count in find("[data-count]")] == [len(db.kwic("bank", sense=s)) for s in "12"]
-    submit("#undo button", "undo")
+    submit("#undo button", "Undo")
     del corrected[fifth]
     assert mine() == corrected
 
     find(".bin summary")[0].click()
     find(".bin [name=name]")[0].send_keys(SCRIPT)
-    submit(".bin [action$=name] button", "senses")
-    submit("#retag button", "tag")
+    submit(".bin [action$=name] button", "Name")
+    submit("#retag button", "Retag")
     assert mine() == {at: SCRIPT if sense == "1" else sense for at, sense in corrected.items()}
     assert db.sql("SELECT count(*) AS n FROM instances WHERE origin = 'tagger'")["n"] == [130 - len(corrected)]
 

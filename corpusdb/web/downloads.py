@@ -1,0 +1,21 @@
+"""The files that the workbench offers: those that commands write, and any page's table."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from corpusdb.table import Table
+from corpusdb.web.declarations import Download
+from corpusdb.web.forms import HITS
+
+
+def _write_csv(table: Table, path: Path) -> None:
+    with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the byte order mark to read UTF-8
+        file.writelines(table.render_batches("csv"))
+
+
+TABLE_FORMATS: dict[str, Callable[[Table, Path], None]] = {"csv": _write_csv}
+
+DOWNLOADS = {
+    "report": Download("report", HITS, "by", suffixes="html"),
+    "entry": Download("entry", HITS, suffixes="md json xml"),
+}
