@@ -4,12 +4,14 @@ import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import Context, ContextVar
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from corpusdb import rendering
 
 log = logging.getLogger("corpusdb")
+Result = TypeVar("Result")
 # The `extra` of a message that is of no interest once the work has ended. The workbench shows it only until then.
 ABOUT_THE_WAIT = {"is_about_the_wait": True}
 
@@ -59,6 +61,20 @@ class Watcher:
 
 
 watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+class _Silence(Watcher):
+    """Watches a step whose progress bars and remarks nobody is to see."""
+
+
+def quietly(step: Callable[..., Result], *arguments: Any) -> Result:
+    """Run one of many like steps, without its own progress bars and remarks. Its warnings still show."""
+    context = Context()
+    context.run(watcher.set, _Silence())
+    return context.run(step, *arguments)
+
+
+log.addFilter(lambda record: record.levelno > logging.INFO or not isinstance(watcher.get(), _Silence))
 
 
 @contextmanager

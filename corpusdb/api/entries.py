@@ -122,7 +122,9 @@ class Entries(Base):
 
         def change() -> Table:
             with senses.open_labelling(self._store, target, corpus, None, as_list(forms), is_entry=True) as labelling:
-                name, notes = senses.editing.chosen_sense(labelling, sense, phrase, lines)
+                if typed := senses.writing.tidied(phrase or ""):
+                    texts["phrase"] = senses.subentries.known_wording(labelling, typed)
+                name, notes = senses.editing.chosen_sense(labelling, sense, typed and texts["phrase"], lines)
                 inventory, above = labelling.inventory, parent and labelling.existing_sense(parent)
                 if name is None and note is not None:
                     inventory.entry_note = senses.writing.tidied(note)
@@ -139,7 +141,7 @@ class Entries(Base):
                 inventory.status = status or inventory.status
                 offers = None if dictionary is None else senses.entries.offered_definitions(labelling, dictionary)
                 if adopt:
-                    senses.writing.adopt_definitions(inventory, offers or {}, name)
+                    offers = senses.writing.adopt_definitions(inventory, offers or {}, name)
                 labelling.save()
                 return senses.entries.outline_table(labelling, notes, offers)
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from contextvars import Context
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from corpusdb import readers
 from corpusdb.errors import CorpusdbError, InputError
 from corpusdb.explore.candidates import choose_words
 from corpusdb.languages import load_stop_words
-from corpusdb.progress import Watcher, log, progress, watcher
+from corpusdb.progress import log, progress, quietly
 from corpusdb.search.occurrences import Occurrences
 from corpusdb.senses.description import Row, shaky_senses
 from corpusdb.senses.induction import bring_up_to_date, find_senses
@@ -96,15 +96,8 @@ def _drafted(workers: Workers, tasks: Iterator[tuple[Any, ...]]) -> Iterator[tup
         yield (result := _draft_word(*task))
         if result[1]:
             break
-    with workers.map(_draft_quietly, tasks) as results:
+    with workers.map(partial(quietly, _draft_word), tasks) as results:
         yield from results
-
-
-def _draft_quietly(*arguments: Any) -> tuple[Row, Changes | None]:
-    """Draft a word on a worker, with no progress bars of its own."""
-    context = Context()
-    context.run(watcher.set, Watcher())
-    return context.run(_draft_word, *arguments)
 
 
 def _draft_word(

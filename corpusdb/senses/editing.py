@@ -11,11 +11,10 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.progress import log
 from corpusdb.senses.corrections import Corrections
 from corpusdb.senses.induction import check_number, put_clusters
-from corpusdb.senses.inventory import resolve_name
+from corpusdb.senses.inventory import UNNAMED, resolve_name
 from corpusdb.senses.labelling import GIVEN, Labelling
 from corpusdb.senses.settings import Settings
 from corpusdb.senses.subentries import add_subentry
-from corpusdb.senses.writing import tidied
 from corpusdb.store.manifest import check_name
 
 ASIDE = "aside"  # the sense for lines that are set aside without one
@@ -33,10 +32,17 @@ def chosen_sense(
         moved = Corrections(labelling, overwrite=True).read([lines] if isinstance(lines, int) else lines, name).apply()
         return labelling.existing_sense(name), moved.notes
     if sense is not None:
-        return labelling.existing_sense(sense), []
+        name = labelling.existing_sense(sense)
+        if phrase and _is_unnamed_cluster(labelling, name) and phrase not in labelling.inventory.senses:
+            name_senses(labelling, {name: phrase})
+        return labelling.existing_sense(name), []
     if not labelling.inventory.senses:
         raise CorpusdbError(f"{labelling.hits.name!r} has no senses yet. Find some with `corpusdb senses`.")
-    return add_subentry(labelling, phrase) if phrase and (phrase := tidied(phrase)) else None, []
+    return add_subentry(labelling, phrase) if phrase else None, []
+
+
+def _is_unnamed_cluster(labelling: Labelling, name: str) -> bool:
+    return bool(UNNAMED.fullmatch(name)) and name in labelling.senses(["cluster"]) - labelling.senses(GIVEN)
 
 
 def merge_senses(labelling: Labelling, names: Sequence[str]) -> None:

@@ -1,6 +1,6 @@
 """Drafting a dictionary entry from a target's senses."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -17,7 +17,7 @@ from corpusdb.senses.induction import cover_new_occurrences
 from corpusdb.senses.inventory import UNNAMED, Inventory
 from corpusdb.senses.labelling import Labelling
 from corpusdb.senses.settings import Settings
-from corpusdb.senses.writing import outline
+from corpusdb.senses.writing import Offers, outline
 from corpusdb.store.directory import Store
 from corpusdb.store.manifest import Manifest
 from corpusdb.table import Table
@@ -101,14 +101,13 @@ def draft_entry(labelling: Labelling, citations: Citations, examples: int) -> Ro
     }
 
 
-def offered_definitions(labelling: Labelling, dictionary: str) -> dict[str, tuple[str, str]]:
-    """For each sense that one fits, an imported dictionary's nearest definition, and that dictionary's name."""
-    names = [name for name, sense in labelling.inventory.senses.items() if not sense.is_aside]
-    rows, _ = senses.matching.with_definitions(pa.table({"sense": names}), labelling, dictionary, Settings())
-    return {row["sense"]: (row["definition"], dictionary) for row in rows.to_pylist() if row["definition"]}
+def offered_definitions(labelling: Labelling, dictionary: str) -> Offers:
+    """For each sense that one fits, a definition from an imported dictionary, and that dictionary's name."""
+    nearest = senses.matching.nearest_definitions(labelling, dictionary, None, distinct=True)
+    return {name: (row["definition"], dictionary) for name, row in nearest.items()}
 
 
-def outline_table(labelling: Labelling, notes: Sequence[str], offers: Mapping[str, tuple[str, str]] | None) -> Table:
+def outline_table(labelling: Labelling, notes: Sequence[str], offers: Offers | None) -> Table:
     """The result of `edit`: the senses in reading order, with what a person has written about each, and any offers."""
     rows, inventory = _outline_rows(labelling), labelling.inventory
     notes = [*notes, f"The entry's status is {inventory.status}.", *filter(None, [inventory.entry_note])]
@@ -116,6 +115,8 @@ def outline_table(labelling: Labelling, notes: Sequence[str], offers: Mapping[st
         notes.append(f"Senses with no definition: {', '.join(undefined)}.")
         if offers is None and (loaded := labelling.scope.manifest.dictionaries):
             notes.append(f"To be offered some, add --dictionary {next(iter(loaded))}.")
+    if aside := [row["sense"] for row in rows if not row["number"]]:
+        notes.append(f"Set aside, and no part of the entry: {', '.join(aside)}.")
     if new := labelling.origins().get(None):
         notes.append(f"Occurrences with no sense yet: {new:,}. `corpusdb senses` gives them one.")
     table = pa.Table.from_pylist(rows, _OUTLINE)

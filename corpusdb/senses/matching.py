@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy.optimize import linear_sum_assignment
 
 from corpusdb.contexts.hits import distinct_hits, sample_rows
 from corpusdb.encoders.choices import is_adapter, model_name
@@ -13,10 +14,12 @@ from corpusdb.learners.definitions import corrected, fit, sense_chances
 from corpusdb.progress import log
 from corpusdb.search.windows import tokens_around
 from corpusdb.senses.definitions import Candidates, Dictionary, Row
+from corpusdb.senses.inventory import Inventory
 from corpusdb.senses.labelling import TRUSTED, Labelling
 from corpusdb.senses.settings import Settings
 
 LINES_PER_SENSE = 100  # read to find its nearest definition
+LEAST_CHANCE = 0.01  # a definition that is less likely than this for a sense's typical line does not fit it
 
 
 def tag_by_dictionary(
@@ -68,41 +71,65 @@ def chances_by_labels(
     return [*ids, *own], chances
 
 
-def nearest_definitions(labelling: Labelling, name: str, encoder: str | None = None) -> dict[str, Row | None]:
-    """For each sense that has lines, the dictionary's sense that suits them best, or None if none fits them.
+def nearest_definitions(labelling: Labelling, name: str, encoder: str | None, *, distinct: bool) -> dict[str, Row]:
+    """For each sense that has lines, the row of `dictionary_senses` that suits them best, unless none fits them.
 
-    Each is a row of `dictionary_senses`. The definition of a longer headword begins with that headword.
+    distinct: a person holds the senses to be different, so no two get one definition, and those set aside get none.
     """
-    dictionary, assigned = Dictionary(labelling.store, labelling.scope, name, encoder), labelling.assigned()
-    groups = [assigned.filter(pc.field("sense") == sense) for sense in assigned["sense"].drop_null().unique()]
-    if not groups:
+    inventory, assigned = labelling.inventory, labelling.assigned()
+    names = sorted(assigned["sense"].drop_null().unique().to_pylist())
+    if not (names := [each for each in names if not (distinct and inventory.senses[each].is_aside)]):
         return {}
+    dictionary = Dictionary(labelling.store, labelling.scope, name, _reader_of_definitions(labelling, encoder))
+    groups = [assigned.filter(pc.field("sense") == each) for each in names]
     hits = pa.concat_tables(each.take(sample_rows([labelling.hits.text], each, LINES_PER_SENSE, 0)) for each in groups)
-    candidates, senses = candidates_of(dictionary, labelling, hits), np.array(hits["sense"].to_pylist())
-    chances, renamed = sense_chances(candidates.evidence, dictionary.weights), labelling.inventory.renamed
-    adopted = {renamed.get(each, each): row for each, row in zip(candidates.ids, candidates.senses, strict=True)}
-    is_adopted = labelling.inventory.tagged_from.get("dictionary") == dictionary.name
-    fits = fit(candidates.evidence, dictionary.weights)
-    nearest: dict[str, Row | None] = {}
-    for sense in map(str, np.unique(senses)):
-        rows = np.flatnonzero(senses == sense)
-        row = adopted.get(sense) if is_adopted else None
-        if row is None and fits[rows].mean() >= dictionary.weights.gap_threshold:
-            row = candidates.senses[chances[rows].sum(axis=0).argmax()]
-        nearest[sense] = row and row | {"definition": shown_definition(row, candidates)}
+    candidates = candidates_of(dictionary, labelling, hits)
+    scores = _suitability(dictionary, candidates, inventory, names, hits["sense"].to_numpy())
+    # A column for each sense stands for no definition.
+    scores = np.c_[scores, np.full((len(names), len(names)), np.log(LEAST_CHANCE))]
+    columns = linear_sum_assignment(scores, maximize=True)[1] if distinct else scores.argmax(axis=1)
+    nearest = {}
+    for sense, column in zip(names, columns, strict=True):
+        if column < len(candidates.senses):
+            row, is_subentry = candidates.senses[column], inventory.senses[sense].phrase
+            nearest[sense] = row | {"definition": _meaning(row) if is_subentry else shown_definition(row, candidates)}
     return nearest
+
+
+def _suitability(
+    dictionary: Dictionary, candidates: Candidates, inventory: Inventory, names: list[str], senses: np.ndarray
+) -> np.ndarray:
+    """(names, the dictionary's senses): the mean log chance over each one's lines, or -inf for what it cannot mean.
+
+    senses: the name of each line's sense.
+    """
+    evidence, weights = candidates.evidence, dictionary.weights
+    logs, fits = np.log(sense_chances(evidence, weights).clip(LEAST_CHANCE / 10)), fit(evidence, weights)
+    is_tagged_from = inventory.tagged_from.get("dictionary") == dictionary.name
+    adopted = [inventory.renamed.get(each, each) for each in candidates.ids] if is_tagged_from else []
+    scores = np.full((len(names), len(candidates.senses)), -np.inf)
+    for row, name in zip(scores, names, strict=True):
+        if name in adopted:
+            row[adopted.index(name)] = 0
+        elif fits[senses == name].mean() >= weights.gap_threshold:
+            # A subentry needs a definition of its phrase, and not of the bare word.
+            is_open = evidence.is_phrase | (inventory.senses[name].phrase is None)
+            row[is_open] = logs[senses == name].mean(axis=0)[is_open]
+    return scores
+
+
+def _reader_of_definitions(labelling: Labelling, encoder: str | None) -> str | None:
+    """The encoder given, or else the word's own. Clusters may come from a model that cannot read definitions."""
+    encoder = Settings(encoder=encoder).or_saved(labelling).encoder or labelling.inventory.tagged_from.get("encoder")
+    return encoder if encoder and is_adapter(model_name(encoder, labelling.scope.language)) else None
 
 
 def with_definitions(rows: pa.Table, labelling: Labelling, name: str, settings: Settings) -> tuple[pa.Table, list[str]]:
     """Add the nearest `definition` and its id to rows that have a `sense`. The messages say where none fits."""
-    encoder = settings.or_saved(labelling).encoder or labelling.inventory.tagged_from.get("encoder")
-    # Clusters may have been found with a model that cannot read definitions.
-    is_trained = encoder and is_adapter(model_name(encoder, labelling.scope.language))
-    nearest = nearest_definitions(labelling, name, encoder if is_trained else None)
+    nearest, names = nearest_definitions(labelling, name, settings.encoder, distinct=False), rows["sense"].to_pylist()
     for column, fact in (("definition", "definition"), ("dictionary_sense", "sense")):
-        values = [(nearest.get(sense) or {}).get(fact) for sense in rows["sense"].to_pylist()]
-        rows = rows.append_column(column, pa.array(values, pa.string()))
-    unfitting = ", ".join(sense for sense, row in nearest.items() if row is None)
+        rows = rows.append_column(column, pa.array([nearest.get(each, {}).get(fact) for each in names], pa.string()))
+    unfitting = ", ".join(each for each in dict.fromkeys(names) if each not in nearest)
     return rows, [f"Senses that no definition in {name!r} fits: {unfitting}."] if unfitting else []
 
 
@@ -122,9 +149,13 @@ def candidates_of(dictionary: Dictionary, labelling: Labelling, hits: pa.Table) 
 
 
 def shown_definition(sense: Mapping[str, str], candidates: Candidates) -> str:
-    """A sense's definition, or else its synonyms. That of a longer headword begins with the headword."""
-    text = sense["definition"] or ", ".join(sense["synonyms"] or sense["examples"][:1])
-    return text if sense["headword"] == candidates.senses[0]["headword"] else f"{sense['word']}: {text}"
+    """What a sense means. That of a longer headword begins with the headword."""
+    is_own = sense["headword"] == candidates.senses[0]["headword"]
+    return _meaning(sense) if is_own else f"{sense['word']}: {_meaning(sense)}"
+
+
+def _meaning(sense: Mapping[str, str]) -> str:
+    return sense["definition"] or ", ".join(sense["synonyms"] or sense["examples"][:1])
 
 
 def _adopt(labelling: Labelling, dictionary: Dictionary, candidates: Candidates) -> None:

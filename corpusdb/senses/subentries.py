@@ -33,6 +33,16 @@ def add_subentry(labelling: Labelling, phrase: str) -> str:
     return inventory.add(inventory.meaning(phrase)).name
 
 
+def known_wording(labelling: Labelling, phrase: str) -> str:
+    """The phrase of the subentry that this is another form of, as `blew up` is of `blow up`. Otherwise itself."""
+    known = sorted({sense.phrase for sense in labelling.inventory.senses.values() if sense.phrase})
+    if phrase in known or not known or not (lines := phrase_lines(labelling, phrase)):
+        return phrase
+    in_use = labelling.assigned().filter(pc.field("position").isin(lines))["sense"].drop_null().unique().to_pylist()
+    alike = filter(None, (labelling.inventory.senses[name].phrase for name in in_use))
+    return next((each for each in alike if phrase_lines(labelling, each) == lines), phrase)
+
+
 def fill_subentries(labelling: Labelling) -> None:
     """Move each phrase's lines to its subentry. Lines that a person labelled stay where they are.
 

@@ -8,6 +8,8 @@ from string import ascii_lowercase
 from corpusdb.errors import CorpusdbError
 from corpusdb.senses.inventory import Inventory, Sense
 
+Offers = dict[str, tuple[str, str]]  # by sense: a definition, and the dictionary that it is from
+
 
 def tidied(text: str) -> str | None:
     """Typed text on one line, with single spaces. None if it is empty."""
@@ -38,14 +40,14 @@ def edit_sense(
     sense.is_edited = True
 
 
-def adopt_definitions(inventory: Inventory, offers: Mapping[str, tuple[str, str]], name: str | None) -> None:
-    """Give the sense `name`, or else each that has no definition, the definition and source that it is offered."""
+def adopt_definitions(inventory: Inventory, offers: Offers, name: str | None) -> Offers:
+    """Give the sense `name`, or else each that has no definition, the one that it is offered. Return the others."""
     if name is not None and name not in offers:
         raise CorpusdbError(f"No definition in that dictionary fits the sense {name!r}. Write one with --definition.")
-    for each, (definition, source) in offers.items():
-        sense = inventory.senses[each]
-        if each == name or not (name or sense.definition):
-            sense.definition, sense.definition_source, sense.is_edited = definition, source, True
+    takers = [name] if name else [each for each in offers if not inventory.senses[each].definition]
+    for sense in (inventory.senses[each] for each in takers):
+        (sense.definition, sense.definition_source), sense.is_edited = offers[sense.name], True
+    return {each: offer for each, offer in offers.items() if each not in takers}
 
 
 def order_senses(inventory: Inventory, names: Sequence[str]) -> None:

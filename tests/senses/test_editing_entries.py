@@ -109,9 +109,33 @@ def test_a_dictionarys_definition_is_offered_and_credited_until_it_is_rewritten(
     db.edit("bank", sense="1", definition="a lender")
     with toy_encoder():
         shown = db.edit("bank", dictionary="d", adopt=True)
-    assert shown["offered"] == ["a firm that keeps money", "the side of a river"]
+    assert shown["offered"] == ["a firm that keeps money", None]
     assert (shown["definition"], shown["definition_source"]) == (["a lender", "the side of a river"], [None, "d"])
     assert db.edit("bank", sense="2", definition="a shore")["definition_source"] == [None, None]
+
+
+def test_no_two_senses_are_offered_one_definition_and_a_subentry_only_its_phrases(db, tmp_path):
+    rows = "bank,the side of a river", "bank,a firm that keeps money", "central bank,the state's money"
+    (tmp_path / "d.csv").write_text("\n".join(["word,definition", *rows]))
+    db.import_dictionary(tmp_path / "d.csv", name="d")
+    db.senses("bank", split="2", senses=2)
+    db.edit("bank", phrase="central bank")
+    db.edit("bank", phrase="the bank")
+    with toy_encoder():
+        offered = {row["sense"]: row["offered"] for row in db.edit("bank", dictionary="d")}
+    assert {offered["2"], offered["2b"]} == {"the side of a river", None}
+    assert (offered["central bank"], offered["the bank"]) == ("the state's money", None)
+
+
+def test_a_phrase_has_one_subentry_however_it_is_typed_and_names_its_cluster(db):
+    db.edit("bank", phrase="central bank")
+    db.edit("bank", sense="2", phrase="river bank")
+    shown = db.edit("bank", phrase="CENTRAL bank", definition="a state's own")
+    assert {row["sense"]: (row["phrase"], row["definition"]) for row in shown} == {
+        "1": (None, None),
+        "river bank": ("river bank", None),
+        "central bank": ("central bank", "a state's own"),
+    }
 
 
 def test_a_strong_phrase_is_one_group_whatever_its_topics(db, saved, monkeypatch):
