@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -24,7 +25,8 @@ from corpusdb.store.scope import Scope
 
 # The tokens that the encoder reads on each side: in the hit's own sentence, and in others.
 REACH = (20, 12)
-TRAINED_REACH = (12, 0)
+# These adapters read less, for speed.
+SHORT_REACH = dict.fromkeys(("english-fast", "multilingual", "multilingual-fast"), (12, 0))
 BACKGROUND_WORDS = 200
 SAVE_EVERY = 1000
 
@@ -40,7 +42,7 @@ class EncodedVectors:
     def __init__(self, store: Store, scope: Scope, texts: Sequence[Text], model: str) -> None:
         self.store, self.scope, self.texts, self._name = store, scope, texts, model
         self._identity, self._is_trained = identity(model), is_adapter(model)
-        self._reach = TRAINED_REACH if self._is_trained else REACH
+        self._reach = SHORT_REACH.get(Path(model).stem, REACH) if self._is_trained else REACH
         self._known: dict[tuple[str, ...], dict[Key, np.ndarray]] = {}
         self.wait = Wait()
 
