@@ -78,14 +78,15 @@ def draft_entry(labelling: Labelling, citations: Citations, examples: int) -> Ro
             "pos": sense.pos or summary.get("pos"),
             "stability": sense.stability,
             "patterns": [{"pattern": pattern, "share": share} for pattern, share in patterns],
-            "collocates": _as_written(hits, _collocates(labelling, name, described.stop_words)) if summary else [],
-            "near_synonyms": _as_written(hits, [word for word in sense.substitutes or [] if word.lower() not in forms]),
+            "collocates": _collocates(labelling, name, described.stop_words) if summary else [],
+            "near_synonyms": [word for word in sense.substitutes or [] if word.lower() not in forms],
             **ranges.get(name, {"first_date": None, "last_date": None}),
             "examples": [{key: example[key] for key in _CITED} for example in quoted if example["sense"] == name],
         }
 
     forms = {hits.name, *hits.scope.query("SELECT DISTINCT word FROM sense_contexts WHERE distance = 0")[0].to_pylist()}
     shown = [drafted(row) for row in _outline_rows(labelling) if row["number"]]
+    _restore_capitals(hits, [row[part] for row in shown for part in ("collocates", "near_synonyms")])
     written, instances = hits.scope.rows("senses/headword", target=hits.name), sum(row["instances"] for row in shown)
     return {
         "target": hits.name,
@@ -154,12 +155,13 @@ def _collocates(labelling: Labelling, sense: str, stop_words: list[str]) -> list
     )
     part.keep(lambda spans: np.isin(spans.start, of_sense["position"]), "in one sense")
     floor = 3 if len(of_sense) >= 100 else 2
-    unit = "lemma" if hits.scope.has("lemma") else "word"
+    unit = "lemma" if hits.text.lexicon.has("lemma") else "word"
     found = collocates(part, Window.of(COLLOCATE_WINDOW, unit=unit), min_count=floor, stop_words=stop_words)
     return [word for word in found["word"][: COLLOCATES + 1].to_pylist() if word != hits.name][:COLLOCATES]
 
 
-def _as_written(hits: Occurrences, words: list[str]) -> list[str]:
-    """Restore the usual capitalisation of case-folded words, such as Tisch for tisch."""
-    spellings = dict(hits.scope.rows("senses/usual_spellings", words=words))
-    return [spellings.get(word, word) for word in words]
+def _restore_capitals(hits: Occurrences, lists: list[list[str]]) -> None:
+    """Give the case-folded words in these lists their usual capitals, such as Tisch for tisch."""
+    spellings = dict(hits.scope.rows("senses/usual_spellings", words=[word for words in lists for word in words]))
+    for words in lists:
+        words[:] = [spellings.get(word, word) for word in words]
