@@ -2,6 +2,7 @@
 
 import json
 import logging
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +11,7 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from corpusdb.encoders.network import checksum
+from corpusdb.encoders.network import as_bert, checksum
 from corpusdb.encoders.pretrained import PretrainedModel, device, load_weights
 from corpusdb.encoders.trained import Base, sentence_vectors
 from training.data import Material, Text
@@ -26,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 class Model(NamedTuple):
-    """The first `layers` of a BERT or RoBERTa model on the hub."""
+    """The first `layers` of a BERT, DistilBERT or RoBERTa model on the hub."""
 
     name: str
     revision: str | None
@@ -36,8 +37,7 @@ class Model(NamedTuple):
         """The model on its device, and what identifies its weights."""
         loaded = load_weights(self.name, revision=self.revision, layers=self.layers)
         base = Base(*self, checksum(loaded.model))
-        loaded.model.to(device())
-        return loaded, base
+        return replace(loaded, model=as_bert(loaded.model).to(device())), base
 
 
 class Recipe(NamedTuple):
@@ -53,6 +53,7 @@ class Recipe(NamedTuple):
 
 BERT = Model("google-bert/bert-base-uncased", "86b5e0934494bd15c9632b12f734a8a67f723594", 10)
 XLM_R = Model("FacebookAI/xlm-roberta-base", "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089", 10)
+DISTILBERT = Model("distilbert/distilbert-base-uncased", "12040accade4e8a0f71eabdb258fecc2e7e948be", 4)
 MINI = Model("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 6)
 MULTILINGUAL = Model(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42", 12
@@ -61,7 +62,7 @@ RECIPES = {
     recipe.name: recipe
     for recipe in (
         Recipe("english", BERT, MINI, trained_layers=6, rank=16, steps=1300),
-        Recipe("english-fast", MINI, MINI, trained_layers=6, rank=48, steps=1200),
+        Recipe("english-fast", DISTILBERT, MINI, trained_layers=4, rank=32, steps=1100),
         Recipe("multilingual", XLM_R, MULTILINGUAL, trained_layers=5, rank=16, steps=500),
     )
 }

@@ -8,7 +8,7 @@ from corpusdb.encoders.choices import TRAINED, model_name
 # By adapter. The speeds are those of docs/results/encoders.md.
 _COSTS = {
     "english": {"lines_a_second": 40, "megabytes": 440},
-    "english-fast": {"lines_a_second": 162, "megabytes": 90},
+    "english-fast": {"lines_a_second": 100, "megabytes": 270},
     "multilingual": {"lines_a_second": 19, "megabytes": 1100},
 }
 

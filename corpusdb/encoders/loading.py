@@ -15,7 +15,7 @@ def load_encoder(name: str) -> "PretrainedModel | encoders.TrainedEncoder":
 
 
 def _load_adapter(name: str) -> "encoders.TrainedEncoder":
-    for module in ("torch", "safetensors"):
+    for module in ("torch", "safetensors", "transformers"):
         import_extra(module, "encoder")
     return encoders.TrainedEncoder(name)
 

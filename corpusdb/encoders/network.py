@@ -1,6 +1,7 @@
 """The arithmetic of an encoder that is trained on senses. Training and inference both run it."""
 
 import hashlib
+import re
 import warnings
 from collections.abc import Sequence
 from itertools import groupby
@@ -9,11 +10,44 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from transformers import BertConfig, BertModel
 
 SENSE_DIMENSIONS = 384
 PARTS_OF_SPEECH = ("", "NOUN", "VERB", "ADJ", "ADV")
+# DistilBERT's names for its parts, and BERT's.
+BERT_NAMES = {
+    "transformer": "encoder",
+    "q_lin": "self.query",
+    "k_lin": "self.key",
+    "v_lin": "self.value",
+    "out_lin": "output.dense",
+    "sa_layer_norm": "attention.output.LayerNorm",
+    "ffn.lin1": "intermediate.dense",
+    "ffn.lin2": "output.dense",
+    "output_layer_norm": "output.LayerNorm",
+}
 
 Span = tuple[int, int, int]  # a text's number, and the start and stop of a target among its pieces
+
+
+def as_bert(model: Any) -> Any:
+    """A DistilBERT model as the BERT model that computes the same. Any other is returned as it is."""
+    if (config := model.config).model_type != "distilbert":
+        return model
+    shape = BertConfig(
+        vocab_size=config.vocab_size,
+        hidden_size=config.dim,
+        num_hidden_layers=config.n_layers,
+        num_attention_heads=config.n_heads,
+        intermediate_size=config.hidden_dim,
+        max_position_embeddings=config.max_position_embeddings,
+    )
+    weights = {"embeddings.token_type_embeddings.weight": torch.zeros(shape.type_vocab_size, config.dim)}
+    for name, weight in model.state_dict().items():
+        weights[re.sub("|".join(BERT_NAMES), lambda part: BERT_NAMES[part[0]], name)] = weight
+    bert = BertModel(shape, add_pooling_layer=False)
+    bert.load_state_dict(weights)
+    return bert.eval()
 
 
 def read(model: Any, texts: Sequence[Sequence[int]], spans: Sequence[Span]) -> Tensor:

@@ -13,6 +13,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -46,7 +47,7 @@ class Base(NamedTuple):
                 f"The weights in {found.name!r} are not those that the adapter was trained for. It needs {self.name} "
                 f"at revision {self.revision}. Delete that copy, or put the right one in the folder {MODELS_VARIABLE}."
             )
-        return found
+        return replace(found, model=network.as_bert(found.model))
 
 
 class TrainedEncoder:

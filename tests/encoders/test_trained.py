@@ -84,7 +84,7 @@ def test_no_test_or_development_lemma_is_a_target(material):
         assert {text.text[start:stop] for text in texts(10_000) for start, stop, _ in text.targets} == expected
 
 
-@pytest.mark.parametrize("architecture", ["bert", "xlm-roberta"])
+@pytest.mark.parametrize("architecture", ["bert", "distilbert", "xlm-roberta"])
 def test_reading_without_padding_agrees_with_transformers(tiny_model, architecture):
     from transformers import AutoConfig, AutoModel
 
@@ -94,7 +94,7 @@ def test_reading_without_padding_agrees_with_transformers(tiny_model, architectu
     texts = loaded.tokenizer(["a zorpish bank", "owls", "cats", "the bank of the river"]).input_ids
     spans = [(0, 2, 5), (0, 1, 2), (2, 1, 2), (3, 2, 3)]
     with torch.no_grad():
-        for (text, start, stop), found in zip(spans, network.read(model, texts, spans), strict=True):
+        for (text, start, stop), found in zip(spans, network.read(network.as_bert(model), texts, spans), strict=True):
             expected = model(torch.tensor([texts[text]])).last_hidden_state[0, start:stop].mean(0)
             assert torch.allclose(found, expected, atol=1e-4)
 
