@@ -37,7 +37,7 @@ ROOT = Path(__file__).parents[1]
 SEED = 1
 PLANTED, TOP = 20, 30
 PAGE = "change.md"
-SPLITS = 10
+SPLITS = 30
 NOUNS = """water house film game team book song music station court party lake body street energy software bird stone
 fish gold tree letter queen winter teacher oil"""
 
@@ -96,7 +96,7 @@ def found(name: str, db: corpusdb.Database, pairs: dict[str, str]) -> None:
     rows = whole_vocabulary(name, db, "--where", "side = 1")
     ranks = {row["word"]: rank for rank, row in enumerate(rows, 1)}
     missed = [
-        f"*{word}* (given *{giver}*, rank {ranks.get(word)})"
+        f"*{word}* (given *{giver}*, {f'rank {ranks[word]}' if word in ranks else 'no rank'})"
         for giver, word in pairs.items()
         if ranks.get(word, TOP + 1) > TOP
     ]
