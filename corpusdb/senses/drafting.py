@@ -39,15 +39,22 @@ def read_headwords(given: Any, encoding: str) -> list[str]:
     """The words of a list, of a text file with one on each line, or of a sheet or data frame with a column for them."""
     if isinstance(given, list | tuple):
         return list(map(str, given))
-    if isinstance(given, str | Path) and Path(given).suffix.lower() in ("", ".txt"):
-        return [line for _, line in readers.read_lines(Path(given).expanduser(), encoding)]
-    is_file = isinstance(given, str | Path)
-    sheet = readers.read_sheet(Path(given).expanduser() if is_file else given, HEADWORD_COLUMNS, encoding)
+    path = Path(given).expanduser() if isinstance(given, str | Path) else None
+    if path and path.suffix.lower() in ("", ".txt"):
+        lines = [line for _, line in readers.read_lines(path, encoding)]
+        if not any("\t" in line.strip() for line in lines):
+            return _listed(lines)
+    sheet = readers.read_sheet(path or given, HEADWORD_COLUMNS, encoding)
     if named := [column for name in HEADWORD_COLUMNS for column in sheet.column_names if column.lower() == name]:
-        return sheet[named[0]].to_pylist()
-    if is_file and sheet.num_columns == 1:  # a bare list, whose first word was taken for a header
-        return [*sheet.column_names, *sheet[0].to_pylist()]
-    raise InputError(given if is_file else "<dataframe>", None, "there is no column named word or headword.")
+        return _listed(sheet[named[0]].to_pylist())
+    if path and sheet.num_columns == 1:  # a bare list, whose first word was taken for a header
+        return _listed([*sheet.column_names, *sheet[0].to_pylist()])
+    raise InputError(path or "<dataframe>", None, "there is no column named word. Write that above the headwords.")
+
+
+def _listed(lines: list[str]) -> list[str]:
+    """The lines of a list without the comma or semicolon that may end each, and without comments."""
+    return [line.rstrip(",; \t") for line in lines if not line.startswith(("# ", "```"))]
 
 
 def commonest_words(scope: Scope, count: int, pos: Sequence[str]) -> list[str]:

@@ -55,6 +55,8 @@ def test_the_commonest_words_are_drafted_on_a_cluster(db):
     [
         ("words.txt", "\ufeffbank\r\nrun out\r\n"),
         ("words.csv", "bank\nrun out\n"),
+        ("words.csv", "# to do\nbank,\nrun out,\n"),
+        ("words.txt", "word\tfrequency\nbank\t12\nrun out\t3\n"),
         ("words.csv", "My list\n\npos;Headword\nn;bank\nv;run out\n"),
     ],
 )
