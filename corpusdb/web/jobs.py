@@ -30,7 +30,7 @@ class Job(Watcher):
     values:   the command's options.
     fields:   the fields of its form, which its messages are reworded for.
     folder:   holds its uploaded files, or the file that it makes.
-    is_quiet: it is listed only if it fails.
+    is_quiet: it is a card's, which is never listed, or a write that is listed only if it fails.
     is_told:  a page has shown how it ended.
     status:   its latest message about the wait, which is not kept.
     result:   `table`, `file` or other variables for a template, once it has succeeded.
@@ -60,7 +60,9 @@ class Job(Watcher):
 
     @property
     def is_listed(self) -> bool:
-        return self.seconds >= SLOW if self.page else bool(self.error) or not self.is_quiet
+        if self.page:
+            return self.seconds >= SLOW and not self.is_quiet
+        return bool(self.error) or not self.is_quiet
 
     def must_follow(self, earlier: "Job") -> bool:
         """Whether to wait for an earlier job. Writes keep their order, unless each is about a word of its own."""

@@ -29,6 +29,7 @@ def start(database: Database, jobs: Jobs, page: Page) -> Job:
         key=(request, bounds, state, is_made_again),
         messages=[_MADE_AGAIN] if is_made_again else [],
         fields=page.view.fields,
+        is_quiet=page.part != "page",
     )
     job.page = page.url(result=job.id)
     return jobs.start(job, partial(_load, database, page.view, page.values | page.bounds))

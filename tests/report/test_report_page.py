@@ -72,8 +72,7 @@ def test_a_collocate_leads_to_its_lines_and_back_keeps_the_controls_true(browser
 
 def test_in_a_narrow_window_the_keyboard_opens_a_whole_sentence_with_its_source(browser, find):
     browser.set_window_size(700, 900)
-    find("#filter")[0].send_keys("flood")
-    browser.press("\t\t\t\n")
+    browser.press("\t\n", "flood", "\t\t\t\n")  # the first Tab reaches the link that skips to the filter
     assert find(".whole div")[0].text == f"{LONG}\nCashew (1902)"
     clipped = "return [...document.querySelectorAll('.kwic')].some((c) => c.scrollWidth > c.clientWidth)"
     assert not browser.execute_script(clipped)

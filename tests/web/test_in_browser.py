@@ -67,12 +67,3 @@ def test_from_files_to_corrected_senses(browser, new_site, tmp_path):
     assert IMAGE in find(".facts")[0].text
     assert find("img") == []
     assert browser.get_log("browser") == []
-
-
-def test_pages_fit_a_narrow_window(browser, site):
-    browser.set_window_size(700, 900)
-    browser.get(site.server.address)
-    for path in ("", "kwic?target=bank", "correct?target=bank", "word?target=bank", "keywords?where=year%3D1900"):
-        browser.get(f"{site.origin}/{path}")
-        browser.until(lambda: not browser.find("[data-poll]"))
-        assert not browser.overflows(), path

@@ -87,6 +87,8 @@ function showSize() {
 function useSubcorpus(where) {
   choosingFor.value = where;
   chooser.close();
+  const { form } = choosingFor;
+  if (form.matches("[role=search]:valid") && all("[data-choose]", form).length === 1) form.requestSubmit();
 }
 
 document.addEventListener("click", ({ target }) => {
