@@ -84,11 +84,23 @@ class Reports(Base):
         with self._labelling(target, corpus, where, forms) as labelling:
             return report.sense_shares(labelling, lines)
 
+    def sense_sizes(
+        self, target: str, *, corpus: str | None = None, where: str | None = None, forms: p.Names | None = None
+    ) -> dict[str, int]:
+        """The number of lines that each of a word's saved senses has."""
+        with self._labelling(target, corpus, where, forms) as labelling:
+            return dict(
+                zip(
+                    *labelling.scope.query("SELECT sense, instances FROM sense_sizes").to_pydict().values(), strict=True
+                )
+            )
+
     def sense_state(self, target: str, positions: Sequence[int] = (), *, corpus: str | None = None) -> dict[str, Any]:
         """What is saved about a word, to tell later whether anyone has changed it.
 
-        `senses` is a digest of the senses' names, and `entry` of all that is written about them. `lines` maps each of
-        `positions` that has a label to its `sense`, its `origin`, and `people`: each annotator with their own sense.
+        `senses` is a digest of the senses' names, `entry` of all that is written about them, and `guesses` of the
+        clusters and tags. `numbers` is as `sense_numbers` gives it. `lines` maps each of `positions` that has a label
+        to its `sense`, its `origin`, and `people`: each annotator with their own sense.
         """
         with self._store.read() as session:
             scope = store.Scope(session, corpus)

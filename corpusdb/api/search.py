@@ -60,11 +60,13 @@ class Search(Base):
         limit: p.Limit = None,
         with_length: bool = False,
         with_marks: bool = False,
+        with_total: bool = False,
     ) -> Table:
         """Show each occurrence of a word, phrase or query in its context: a concordance.
 
-        In Python, the table's `total` is the number of lines on all pages, and `with_length` adds each hit's `length`.
-        `with_marks` adds `marks`: where the words of `near` and `relation` stand. A line widens to hold them.
+        In Python, the table's `total` is the number of lines on all pages. A search that has filled its page may leave
+        it None, unless `with_total`. `with_length` adds each hit's `length`. `with_marks` adds `marks`: where the words
+        of `near` and `relation` stand. A line widens to hold them.
 
         Columns: `left`, `match`, `right`, `sense` if some line has one, `document`, `position`, and those of --show.
         With --by: the groups, with their `hits`, `tokens` and `per_million`.
@@ -97,7 +99,7 @@ class Search(Base):
                 size = None if whole_sentence else window
                 marked = [each.marked for each in filters if with_marks]
                 lines = explore.Concordance(hits, size, sort, unique, sample, seed, as_list(show), with_length, marked)
-                table = lines.page(offset, limit)
+                table = lines.page(offset, limit, with_total)
             table.notes += filters[-1].notes if filters else []
             return senses.citations.Citations(hits.scope).added_to(table) if cite else table
 

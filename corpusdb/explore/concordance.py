@@ -57,12 +57,12 @@ class Concordance:
         self._language = language.family or language.code
         self._thinned_to: int | None = None
 
-    def page(self, offset: int = 0, limit: int | None = None) -> Table:
+    def page(self, offset: int = 0, limit: int | None = None, with_total: bool = False) -> Table:
         """One page of lines: `left`, `match`, `right`, `sense` if a line has one, `document`, `position`, metadata."""
         offset = min(offset, _ALL)
         end = _ALL if limit is None else min(offset + limit, _ALL)
         is_plain = self.sort == "position" and not self.unique and not self.sample
-        must_count = limit == 0 and not self.hits.is_counted
+        must_count = (with_total or limit == 0) and not self.hits.is_counted
         batches = self.hits.batches(end if is_plain and limit is not None and not must_count else None)
         if self.unique:
             batches = self._through("first_lines", self._keyed(batches, "line"))

@@ -10,7 +10,8 @@ import pyarrow as pa
 from corpusdb.explore.behind import of_queries, with_sense
 from corpusdb.senses import description
 from corpusdb.senses.inventory import Inventory
-from corpusdb.senses.labelling import Labelling
+from corpusdb.senses.labelling import AUTOMATIC, GIVEN, Labelling
+from corpusdb.store.labels import label_key
 from corpusdb.store.scope import Scope
 from corpusdb.table import Table
 
@@ -31,14 +32,19 @@ def sense_shares(labelling: Labelling, lines: int) -> Table:
 
 
 def sense_state(scope: Scope, target: str, positions: Sequence[int]) -> dict[str, Any]:
-    """Digests of a word's `senses` and of its whole `entry`, and the labels of the `lines` at some positions."""
+    """Digests of what is saved about a word, its senses' `numbers`, and the labels of the `lines` at some positions."""
     inventory, text = Inventory.read(scope, target), scope.manifest.corpora[scope.corpus].info["id"]
     names = sorted((sense.id, sense.name) for sense in inventory.senses.values())
+    # The senses that came with the corpus's files are not in its inventory.
+    has_given = any(entry.info["origin"] in GIVEN for entry in scope.manifest.labels.values())
+    used = [*inventory.senses, *scope.table("search/senses", target=target)["sense"].to_pylist()] if has_given else []
     with scope.labels_of(target):
         lines = scope.table("senses/line_labels", target=target, positions=list(positions)) if positions else None
     return {
         "senses": _digest(text, names, inventory.settings),
         "entry": _digest(text, replace(inventory, corrected_at=0)),
+        "guesses": _digest(*(scope.manifest.labels.get(label_key(scope.corpus, each, target)) for each in AUTOMATIC)),
+        "numbers": Inventory.read(scope, target, used).numbers() if used else inventory.numbers(),
         "lines": {line.pop("position"): line for line in lines.to_pylist()} if lines else {},
     }
 

@@ -14,7 +14,8 @@ TYPE_COLUMNS = ("type_id", "form", "space_after", "word", "lemma_word", "pos")
 
 def whole_sentences(text: Text, hits: Spans) -> Spans:
     """For each hit, the text from the start of its first sentence to the end of its last."""
-    return Spans(text.sentences(hits.start).start, text.sentences(hits.stop - 1).stop)
+    ends = text.sentences(np.concatenate([hits.start, hits.stop - 1]))  # one call reads each shard once
+    return Spans(ends.start[: len(hits)], ends.stop[len(hits) :])
 
 
 def windows(

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from corpusdb.explore.groups import metadata_columns
+from corpusdb.explore.lines import metadata_at
 from corpusdb.readers.columns import free_names
-from corpusdb.search.text import Text
 from corpusdb.store.scope import Scope
 from corpusdb.store.sql import identifier
 from corpusdb.table import Table
@@ -44,16 +44,14 @@ class Citations:
 
     def of(self, positions: Sequence[int]) -> list[dict[str, str | None]]:
         """A dict for each token position, with `author`, `title`, `date`, `url` and a formatted citation, `source`."""
-        sentences = Text.of(self._scope).sentences(np.asarray(positions, np.int64)).labels["sentence"].tolist()
-        cited = {}
-        query = "FROM regions WHERE sentence IN (SELECT unnest($sentences::BIGINT[]))"
-        for row in self._scope.query(query, {"sentences": sentences}).to_pylist():
+        columns, cited = ["name", "source", *filter(None, self.columns.values())], []
+        for row in metadata_at(self._scope, np.asarray(positions, np.int64), columns)["metadata"].to_pylist():
             values = {part: row[name] if name else None for part, name in self.columns.items()}
             parts = {part: None if value in (None, "") else str(value) for part, value in values.items()}
             parts["title"] = parts["title"] or row["name"] or PurePath(row["source"] or "").name
             work = ": ".join(filter(None, [parts["author"], parts["title"]]))
-            cited[row["sentence"]] = parts | {"source": f"{work} ({parts['date']})" if parts["date"] else work}
-        return [cited[sentence] for sentence in sentences]
+            cited.append(parts | {"source": f"{work} ({parts['date']})" if parts["date"] else work})
+        return cited
 
     def added_to(self, lines: Table) -> Table:
         """A table that has a `position`, with each row's formatted `citation` as its last column."""

@@ -3,6 +3,7 @@
 A page takes only the options that it lists. None of them names a file, a folder or another machine.
 """
 
+from functools import lru_cache
 from typing import Any
 
 from corpusdb.options import COMMANDS
@@ -26,11 +27,8 @@ def _choices(database: Database, values: Values) -> Shown:
 def _concordance(database: Database, values: Values) -> Shown:
     if "by" in values:
         return {"table": database.kwic(**values)}
-    table = database.kwic(**{**values, "cite": False}, with_length=True, with_marks=True)  # `_quoted` cites them
-    if table.total is None:  # the search stopped when it had filled the page
-        counted = database.kwic(**{**values, "cite": False, "offset": 0, "limit": 0})
-        table.total, table.notes = counted.total, counted.notes
-    return {"table": table}
+    uncited = {**values, "cite": False}  # `_quoted` cites the lines
+    return {"table": database.kwic(**uncited, with_length=True, with_marks=True, with_total=True)}
 
 
 def _quoted(database: Database, values: Values, rows: list[Any]) -> Shown:
@@ -77,12 +75,19 @@ def _map(database: Database, values: Values) -> Shown:
 
 def _present_senses(database: Database, values: Values, rows: list[Any]) -> Shown:
     """The senses and the lines' labels as they are now. The lines keep the order in which they were first listed."""
-    word, positions = only(values, "target corpus"), [row["position"] for row in rows]
-    state = database.sense_state(**word, positions=positions)
-    unlabelled = {"sense": None, "origin": None}
-    rows = [row | state["lines"].get(row["position"], unlabelled) for row in rows]
-    senses, numbers = database.sense_shares(**only(values, HITS), lines=0), database.sense_numbers(**word)
-    return _quoted(database, values, rows) | {"seen": facts_of(state, positions), "senses": senses, "numbers": numbers}
+    hits, positions = only(values, HITS), [row["position"] for row in rows]
+    state = database.sense_state(**only(values, "target corpus"), positions=positions)
+    rows = [row | state["lines"].get(row["position"], {"sense": None, "origin": None}) for row in rows]
+    words, sizes = _telling_words(database, state["senses"], state["guesses"], **hits), database.sense_sizes(**hits)
+    bins = [{"sense": name, "instances": sizes.get(name, 0), "words": words.get(name, [])} for name in state["numbers"]]
+    shown = {"seen": facts_of(state, positions), "bins": bins, "numbers": state["numbers"]}
+    return shown | _quoted(database, values, rows)
+
+
+@lru_cache(maxsize=8)
+def _telling_words(database: Database, *digests: str, **hits: Any) -> dict[str, list[str]]:
+    """Some words for each sense. They are slow to find, and a correction hardly changes them, so they are kept."""
+    return {row["sense"]: row["substitutes"][:2] + row["words"] for row in database.sense_shares(**hits, lines=0)}
 
 
 _WORD = "target corpus where"

@@ -11,5 +11,5 @@ SELECT
     ) AS people
 FROM instances
 LEFT JOIN labels ON instances.position = labels.position AND labels.target = $target AND labels.origin = 'user'
-WHERE instances.target = $target AND instances.position IN (SELECT unnest($positions::BIGINT[]))
+WHERE instances.target = $target AND list_contains($positions::BIGINT[], instances.position)
 GROUP BY instances.position, instances.sense, instances.origin
