@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import suppress
 
 import pytest
 
@@ -9,9 +10,18 @@ SCRIPT = "<script>alert(1)</script>"
 IMAGE = "\"'><img src=x onerror=document.title='hacked'>"
 _FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --no-proxy-server "
-    "--disable-component-update --disable-sync --window-size=1200,900"
+    "--disable-component-update --disable-sync --window-size=1200,900 "
+    # With no toolbar to draw and no spare processes, a page takes half the CPU time.
+    "--kiosk --disable-extensions --disable-smooth-scrolling --disable-features=RenderDocument,BackForwardCache,"
+    "ProactivelySwapBrowsingInstance,SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI"
 )
-_IS_SETTLED = "return document.readyState === 'complete' && typeof pending === 'object' && !pending.requests"
+# It waits inside the page, which costs far less than asking again and again. It gives up early if the page is left.
+_IS_SETTLED = """
+const [done, end] = [arguments[0], Date.now() + 2000];
+const isSettled = () => document.readyState === "complete" && typeof pending === "object" && !pending.requests;
+const look = () => (isSettled() || Date.now() > end ? done(isSettled()) : setTimeout(look, 25));
+look();
+"""
 
 
 def hostile_documents():
@@ -41,9 +51,13 @@ def chromium(tmp_path_factory):
 @pytest.fixture
 def browser(chromium):
     """The browser at its usual size, with `find(selector)`, `until(test)`, `press(*keys)` and `settle()`."""
-    from selenium.common import StaleElementReferenceException
+    from selenium.common import JavascriptException, StaleElementReferenceException, TimeoutException
     from selenium.webdriver import ActionChains
     from selenium.webdriver.support.wait import WebDriverWait
+
+    def is_settled():
+        with suppress(JavascriptException, TimeoutException):  # another page is loading
+            return chromium.execute_async_script(_IS_SETTLED)
 
     chromium.set_window_size(1200, 900)
     chromium.get("about:blank")
@@ -52,6 +66,6 @@ def browser(chromium):
     chromium.find = lambda selector: chromium.find_elements("css selector", selector)
     chromium.until = lambda test: waiting.until(lambda _: test())
     chromium.press = lambda *keys: ActionChains(chromium).send_keys(*keys).perform()
-    chromium.settle = lambda: chromium.until(lambda: chromium.execute_script(_IS_SETTLED))
+    chromium.settle = lambda: chromium.until(lambda: is_settled())
     chromium.overflows = lambda: chromium.execute_script("return document.documentElement.scrollWidth > innerWidth")
     return chromium

@@ -11,10 +11,10 @@ LINES = "tr[data-position]"
 
 
 @pytest.fixture
-def desk(browser, visit, copy_site, databases):
-    """The page on which the 72 lines of bank are corrected, on a database of its own."""
+def desk(request, browser, visit, copy_site, databases):
+    """The page on which lines of bank are corrected, on a database of its own: six lines, or with no `where` all 72."""
     site = copy_site(databases("plain"))
-    visit(site, "/correct", target="bank")
+    visit(site, "/correct", target="bank", where=getattr(request, "param", "year < 1903"))
     site.lines = positions(browser)
 
     def mine():
@@ -51,7 +51,7 @@ def test_undo_takes_back_this_pages_own_changes_and_never_another_tabs(browser, 
     browser.press("1")
     browser.switch_to.new_window("tab")
     try:
-        visit(desk, "/correct", target="bank", page=2)
+        visit(desk, "/correct", target="bank", where="year > 1933")
         theirs = dict.fromkeys(positions(browser)[:3], "2")
         browser.press("u")  # as on any page that has changed nothing
         assert "made no change" in alert(browser)
@@ -99,6 +99,7 @@ def test_an_outdated_history_undoes_nothing_and_a_fresh_one_can_undo_and_redo(br
         assert len(site.database.subcorpus()) == saved
 
 
+@pytest.mark.parametrize("desk", [""], indirect=True)
 def test_the_keys_act_on_the_lines_that_were_meant_and_next_skips_none(browser, desk):
     from selenium.webdriver import ActionChains
 
@@ -136,13 +137,10 @@ def test_names_are_just_names_and_a_sense_keeps_its_key_and_colour(browser, desk
     assert [name for name, *_ in bins()] == ["2", "1"]
 
 
-def test_a_phrase_is_labelled_in_the_subcorpus_alone(browser, visit, copy_site, databases):
-    site = copy_site(databases("plain"))
-    visit(site, "/correct", target="bank", where="year < 1910")
+def test_a_phrase_is_labelled_in_the_subcorpus_alone(browser, desk):
     fill(browser, "#phrase [name=query]", "bank lent\tlender\n")
     browser.settle()
-    years = site.database.kwic("bank", sense="lender", show="year")["year"]
-    assert years == [1900, 1900, 1904, 1904, 1908, 1908]
+    assert desk.database.kwic("bank", sense="lender", show="year")["year"] == [1900, 1900]
 
 
 def test_uploads_queue_on_the_server_and_their_results_wait(

@@ -18,7 +18,7 @@ COUNTS = [
     ("parsed", "/collocates", BANK | {"pos": "N.*", "unit": "lemma-pos"}, "frequency observed lines"),
     ("parsed", "/sketch", BANK | EARLY, "observed"),
     ("parsed", "/sketch", BANK | {"sense": "1", "versus_sense": "2"}, "observed versus_observed"),
-    ("parsed german", "/neighbours", {"word": "bank"} | EARLY, "frequency"),
+    ("german", "/neighbours", {"word": "bank"} | EARLY, "frequency"),
     (EVERY, "/frequencies", EARLY | {"ngram": 2}, "frequency"),
     ("parsed", "/frequencies", {"unit": "lemma"}, "frequency"),  # & has the lemma and, but is not counted
     (EVERY, "/senses", BANK | EARLY, "instances"),
@@ -29,8 +29,8 @@ COUNTS = [
     (EVERY, "/trends", {"targets": "bank, gold", "by": DECADES, "where": "genre = 'money'"}, "hits"),
     ("parsed", "/trends", {"by": DECADES, "pos": "N.*", "min_count": 5}, "hits"),
     ("german", "/change", PERIODS | {"min_count": 2, "min_documents": 2}, "frequency reference_frequency"),
-    ("parsed two", "/change", {"targets": "bank", "by": "year"}, "frequency reference_frequency"),
-    ("plain", "/change", {"targets": "bank", "where": "year >= 1918"}, "frequency reference_frequency"),
+    ("parsed", "/change", {"targets": "bank", "by": "year"}, "frequency reference_frequency"),
+    ("two", "/change", {"targets": "bank", "where": "year >= 1918"}, "frequency reference_frequency"),
 ]
 _HEADINGS = {"earlier frequency": "reference_frequency", "later frequency": "frequency"}
 

@@ -11,7 +11,7 @@ from corpusdb.web.views import VIEWS
 
 
 def test_no_message_of_the_program_keeps_a_flag_or_a_command():
-    packages = "api store search explore senses ingest readers spaces change substitution".split()
+    packages = ["api", "store", "search", "explore", "senses", "ingest", "readers", "spaces", "change", "substitution"]
     files = [file for name in packages for file in (Path(corpusdb.__file__).parent / name).rglob("*.py")]
     calls = [node for file in files for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.Raise)]
     texts = [node.value for call in calls for node in ast.walk(call) if isinstance(node, ast.Constant)]
