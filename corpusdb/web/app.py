@@ -2,7 +2,6 @@
 
 import shutil
 import threading
-from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -141,7 +140,7 @@ class Workbench:
             upload_folder.set(folder)
             return {"table": change()}
 
-        title = action.title.format_map(defaultdict(str, named)).strip().removesuffix(" to") or action.command.name
+        title = action.titled(named)
         job = Job(title=title, action=name, values=named, fields=action.fields, folder=folder, is_quiet=action.is_quiet)
         return self._progress(self.jobs.start(job, work))
 

@@ -1,5 +1,6 @@
 """The three kinds of thing that the workbench offers: a page to read, a button that writes, and a file to download."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -68,6 +69,10 @@ class Action(Form):
     sees: str = ""
     inverse: Callable[[Values, Facts], Values] | None = None
     is_quiet: bool = False
+
+    def titled(self, values: Values) -> str:
+        """The title of a job with these options. A last word such as `to` goes if its option was not given."""
+        return self.title.format_map(defaultdict(str, values)).strip().removesuffix(" to") or self.command.name
 
     def values(self, form: FormData) -> dict[str, Any]:
         """Read a submitted form into keyword arguments for the command. A missing required field is an error."""

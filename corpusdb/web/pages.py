@@ -94,7 +94,7 @@ class Page:
         for name, value in (self.given | self.kept).items():
             if name in ("where", "reference_where") or name not in ("corpus", "target", *self.view.options.split()):
                 label = fields[name].label if name in fields else label_of(name)
-                shown = "" if value in (True, "on") and type(value) is not int else str(value)
+                shown = "" if value is True or name == "match_case" else str(value)
                 without = self.url(page=None, **dict.fromkeys(self._with_dependents(name)))
                 chips.append(Chip(label, shown, without, name in fields))
         return chips

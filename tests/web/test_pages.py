@@ -93,6 +93,16 @@ def test_an_entry_and_a_report_download(site):
     assert site.get("/download/report.html", params=BANK).text.count("<tr hidden") == 130
 
 
+def test_a_pages_own_writes_never_hide_anothers_change_from_it(copy_site, databases):
+    site = copy_site(databases("plain"))
+    seen = {"target": "bank", "page": "mine", "seen": json.dumps(site.database.sense_state("bank"))}
+    site.do("name", sense="1", name="one", **seen)
+    site.database.senses("bank", name={"2": "two"})
+    site.do("take-back", 400, target="bank", page="mine")
+    assert "have changed" in site.do("name", 400, sense="one", name="first", **seen)
+    assert site.database.sense_names("bank") == ["one", "two"]
+
+
 def test_writes_from_two_tabs_and_from_outside_all_stay(new_site):
     new_site.do("ingest", files={"paths": ("owls.txt", "An owl flew. The owl slept. One owl ate. That owl sang.")})
     db = new_site.database
