@@ -1,9 +1,12 @@
 """Time the workbench's pages, a correction and retagging. It writes to the database, so give it a copy.
 
+It needs chromium and chromedriver.
+
 python benchmarks/workbench.py DB WORD
 """
 
 import re
+import shutil
 import statistics
 import sys
 import threading
@@ -12,11 +15,18 @@ from collections import defaultdict
 from html import unescape
 
 import httpx
+from selenium import webdriver
 
 import corpusdb
 from corpusdb.web.server import Server
 
 SEARCHED = ["river", "church", "music", "the", "new york", "fun*", '"the" []{0,2} "bank"']
+# Presses 1 on a line, and gives the milliseconds until the frame that shows it as corrected has been drawn.
+_CORRECT = """
+const [done, line, start] = [arguments[0], one("tr[data-position]:not(.mine)"), performance.now()];
+line.dispatchEvent(new KeyboardEvent("keydown", { key: "1", bubbles: true }));
+requestAnimationFrame(() => setTimeout(() => done(line.matches(".mine") ? performance.now() - start : null)));
+"""
 
 
 def seconds(client: httpx.Client, path: str, data: dict | None = None, **options: object) -> tuple[float, float]:
@@ -43,6 +53,19 @@ def measure(client: httpx.Client, db: corpusdb.Database, word: str) -> dict[str,
     return times
 
 
+def showing(address: str, word: str) -> list[float]:
+    """The milliseconds in which a browser shows each of five corrections."""
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium") or ""
+    for flag in ("--headless", "--no-sandbox", "--no-proxy-server", "--disable-background-networking"):
+        options.add_argument(flag)
+    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as browser:
+        browser.get(address.replace("/?", f"/correct?target={word}&"))
+        browser.implicitly_wait(60)
+        browser.find_element("css selector", "tr[data-position]")
+        return [browser.execute_async_script(_CORRECT) for _ in range(5)]
+
+
 def main(path: str, word: str) -> None:
     db = corpusdb.connect(path)
     db.senses(word)
@@ -51,13 +74,14 @@ def main(path: str, word: str) -> None:
     try:
         client = httpx.Client(base_url=server.address.partition("?")[0], trust_env=False, timeout=600)
         client.get(server.address)
-        times = measure(client, db, word)
+        times, shown = measure(client, db, word), showing(server.address, word)
     finally:
         server.should_exit = True
     print("| | Median, ms | Slowest, ms | Median CPU, ms | Most CPU, ms |\n|---|---:|---:|---:|---:|")
     for name, pairs in times.items():
         figures = [summary(each) for each in zip(*pairs, strict=True) for summary in (statistics.median, max)]
         print(f"| {name} | {' | '.join(f'{1000 * each:,.0f}' for each in figures)} |")
+    print(f"\nA correction shows in {statistics.median(shown):.0f} ms, and at most {max(shown):.0f}.")
 
 
 if __name__ == "__main__":

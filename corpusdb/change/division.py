@@ -50,5 +50,5 @@ def divide(
     if missing := sides.documents_where("({0} OR {1}) IS NULL"):
         notes.append(f"Documents left out because a value that the conditions test is missing: {missing:,}.")
     both = Scope(session, sides.focus.corpus, f"({where}) OR ({sides.reference.where})")
-    groups = Groups(both, [f"({where}) IS TRUE"], sampling_unit)
+    groups = Groups(both, [f"({sides.focus.where}) IS TRUE"], sampling_unit)
     return Division(sides, groups, int(np.bincount(groups.units["group_id"], minlength=2).min()), notes)

@@ -11,7 +11,7 @@ import pyarrow as pa
 from corpusdb.errors import CorpusdbError
 from corpusdb.store.conditions import checked_condition, refusal
 from corpusdb.store.session import Session
-from corpusdb.store.subcorpora import expanded
+from corpusdb.store.subcorpora import expanded, saved
 from corpusdb.store.views import own_labels, own_metadata
 
 _DOCUMENTS = "document_regions AS regions"
@@ -35,8 +35,13 @@ class Scope(Session):
         if len(self.manifest.corpora) > 1:
             self.chosen["corpus"] = self.corpus
             self.execute(own_metadata(self.root, self.manifest, self.corpus))
-        if self.where is not None:
-            self._narrow(self.where)
+        try:
+            if self.where is not None:
+                self._narrow(self.where)
+        except CorpusdbError as error:
+            if not (names := saved(self.manifest, self.corpus)):
+                raise
+            raise CorpusdbError(f"{error} The named subcorpora are: {', '.join(names)}.") from error
 
     def __str__(self) -> str:
         return self.corpus if self.where is None else f"{self.corpus} where {self.where}"

@@ -27,6 +27,7 @@ _LABELS = {
     "from_name": "Pattern in file names",
     "ngram": "Words in a row",
     "show": "Show metadata",
+    "pos": "Parts of speech",
 }
 _EXAMPLES = {
     "targets": "liberty, freedom",

@@ -15,6 +15,7 @@ _PLACES = {
     "--parse": "“Annotate”, under Corpora",
     "annotate": "“Annotate”, under Corpora",
     "collocates": "“Collocates”",
+    "count": "“Count a space”, under Substitutes",
     "frequencies": "“Word list”",
     "ingest": "“Add files”, under Corpora",
     "keywords": "“Keywords”",
@@ -31,12 +32,15 @@ _PLACES = {
 _PLAINER = {
     r"(?:(?:Binder|Parser|Catalog|Conversion|Invalid Input|Permission|Out of Range|Not implemented) Error): ": "",
     r'Referenced column "(.*?)" (?:was )?not found.*': r"there is no column “\1”.",
-    r"No function matches the given name and argument types '(.*?)'.*": r"\1 does not work on values of these kinds.",
+    r"No function matches the given name and argument types '([^(]*).*": r"\1 does not work on values of these kinds.",
     r"Could not convert string ('.*?') to (?:U?INT|DOUBLE|FLOAT|DECIMAL).*": r"\1 is text, where a number is needed.",
-    r" - an explicit cast is required": ".",
+    r"Cannot compare values of type .*": "it compares values of different kinds, such as text and a number.",
+    r"Write an SQL condition, with": "Press “Choose…” to pick one, or write an SQL condition with",
     r'syntax error at or near ("(?:.*?)")': r"it cannot be read from \1 on.",
     r"syntax error at end of input": "it ends too early.",
     rf"""(?:[A-Z]:\\[^\n:]*|/[^\s'"]*){FOLDER_PREFIX}\w+[/\\]""": "",
+    r"^there is": "There is",
+    r"^it ": "It ",
     r"\brun (?=`corpusdb)": "use ",
 }
 _MENTION = re.compile(
@@ -77,14 +81,19 @@ def _mentions(sentence: str) -> list[re.Match[str]]:
 
 
 def _name_on_page(mention: re.Match[str], fields: Mapping[str, Field]) -> str | None:
-    value = mention["value"] or ""
+    value = _value(mention)
     if field := next((each for each in fields.values() if each.flag == mention["flag"]), None):
         caption = field.captions.get(value.strip())
         return f"“{field.label}: {caption}”" if caption else f"“{field.label}”{value}"
     place = _PLACES.get(mention["command"] or mention["flag"])
-    return place and place + ("" if value.isupper() else value)
+    return place and place + value
 
 
 def _name_elsewhere(mention: re.Match[str]) -> str:
     name = mention["command"] or label_of(mention["flag"][2:].replace("-", "_"))
-    return f"“{name}”{mention['value'] or ''}"
+    return f"“{name}”{_value(mention)}"
+
+
+def _value(mention: re.Match[str]) -> str:
+    """The word after a flag, unless it is a placeholder such as FILE."""
+    return "" if (mention["value"] or "N").isupper() else mention["value"]

@@ -27,7 +27,11 @@ def test_a_name_stands_for_its_condition_wherever_one_is_taken(speeches, make_db
     assert years(speeches, "Cold War AND party = 'Whig'") == [year for year in chosen if year % 3 == 0]
     assert years(speeches, "NOT Cold War") == [year for year in YEARS if year not in chosen]
     assert years(speeches, "concat('(Cold War)', year) = '(Cold War)1901'") == [1901]
-    assert speeches.keywords(where="Cold War")[:].to_list() == speeches.keywords(where=saved["condition"][0]).to_list()
+    assert speeches.keywords(where="Cold War").to_list() == speeches.keywords(where=saved["condition"][0]).to_list()
+    sides = speeches.change("bank", where="Cold War")[0]
+    assert (sides["frequency"], sides["reference_frequency"]) == (7, 13)
+    with pytest.raises(CorpusdbError, match="named subcorpora are: Cold War"):
+        years(speeches, "Cold Wr")
     make_db([{"text": "A bank.", "year": 1990}], db=speeches)
     assert years(speeches, "Cold War") == [*chosen, 1990]
 

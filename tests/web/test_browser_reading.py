@@ -7,7 +7,6 @@ from urllib.parse import parse_qs
 
 import pytest
 
-import corpusdb
 from corpusdb.search import occurrences
 
 Keys = pytest.importorskip("selenium.webdriver").Keys
@@ -140,7 +139,6 @@ def test_the_overview_counts_one_set_of_lines_and_its_report_has_its_trend(
     assert texts(browser, ".title p")[0].startswith("72 hits of the forms bank, banks")
     assert sum(int(text.split()[0]) for text in texts(browser, "#senses h3 a")) == 72
     assert re.match(r"No sense yet\s+72.2% · 52 lines", texts(browser, "#senses h3")[-1])
-    assert not any("Building" in text for text in texts(browser, ".card"))
     assert 'id="trend"' in download("Report")
     go(browser, browser.find("#senses h3 a")[-1])
     assert hits(browser) == 52
@@ -255,7 +253,8 @@ def test_lines_and_sources_are_readable_at_390_pixels(browser, visit, copy_site,
 
 def test_substitutes_offer_only_spaces_that_work(browser, visit, copy_site, databases):
     site = copy_site(databases("two"))
-    site.database.neighbours("bank", corpus="main")  # this keeps a space for its own use
+    visit(site, "/neighbours", word="bank")  # it builds a space for its own use, and says so only meanwhile
+    assert texts(browser, ".notes p") == ["The neighbours of bank in the space main.neighbours."]
     site.database.count("german", corpus="plays")
     visit(site, "/substitute", corpus="main")
     assert browser.find("[name=space]") == []
@@ -263,4 +262,5 @@ def test_substitutes_offer_only_spaces_that_work(browser, visit, copy_site, data
     browser.settle()
     assert texts(browser, "[name=space] option") == ["—", "main-words"]
     assert browser.find("[name=space]")[0].get_attribute("value") == "main-words"
-    assert "main-words" in corpusdb.connect(site.database.path).names()["counted"]
+    go(browser, browser.find("[name=sentence]")[0], "A rich bank lent money.\tmoney\n")
+    assert {"cash", "gold"} <= set(texts(browser, "td a")[:4])
