@@ -113,7 +113,7 @@ class Table:
 
     def batches(self) -> Iterator[pa.Table]:
         """Yield the rows as one or more Arrow tables, so that a large result need not fit in memory."""
-        yield from (self._held.slice(start, BATCH_ROWS) for start in range(0, len(self._held) or 1, BATCH_ROWS))
+        yield from (self._held[start : start + BATCH_ROWS] for start in range(0, len(self._held) or 1, BATCH_ROWS))
         if self._spilled:
             file = pa.ipc.open_file(self._spilled)
             yield from (pa.table(file.get_batch(number)) for number in range(file.num_record_batches))

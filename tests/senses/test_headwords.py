@@ -31,4 +31,4 @@ def test_only_encoders_that_can_run_and_that_differ_are_offered(db, monkeypatch)
     assert db.encoder_costs()["encoder"] == ["auto", "fast"]
     assert [row["encoder"] for row in costs.encoder_costs("de")] == ["auto"]
     monkeypatch.setattr(costs, "find_spec", lambda module: None)
-    assert len(db.encoder_costs()) == 0
+    assert db.encoder_costs().to_list() == []
