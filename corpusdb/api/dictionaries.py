@@ -75,7 +75,7 @@ class Dictionaries(Base):
             return dictionary.export_own(self._store, corpus, output, examples, date)
         if (corpus, examples, date) != (None, _EXAMPLES, None):
             raise CorpusdbError("--corpus, --examples and --date are for your own entries. Leave out them or --name.")
-        with self._store.read() as session:
+        with self._store.unconfined.read() as session:
             return dictionary.export_imported(session, name, output)
 
     @command(p.DICTIONARIES, "entry db bank --output bank.md")

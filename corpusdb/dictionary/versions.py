@@ -7,7 +7,7 @@ import json
 import tempfile
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -44,7 +44,7 @@ class Returned:
     @classmethod
     def read(cls, scope: Scope, path: Path, encoding: str = "utf-8") -> "Returned":
         targets = saved_words(scope.manifest, scope.corpus)
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory(dir=scope.scratch) as folder:
             reading = read_dictionary(scope, path, Path(folder) / "senses.parquet", None, encoding)
             scope.make("dictionary/returning/returned", rows=reading.rows, corpus=scope.corpus, targets=targets)
         rows = scope.query("FROM returned WHERE target IS NOT NULL ORDER BY target, main_entry IS NOT NULL, place")
@@ -78,8 +78,7 @@ def version_of(rows: Iterable[Row]) -> Version:
 
 def remember_export(store: Store, corpus: str, path: Path) -> None:
     """Cache the entries of a file that was just written, as its format gives them back."""
-    # Confined SQL, as in the workbench, could not read the temporary file. None of this SQL is the user's.
-    with replace(store, options=replace(store.options, confined=False)).read() as session:
+    with store.unconfined.read() as session:
         scope = Scope(session, corpus)
         file = Returned.read(scope, path)
         earlier = exported_versions(scope, file)

@@ -4,7 +4,7 @@ import copy
 import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from corpusdb import provenance, store
 from corpusdb.errors import CorpusdbError
@@ -38,6 +38,11 @@ class Store(Folder):
         self._repair()
         with shared_lock(self.root / DATA):
             yield _noted(self.manifest())
+
+    @property
+    def unconfined(self) -> "Store":
+        """This store, for a step that runs no SQL of the user's and needs a file that confined SQL cannot reach."""
+        return replace(self, options=replace(self.options, confined=False))
 
     def read(self) -> AbstractContextManager[Session]:
         """Open a session that runs SQL over the present state."""
