@@ -137,7 +137,8 @@ class Entries(Base):
                 if dropped:
                     senses.pinning.drop(labelling, dropped)
                 if order:
-                    senses.writing.order_senses(inventory, list(map(labelling.existing_sense, as_list(order))))
+                    names = as_list(order) if isinstance(order, str) else order  # in a list, a name may have commas
+                    senses.writing.order_senses(inventory, list(map(labelling.existing_sense, names)))
                 inventory.status = status or inventory.status
                 offers = None if dictionary is None else senses.entries.offered_definitions(labelling, dictionary)
                 if adopt:

@@ -1,14 +1,15 @@
 """See how far a dictionary has got, and how long an encoder would take over it."""
 
 from collections import Counter
-from typing import Annotated, Literal
+from functools import partial
+from typing import Annotated, Any, Literal
 
-from corpusdb import store
+from corpusdb import search, senses, store
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base
 from corpusdb.encoders.costs import encoder_costs
 from corpusdb.options import Option, command
-from corpusdb.table import Table
+from corpusdb.table import Query, Row, Table
 
 
 class Headwords(Base):
@@ -28,7 +29,24 @@ class Headwords(Base):
             scope = store.Scope(session, corpus)
             rows = scope.table("senses/headwords", corpus=scope.corpus, status=status)
         counts = ", ".join(f"{count:,} {name}" for name, count in Counter(rows["status"].to_pylist()).items())
-        return Table(rows, [f"Entries: {counts or 'none'}."])
+        table = Table(rows, [f"Entries: {counts or 'none'}."])
+        table.behind = partial(_lines_with_senses, scope.chosen)
+        return table
+
+    def headword(self, target: str, *, corpus: str | None = None) -> dict[str, Any]:
+        """What `edit` has no column for: the entry's `word`, `status` and `note`, and the `parent` of its `senses`.
+
+        Each of those also has its `phrase`. A word that has no entry has no senses.
+        """
+        with self._store.read() as session:
+            scope = store.Scope(session, corpus)
+            word = search.target_name(scope, target)
+            entry = senses.Inventory.read(scope, word, scope.table("search/senses", target=word)["sense"].to_pylist())
+        places = {
+            name: {"parent": next((above.name for above in entry.ancestors(sense)), None), "phrase": sense.phrase}
+            for name, sense in entry.senses.items()
+        }
+        return {"word": word, "status": entry.status, "note": entry.entry_note, "senses": places}
 
     def encoder_costs(self, *, corpus: str | None = None) -> Table:
         """List the encoders that suit a corpus, the best first. There are none without the extra `encoder`.
@@ -38,3 +56,7 @@ class Headwords(Base):
         """
         with self._store.lease() as manifest:
             return Table(encoder_costs(manifest.corpora[manifest.corpus_name(corpus)].info.get("language")))
+
+
+def _lines_with_senses(chosen: Query, row: Row) -> dict[str, Query]:
+    return {"instances": chosen | {"target": row["word"], "labelled": "only"}}

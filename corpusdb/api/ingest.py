@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-from corpusdb import ingest, store, variants
+from corpusdb import explore, ingest, store, variants
 from corpusdb.api import parameters as p
 from corpusdb.api.base import Base, as_list
 from corpusdb.languages import checked_language
@@ -146,4 +146,7 @@ class Ingest(Base):
         the `correspondence` of their letters, `variant_frequency`, `standard_frequency`, `shared_documents`.
         """
         with self._store.read() as session:
-            return variants.propose(store.Scope(session, corpus), min_confidence)
+            scope = store.Scope(session, corpus)
+            table, words = variants.propose(scope, min_confidence), explore.behind.Words.of(scope, "word")
+        table.behind = explore.behind.of_spellings(words)
+        return table

@@ -27,15 +27,16 @@ class Serving(Base):
         web.serve(database, port, open_browser=not no_browser)
 
     def names(self, *, corpus: str | None = None) -> dict[str, list[str]]:
-        """List the database's contents by name: its `corpora`, its `spaces`, and the spaces that you have `counted`.
+        """List the database's contents by name: `corpora`, `dictionaries`, `spaces`, and the spaces you `counted`.
 
         With `corpus`, the spaces are only those that were made from it.
         """
         if self.state is None:
-            return {"corpora": [], "spaces": [], "counted": []}
+            return {"corpora": [], "spaces": [], "counted": [], "dictionaries": []}
         with self._store.lease() as manifest:
             return {
                 "corpora": list(manifest.corpora),
                 "spaces": [name for name, each in manifest.spaces.items() if corpus in (None, each.info.get("corpus"))],
                 "counted": manifest.counted_spaces(corpus),
+                "dictionaries": list(manifest.dictionaries),
             }

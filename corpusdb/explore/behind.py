@@ -102,6 +102,11 @@ def of_sketch(hits: Occurrences, versus: Occurrences | None) -> Behind:
     return partial(_of_sketch, counts, Words.of(hits.scope, unit))
 
 
+def of_spellings(words: Words) -> Behind:
+    """For the frequencies of a `variant` and of its `standard`."""
+    return partial(_of_spellings, words)
+
+
 def with_sense(query: Query, sense: str | None) -> Query:
     """Narrow a query to one sense or, for None, to the lines that have none."""
     rest = {name: value for name, value in query.items() if name != "labelled"}
@@ -139,6 +144,10 @@ def _of_collocates(query: Query, words: Words, in_group: InGroup, row: Row) -> d
 def _of_sketch(counts: Mapping[str, Query], words: Words, row: Row) -> dict[str, Query]:
     observed = {count: query | {"relation": sketch_row(row)} for count, query in counts.items()}
     return observed | ({"frequency": words(_tagged(row))} if "frequency" in row else {})
+
+
+def _of_spellings(words: Words, row: Row) -> dict[str, Query]:
+    return {f"{column}_frequency": words(row[column]) for column in ("variant", "standard")}
 
 
 def _tagged(row: Row) -> str:

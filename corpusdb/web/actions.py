@@ -8,6 +8,7 @@ from starlette.datastructures import FormData
 from corpusdb.errors import CorpusdbError
 from corpusdb.store.labels import RULING
 from corpusdb.table import Table
+from corpusdb.web import audit, colleagues, entries, spellings
 from corpusdb.web.declarations import Action, Database, Facts, Values
 from corpusdb.web.forms import HITS, only, whole_number
 
@@ -42,11 +43,14 @@ def _labelled_query(form: FormData) -> dict[str, Any]:
 def _moved_lines(form: FormData) -> dict[str, Any]:
     """The chosen lines as `source`, with a `sense` for each. A name that was typed is taken as it is."""
     positions, senses = ([*map(str, form.getlist(name))] for name in ("position", "sense"))
+    new = str(form.get("new_sense", "")).strip()
+    if new or len(senses) == 1:  # one sense for all the lines
+        senses = [new or senses[0]] * len(positions)
     if not 0 < len(positions) == len(senses) or not all(map(str.strip, senses)):
         raise CorpusdbError("Choose the lines to move, and a sense for them.")
     lines = {whole_number("Position", position): sense for position, sense in zip(positions, senses, strict=True)}
     typed = {"source": ",".join(map(str, lines)), "sense": list(dict.fromkeys(senses))}
-    return typed | {"source_lines": lines, "former_names": "is_typed" not in form}
+    return typed | {"source_lines": lines, "former_names": not (new or "is_typed" in form)}
 
 
 def _move(database: Database, values: Values) -> Table:
@@ -96,7 +100,7 @@ ACTIONS = {
     "move": Action(
         "label",
         f"{HITS} annotator",
-        others="position sense is_typed",
+        others="position sense is_typed new_sense",
         adapt=_moved_lines,
         title="Correct lines of {target}",
         run=_move,
@@ -117,4 +121,8 @@ ACTIONS = {
     # These two are about the page's own changes to its word: see edits.py.
     "take-back": Action("review", "target corpus", title="Undo"),
     "bring-back": Action("review", "target corpus", title="Redo"),
+    **entries.ACTIONS,
+    **audit.ACTIONS,
+    **colleagues.ACTIONS,
+    **spellings.ACTIONS,
 }

@@ -71,7 +71,7 @@ class Field(Declared):
         """The type of its <input>, or `select`."""
         if self.captions:
             return "select"
-        if self.option.metavar in ("FILE", "PATH", "SHEET"):
+        if self.option.metavar in ("FILE", "PATH", "SHEET", "SHEET|QUERY", "WORD_LIST"):
             return "file"
         return {bool: "checkbox", int: "number", float: "number"}.get(self.members[0], "text")
 

@@ -14,10 +14,10 @@ from corpusdb.errors import CorpusdbError
 from corpusdb.rendering import shown
 from corpusdb.report import parts
 from corpusdb.table import Row, Table
-from corpusdb.web import links
+from corpusdb.web import encoders, links
 from corpusdb.web.actions import ACTIONS
 from corpusdb.web.declarations import Database, Shown
-from corpusdb.web.downloads import TABLE_FORMATS
+from corpusdb.web.downloads import DOWNLOADS, TABLE_FORMATS
 from corpusdb.web.messages import for_page
 from corpusdb.web.pages import Page
 from corpusdb.web.views import SECTIONS, VIEWS
@@ -48,6 +48,7 @@ def view(database: Database, page: Page, variables: Shown | None, **values: Any)
         values=page.values,
         names=names,
         menus=menus(database, page, names),
+        encoders=partial(encoders.offers, database, page.values),
         is_loaded=variables is not None,
         count_url=partial(_count_url, (variables or {}).get("table")),
     )
@@ -57,6 +58,7 @@ def menus(database: Database, page: Page, names: dict[str, list[str]]) -> Menus:
     """The fields whose values come from the database. One with an empty menu is left out of its form."""
     corpora, corpus = names["corpora"] if len(names["corpora"]) > 1 else [], page.given.get("corpus")
     offered: Menus = {"corpus": corpora, "reference": corpora, "space": names["spaces"]}
+    offered["dictionary"] = names["dictionaries"]
     with suppress(CorpusdbError):  # there is no such corpus, as the page's result will say
         if page.part == "page" and page.view.fields.keys() & {"by", "sampling_unit", "show"}:
             groupings = _groupings(database, database.state, corpus)
@@ -101,4 +103,4 @@ _jinja = parts.environment(Path(__file__).parent / "templates")
 _jinja.filters |= {"cell": _cell, "for_web": _for_web, "numeric_columns": _numeric_columns}
 _jinja.filters["clock"] = lambda moment: time.strftime("%H:%M:%S", time.localtime(moment))
 _jinja.globals |= {"links": links, "actions": ACTIONS, "views": VIEWS, "sections": SECTIONS}
-_jinja.globals |= {"table_formats": TABLE_FORMATS, "line_url": _line_url}
+_jinja.globals |= {"downloads": DOWNLOADS, "table_formats": TABLE_FORMATS, "line_url": _line_url}

@@ -13,6 +13,7 @@ from corpusdb.web.uploads import FOLDER_PREFIX
 # For each command or option that messages mention, the page or button that has it.
 _PLACES = {
     "--parse": "“Annotate”, under Corpora",
+    "agreement": "“Agreement”, under Dictionary",
     "annotate": "“Annotate”, under Corpora",
     "collocates": "“Collocates”",
     "count": "“Count a space”, under Substitutes",
@@ -41,6 +42,7 @@ _PLAINER = {
     rf"""(?:[A-Z]:\\[^\n:]*|/[^\s'"]*){FOLDER_PREFIX}\w+[/\\]""": "",
     r"^there is": "There is",
     r"^it ": "It ",
+    r"Write a sheet for each with `corpusdb review --blind`.*": "Have each of them “Label a sample”.",
     r"\brun (?=`corpusdb)": "use ",
 }
 _MENTION = re.compile(

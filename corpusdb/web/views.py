@@ -8,7 +8,7 @@ from typing import Any
 
 from corpusdb.options import COMMANDS
 from corpusdb.report.charts import with_conditions
-from corpusdb.web import links
+from corpusdb.web import audit, colleagues, entries, links, periods, spellings
 from corpusdb.web.declarations import Database, Shown, Values, View
 from corpusdb.web.edits import facts_of
 from corpusdb.web.forms import HITS, only
@@ -211,14 +211,20 @@ VIEWS = {
         title="SQL",
         hint="Type one query, such as SELECT * FROM documents. SHOW TABLES lists the views. It can only read.",
     ),
+    **entries.VIEWS,
+    **audit.VIEWS,
+    **colleagues.VIEWS,
+    **spellings.VIEWS,
+    **periods.VIEWS,
 }
 
 # The navigation: each section with its tabs.
 SECTIONS = {
-    "Corpora": ["/", "/metadata", "/subcorpora", "/history", "/jobs"],
-    "Search": ["/kwic", "/collocates", "/sketch", "/neighbours", "/frequencies"],
+    "Corpora": ["/", "/metadata", "/subcorpora", "/spellings", "/history", "/jobs"],
+    "Search": ["/kwic", "/collocates", "/sketch", "/phrases", "/neighbours", "/frequencies"],
     "Word": ["/word", "/senses", "/correct", "/map", "/examples"],
-    "Compare": ["/keywords", "/trends", "/change"],
+    "Dictionary": ["/headwords", "/entry", "/dictionaries", "/audit", "/sample", "/disagreements", "/agreement"],
+    "Compare": ["/keywords", "/trends", "/periods", "/change"],
     "Substitutes": ["/substitute"],
     "SQL": ["/sql"],
 }

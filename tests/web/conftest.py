@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 import httpx
 import pytest
 from browsing import IMAGE, SCRIPT, hostile_documents
+from every_page import KINDS, furnished
 from lxml import html
 
 import corpusdb
@@ -128,6 +129,14 @@ def any_site(request, databases):
     """A workbench on each kind of database. `word` has two senses there. Leave it as it is."""
     with serving(databases(request.param).path) as client:
         client.word, client.kind = "bank", request.param
+        yield client
+
+
+@pytest.fixture(scope="session", params=KINDS)
+def furnished_site(request, databases, tmp_path_factory):
+    """Like `any_site`, with one of each thing that a page can list. Leave it as it is."""
+    with serving(furnished(databases(request.param), tmp_path_factory.mktemp("furnished")).path) as client:
+        client.kind = request.param
         yield client
 
 

@@ -30,6 +30,7 @@ def test_from_files_to_corrected_senses(browser, new_site, tmp_path):
     until(lambda: find("[name=target]"))[0].send_keys("bank\n")
 
     until(lambda: find("#senses [name=senses]"))[0].send_keys("2")
+    find("#senses [name=encoder][value='']")[0].click()
     find("#senses button")[0].click()
     until(lambda: len(find("#senses .sense")) == 2 and len(find(".map circle")) == 130 and not find("[data-poll]"))
     until(lambda: len(find("#trends polyline")) == 2 and find("#collocates a"))

@@ -168,8 +168,16 @@ function isUnsaved(control) {
   return control.matches("[type=checkbox], [type=radio]") ? control.checked !== control.defaultChecked : control.value !== control.defaultValue;
 }
 
+// Have the server make a file as a job, and then save it.
+function download(event, address) {
+  event.preventDefault();
+  const box = newToast();
+  follow(box, fetch(address, { method: "POST" })).then(() => one("a[download]", box)?.click());
+}
+
 document.addEventListener("submit", async (event) => {
   const form = event.target;
+  if (form.matches("[data-download]")) return download(event, `${event.submitter.formAction}?${new URLSearchParams(new FormData(form))}`);
   if (form.getAttribute("method") !== "post") return;
   event.preventDefault();
   const body = new FormData(form, event.submitter);
@@ -188,11 +196,7 @@ document.addEventListener("click", (event) => {
     fetch(target.dataset.cancel, { method: "POST" });
   }
   if (target.matches("#toasts .close")) target.parentNode.remove();
-  if (target.matches("a[data-download]")) {
-    event.preventDefault();
-    const box = newToast();
-    follow(box, fetch(target.href, { method: "POST" })).then(() => one("a[download]", box)?.click());
-  }
+  if (target.closest("a[data-download]")) download(event, target.closest("a").href);
 });
 document.addEventListener("keydown", ({ key }) => key === "Escape" && closeToasts());
 addEventListener("beforeunload", (event) => pending.unsent && event.preventDefault());
