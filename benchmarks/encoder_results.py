@@ -32,6 +32,7 @@ ENCODERS = {
     "fast": ("fast", "en"),
     "xlm-r": ("FacebookAI/xlm-roberta-base", "de"),
     "multilingual": ("auto", "de"),
+    "multilingual-fast": ("fast", "de"),
 }
 LANGUAGES = ("ar", "fr", "ru", "zh")
 PAIRS = 250  # of MCL-WiC's 1,000 in each language

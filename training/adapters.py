@@ -64,6 +64,9 @@ RECIPES = {
         Recipe("english", BERT, MINI, trained_layers=6, rank=16, steps=1300),
         Recipe("english-fast", DISTILBERT, MINI, trained_layers=4, rank=32, steps=1100),
         Recipe("multilingual", XLM_R, MULTILINGUAL, trained_layers=5, rank=16, steps=500),
+        Recipe(
+            "multilingual-fast", MULTILINGUAL._replace(layers=8), MULTILINGUAL, trained_layers=5, rank=32, steps=600
+        ),
     )
 }
 

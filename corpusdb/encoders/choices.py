@@ -8,7 +8,7 @@ from corpusdb.languages import is_english
 ADAPTERS = Path(__file__).parents[1] / "data/adapters"
 ADAPTER_SUFFIX = ".safetensors"
 # Each pair is for English, and for any other language.
-TRAINED = {"auto": ("english", "multilingual"), "fast": ("english-fast", "multilingual")}
+TRAINED = {"auto": ("english", "multilingual"), "fast": ("english-fast", "multilingual-fast")}
 MASKED_MODELS = ("FacebookAI/roberta-base", "FacebookAI/xlm-roberta-base")
 MODELS_VARIABLE = "CORPUSDB_MODELS"
 

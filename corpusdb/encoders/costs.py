@@ -10,12 +10,12 @@ _COSTS = {
     "english": {"lines_a_second": 40, "megabytes": 440},
     "english-fast": {"lines_a_second": 100, "megabytes": 270},
     "multilingual": {"lines_a_second": 19, "megabytes": 1100},
+    "multilingual-fast": {"lines_a_second": 100, "megabytes": 470},
 }
 
 
 def encoder_costs(language: str | None) -> list[dict[str, object]]:
-    """A row for each value of --encoder that has an adapter of its own in this language, if encoders can run."""
+    """A row for each trained encoder in this language, if encoders can run."""
     if not (find_spec("torch") and find_spec("transformers")):
         return []
-    adapters = {Path(model_name(encoder, language)).stem: encoder for encoder in reversed(TRAINED)}
-    return [{"encoder": encoder, **_COSTS[adapter]} for adapter, encoder in reversed(adapters.items())]
+    return [{"encoder": encoder, **_COSTS[Path(model_name(encoder, language)).stem]} for encoder in TRAINED]

@@ -26,9 +26,9 @@ def test_the_list_agrees_with_draft_edit_and_agreement(db, truth):
     assert db.headwords(status="done").notes == ["Entries: none."]
 
 
-def test_only_encoders_that_can_run_and_that_differ_are_offered(db, monkeypatch):
+def test_only_encoders_that_can_run_are_offered(db, monkeypatch):
     pytest.importorskip("transformers")
     assert db.encoder_costs()["encoder"] == ["auto", "fast"]
-    assert [row["encoder"] for row in costs.encoder_costs("de")] == ["auto"]
+    assert [row["megabytes"] for row in costs.encoder_costs("de")] == [1100, 470]
     monkeypatch.setattr(costs, "find_spec", lambda module: None)
     assert db.encoder_costs().to_list() == []
