@@ -18,14 +18,24 @@ WIKIPEDIA, SPACE = "main", "main.topic"
 # Each SemCor lemma with this many uses is kept, with a sample of about the size of a lexical sample task's.
 MIN_USES, MAX_USES = 10, 60
 PASSAGE_LEMMAS = 120
-# Words with one sense in WordNet, drawn at random from those with 400 to 6,000 hits in Wikipedia, less irregular verb
-# forms. The presets are derived from the first list, which opens with eight chosen words. The second is only scored.
+# Words with one sense in WordNet, drawn at random from those with 400 hits or more in Wikipedia, less forms of other
+# words. The presets are derived from the first list, which opens with eight chosen words, and from the second, which
+# has the others with over 5,000 hits. The third, of words with up to 6,000, is only scored.
 ONE_SENSE = {
     "development": "nitrogen tuberculosis volcano violin glacier insulin helicopter wheat defendant compulsory geology "
     "interact achieve architectural mathematician passenger lawsuit limestone thorium lifestyle propaganda random "
     "terrorist continuum gravitational behavioral livestock lifetime width helium lung methane cuisine infant "
     "ethnicity decorative atmospheric playoff reporter scientist abundant enforcement resemble performer lawyer "
-    "terrorism",
+    "terrorism trait advertisement freely daughter petroleum tactical undergo outbreak adviser clergy drummer "
+    "monastery universally archaeological inequality expensive consensus kilogram administrative sexuality entity "
+    "genocide photo surveillance mainland rely normally bassist traditionally mandolin geography syllable newly "
+    "calcium allegedly algebraic homeland feudal simultaneously supposedly openly insufficient voter citizen "
+    "proponent approximately greatly ecosystem rivalry filmmaker theologian comet data chlorine populous "
+    "achievement spacecraft sword hormone notably factory screenplay predominantly reportedly illegal totally "
+    "geological movie arbitrary folklore homosexuality isotope refugee topological indirectly internationally "
+    "apartment artwork enzyme critically",
+    "common": "eventually typically percent aircraft commonly software concept numerous successful "
+    "additional famous wife financial knowledge relatively artist historian",
     "test": "wealthy punishment polymer poverty biographer sudden already emotion optional everywhere conversation "
     "commentary drainage furniture influential aluminium expertise grandson astronomy iconic compute hydrogen cubic "
     "subcontinent inventor emigration funeral prevalent computational precision sufficient dictatorship employee "
@@ -41,7 +51,7 @@ def command_line(description: str | None) -> argparse.ArgumentParser:
 
 
 def open_database(path: Path, data: Path, *corpora: str) -> corpusdb.Database:
-    """The database at `path`, with Wikipedia, its word vectors, and the labelled `corpora`.
+    """The database at `path`, with Wikipedia, its lemmas and word vectors, and the labelled `corpora`.
 
     These are `hils` and `senseval` for testing, and `development` and `passages` for choosing settings.
     """
@@ -58,8 +68,11 @@ def open_database(path: Path, data: Path, *corpora: str) -> corpusdb.Database:
                 )
             elif corpus == "passages":
                 db.ingest(_semcor_passages(data, Path(folder)), corpus=corpus)
+            elif corpus == WIKIPEDIA:
+                db.ingest(data / "wikipedia", corpus=corpus)
+                db.annotate(corpus=corpus)
             else:
-                db.ingest(data / ("wikipedia" if corpus == WIKIPEDIA else corpus), corpus=corpus)
+                db.ingest(data / corpus, corpus=corpus)
     if SPACE not in db.sql("SELECT space FROM spaces")["space"]:
         db.senses("bank", corpus=WIKIPEDIA)  # builds the word vectors
     return db

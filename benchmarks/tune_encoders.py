@@ -16,7 +16,7 @@ import numpy as np
 import pyarrow as pa
 from sense_data import ONE_SENSE, ROOT, SPACE, WIKIPEDIA, command_line, open_database
 from sklearn.utils.extmath import safe_sparse_dot
-from tune_senses import COUNTED, MERGING, Word, classifying_score, clustering_score, save_preset, tuned
+from tune_senses import COUNTED, NOT_PARTS, Word, classifying_score, clustering_score, save_preset, tuned
 
 from corpusdb import Database
 from corpusdb.contexts.notation import parse
@@ -33,20 +33,20 @@ from training.data import is_development, read_material
 
 HELD_OUT = "held_out"
 MIN_USES, MAX_USES = 20, 40
-HIGHEST_CUT = 0.9
-ONE_SENSE_SIZES = (120, 40)
+ONE_SENSE_SIZES = (100, 40)
 # The values to try, starting from the first. The data have no parse and no names, so those parts' lengths are set.
 CLUSTERING = {
     "encoder:formless": (1,),
-    "topic": (0.1, 0.2, 0.3),
+    "topic": (0.2, 0.1, 0.3),
+    "after": (0.2, 0.1, 0.3),
     "frame": (0.1,),
     "name": (0.3,),
     "class": (0.4,),
-    "smoothing": (1, 0, 0.5, 2),
-    "cut": (1, 0.9, 1.1, 1.2),
-    "word_cosine": (0.8, 0.7, 0.74, 0.77, 0.83, 0.86, 0.89),
-    "centre_cosine": (0.92, 0.86, 0.89, 0.95),
-    "chance": (0, 0.15),
+    "smoothing": (0, 0.5, 1),
+    "cut": (1, 0.9, 1.1),
+    "word_cosine": (),
+    "centre_cosine": (0.92, 0.89, 0.95),
+    "zipf": (0.02, 0, 0.04),
 }
 CLASSIFYING = {"encoder": (4, 2, 3, 6)} | {part: values[:1] for part, values in COUNTED.items()}
 PARSED_PARTS = ("frame", "class", "syntax")
@@ -76,11 +76,12 @@ def add_held_out(db: Database, data: Path) -> None:
 
 
 def development_words(db: Database, encoder: str, parts: list[str]) -> Iterator[Word]:
-    def products(vectorizer: ContextVectorizer, hits: pa.Table, names: list[str]) -> dict[str, np.ndarray]:
+    def word(kind: str, vectorizer: ContextVectorizer, hits: pa.Table, senses: np.ndarray) -> Word:
         contexts = vectorizer.contexts(hits)
         fit = contexts.rows_of(hits)
-        vectors = {name: contexts.part(parse(name, KINDS)[0], fit)[fit] for name in names}
-        return {name: safe_sparse_dot(rows, rows.T, dense_output=True) for name, rows in vectors.items()}
+        vectors = {name: contexts.part(parse(name, KINDS)[0], fit)[fit] for name in parts}
+        products = {name: safe_sparse_dot(rows, rows.T, dense_output=True) for name, rows in vectors.items()}
+        return Word(kind, senses, products, vectorizer.commonness(hits))
 
     with db._store.read() as session:
         semcor, wikipedia = (
@@ -90,12 +91,12 @@ def development_words(db: Database, encoder: str, parts: list[str]) -> Iterator[
         targets = labelled_targets(session, [], HELD_OUT)[:: 2 if "multilingual" in encoder else 1]
         semcor.sources.encoded.of(pa.concat_tables(target.instances for target in targets))
         for target in targets:
-            yield Word("semcor", np.asarray(target.senses), products(semcor, target.instances, parts))
-        for name in ONE_SENSE["development"].split()[::2]:
+            yield word("semcor", semcor, target.instances, target.senses)
+        for name in ONE_SENSE["development"].split()[::3]:
             hits = Occurrences(session, name, corpus=WIKIPEDIA).store().scope.query("FROM hits")
             for size in ONE_SENSE_SIZES:
                 hits = hits.take(wikipedia.sample(hits, size))
-                yield Word("one sense", np.zeros(len(hits)), products(wikipedia, hits, parts))
+                yield word("one sense", wikipedia, hits, np.zeros(len(hits)))
 
 
 def main() -> None:
@@ -106,13 +107,10 @@ def main() -> None:
     db = open_database(options.database, options.data)
     add_held_out(db, options.data)
     for name in options.presets:
-        parts = [part for part in CLUSTERING | CLASSIFYING if part not in (*MERGING, *PARSED_PARTS)]
+        parts = [part for part in CLUSTERING | CLASSIFYING if part not in (*NOT_PARTS, *PARSED_PARTS)]
         words = list(development_words(db, str(ADAPTERS / (name + ADAPTER_SUFFIX)), parts))
         clustering = tuned(words, CLUSTERING, clustering_score)
         classifying = tuned([word for word in words if "semcor" in word.kind], CLASSIFYING, classifying_score)
-        # These words have few uses, and score alike at either cut. The higher joins distinct senses of a common word.
-        if name == "english":
-            clustering["cut"] = min(clustering["cut"], HIGHEST_CUT)
         save_preset(name, clustering, classifying)
 
 

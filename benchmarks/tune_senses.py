@@ -7,7 +7,7 @@ sense, the last two from Wikipedia. One number changes at a time, for as long as
 import json
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -19,11 +19,12 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.utils.extmath import safe_sparse_dot
 
 from corpusdb.contexts.notation import parse
-from corpusdb.contexts.presets import PRESETS_FILE
+from corpusdb.contexts.presets import PRESETS_FILE, Preset
 from corpusdb.contexts.registry import KINDS
 from corpusdb.contexts.sources import VectorSources
 from corpusdb.contexts.vectorizer import ContextVectorizer
 from corpusdb.experiments.protocols import splits
+from corpusdb.experiments.scores import mapping
 from corpusdb.experiments.targets import labelled_targets, pseudoword
 from corpusdb.learners.merging import MergedGroups
 from corpusdb.search.occurrences import Occurrences
@@ -37,10 +38,11 @@ PSEUDOWORDS = (
     "treaty album horse prison steel"
 )
 SENSE_SIZES = (400, 120, 80, 50, 50)
-ONE_SENSE_SIZES = (500, 50)
+ONE_SENSE_SIZES = (400, 50)
 MIN_WHOLE = 0.85  # the share of the words with one sense that must stay whole, at each size
-# What each kind of data counts for: the mean ARI, or for words with one sense the share that stay whole.
-IMPORTANCE = {"passages": 2, "semcor": 1, "semcor unparsed": 1, "large": 0.4, "small": 0.4, "one sense": 0.3}
+# What each kind of data counts for: the mean `clustering_score`.
+IMPORTANCE = {"passages": 2, "semcor": 1, "semcor unparsed": 1, "large": 0.4, "small": 0.4}
+IMPORTANCE |= {"one sense": 0.3, "one sense, common": 0.2}
 PARSED_PARTS = ("arguments", "frame", "class", "syntax")
 MIN_GAIN = 0.002
 # Each preset's encoder. The one for other languages is tuned on English too, for want of labelled data.
@@ -49,20 +51,24 @@ PRESETS = {"counts": None, "encoder": "google-bert/bert-base-uncased", XLM_R: XL
 
 # The values to try for each part's length and each parameter of the clusterer, starting from the first. No data here
 # tell names or word classes apart, so theirs are set: enough to divide groups whose contexts differ too.
-# Where `centre_cosine` is not listed, it is the highest that keeps MIN_WHOLE of the words with one sense whole.
+# A bar with no values is the highest that keeps MIN_WHOLE of the words with one sense whole.
 Choices = dict[str, tuple[float, ...]]
 CLUSTERING: dict[str, Choices] = {
     "counts": {
         "topic": (1,),
         "slot:formless": (0.55, 0.4, 0.7),
-        "near": (0.4, 0.2, 0.6),
+        "after": (0.35, 0.25, 0.45),
+        "near": (0.55, 0.4),
         "arguments": (0.4,),
         "frame": (0.25,),
         "name": (0.35,),
         "class": (0.5,),
-        "smoothing": (1, 2),
-        "cut": (0.96, 1.02),
-        "chance": (0.3, 0.5),  # less scores a little better, but joins the meanings of `plant` and of `mouse`
+        "smoothing": (2, 1),
+        "cut": (1.08, 1.04, 1.12),
+        "chance": (0.2, 0.1, 0.3),
+        "allowance": (0.012, 0, 0.02),
+        "centre_cosine": (),
+        "zipf": (0.15, 0, 0.1, 0.2),
     },
     "encoder": {
         "encoder:formless": (1,),
@@ -85,7 +91,8 @@ COUNTED: Choices = {
     "syntax": (0.8, 0.5, 1.1),
 }
 CLASSIFYING = {"counts": COUNTED, "encoder": {"encoder": (2, 1.4, 3, 4)} | COUNTED}
-MERGING = ("smoothing", "cut", "centre_cosine", "member_cosine", "chance", "word_cosine")
+MERGING = ("smoothing", "cut", "centre_cosine", "member_cosine", "chance", "word_cosine", "allowance")
+NOT_PARTS = (*MERGING, "zipf")
 
 
 @dataclass
@@ -95,6 +102,7 @@ class Word:
     kind: str
     senses: np.ndarray
     products: dict[str, np.ndarray]
+    commonness: float = 0
     _grouped: dict[Any, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
 
     def cosines(self, lengths: dict[str, float]) -> np.ndarray:
@@ -104,8 +112,8 @@ class Word:
 
     def clusters(self, settings: dict[str, float]) -> np.ndarray:
         """Each instance's cluster. Unstable ones are not merged here, which would take six times as long."""
-        clusterer = MergedGroups(**{name: settings[name] for name in MERGING if name in settings})
-        key = tuple(value for name, value in settings.items() if name not in MERGING[2:])
+        clusterer = MergedGroups(**as_preset(settings, {}).for_word(self.commonness).merging)
+        key = tuple(value for name, value in settings.items() if name not in NOT_PARTS[2:])
         if key not in self._grouped:
             self._grouped = {key: (cosines := self.cosines(settings), clusterer.groups(cosines))}
         return clusterer.merged(*self._grouped[key])
@@ -118,7 +126,7 @@ def development_words(store: Store, session: Session, encoder: str | None, parts
         usable = [part for part in parts if kind == "semcor" or part not in PARSED_PARTS]
         vectors = {part: contexts.part(parse(part, KINDS)[0], fit)[fit] for part in usable}
         products = {part: safe_sparse_dot(rows, rows.T, dense_output=True) for part, rows in vectors.items()}
-        return Word(kind, np.asarray(senses)[rows], products)
+        return Word(kind, np.asarray(senses)[rows], products, vectorizer.commonness(hits))
 
     has_encoder = encoder is not None
     vectorizer, wikipedia = (
@@ -131,7 +139,7 @@ def development_words(store: Store, session: Session, encoder: str | None, parts
     for target in targets:
         yield (parsed := word("semcor", vectorizer, target.instances, target.senses))
         unparsed = {part: products for part, products in parsed.products.items() if part not in PARSED_PARTS}
-        yield Word("semcor unparsed", parsed.senses, unparsed)
+        yield Word("semcor unparsed", parsed.senses, unparsed, parsed.commonness)
     passages = ContextVectorizer(VectorSources(store, Scope(session, "passages"), SPACE))
     for target in [] if has_encoder else labelled_targets(session, [], "passages"):
         yield word("passages", passages, target.instances, target.senses)
@@ -140,6 +148,10 @@ def development_words(store: Store, session: Session, encoder: str | None, parts
         for size in (120, 50) if has_encoder else ONE_SENSE_SIZES:
             hits = hits.take(wikipedia.sample(hits, size))
             yield word("one sense", wikipedia, hits, np.zeros(len(hits)))
+    for name in [] if has_encoder else ONE_SENSE["common"].split():
+        hits = Occurrences(session, name, corpus=WIKIPEDIA).store().scope.query("FROM hits")
+        hits = hits.take(wikipedia.sample(hits, ONE_SENSE_SIZES[0]))
+        yield word("one sense, common", wikipedia, hits, np.zeros(len(hits)))
     for names in [] if has_encoder else PSEUDOWORDS.split(", "):  # an encoder would see only a mask
         target = pseudoword(session, WIKIPEDIA, names.split())
         senses = [target.instances.filter(target.senses == part) for part in target.parts]
@@ -155,19 +167,23 @@ def development_words(store: Store, session: Session, encoder: str | None, parts
 
 
 def clustering_score(word: Word, settings: dict[str, float]) -> float:
-    clusters = word.clusters(settings)
-    return adjusted_rand_score(word.senses, clusters) if clusters.any() else float(len(set(word.senses)) == 1)
+    """Whether a word with one sense stays whole, or else the ARI plus half the accuracy gained on one cluster."""
+    clusters, senses = word.clusters(settings), np.unique(word.senses, return_inverse=True)[1]
+    if not (clusters.any() and senses.any()):
+        return float(not clusters.any() and not senses.any())
+    gain = np.mean(mapping(senses, clusters) == senses) - np.bincount(senses).max() / len(senses)
+    return adjusted_rand_score(senses, clusters) + float(gain) / 2
 
 
-def with_threshold(words: list[Word], settings: dict[str, float]) -> dict[str, float]:
-    """Add the highest `centre_cosine` that leaves enough words with one sense whole, in large samples and in small."""
+def with_threshold(words: list[Word], settings: dict[str, float], bar: str) -> dict[str, float]:
+    """Add the highest `bar` that leaves enough words with one sense whole, in large samples and in small."""
     single = [word for word in words if word.kind == "one sense"]
 
     def splits_too_many(percent: int) -> bool:
-        whole = [not word.clusters(settings | {"centre_cosine": percent / 100}).any() for word in single]
+        whole = [not word.clusters(settings | {bar: percent / 100}).any() for word in single]
         return min(fmean(whole[::2]), fmean(whole[1::2])) < MIN_WHOLE
 
-    return settings | {"centre_cosine": max(1, bisect_left(range(1, 100), True, key=splits_too_many)) / 100}
+    return settings | {bar: max(1, bisect_left(range(1, 100), True, key=splits_too_many)) / 100}
 
 
 def classifying_score(word: Word, settings: dict[str, float]) -> float:
@@ -183,7 +199,7 @@ def classifying_score(word: Word, settings: dict[str, float]) -> float:
 
 def tuned(words: list[Word], choices: Choices, score: Callable[[Word, dict[str, float]], float]) -> dict[str, float]:
     def completed(settings: dict[str, float]) -> dict[str, float]:
-        return with_threshold(words, settings) if "cut" in settings and "centre_cosine" not in settings else settings
+        return next((with_threshold(words, settings, bar) for bar in choices if not choices[bar]), settings)
 
     def total(settings: dict[str, float]) -> float:
         settings = completed(settings)
@@ -193,7 +209,7 @@ def tuned(words: list[Word], choices: Choices, score: Callable[[Word, dict[str, 
         return sum(IMPORTANCE[kind] * mean for kind, mean in means.items())
 
     print(*choices)
-    best = {name: values[0] for name, values in choices.items()}
+    best = {name: values[0] for name, values in choices.items() if values}
     totals, before = {tuple(best.values()): total(best)}, None
     while best != before:
         before = best
@@ -206,16 +222,16 @@ def tuned(words: list[Word], choices: Choices, score: Callable[[Word, dict[str, 
 
 
 def recipe(settings: dict[str, float]) -> str:
-    return "+".join(part if x == 1 else f"{part}:x{x}" for part, x in settings.items() if part not in MERGING)
+    return "+".join(part if x == 1 else f"{part}:x{x}" for part, x in settings.items() if x and part not in NOT_PARTS)
+
+
+def as_preset(clustering: dict[str, float], classifying: dict[str, float]) -> Preset:
+    merging = {parameter: clustering[parameter] for parameter in MERGING if parameter in clustering}
+    return Preset(recipe(clustering), recipe(classifying), merging, clustering.get("zipf", 0))
 
 
 def save_preset(name: str, clustering: dict[str, float], classifying: dict[str, float]) -> None:
-    file = Path(str(PRESETS_FILE))
-    preset = {
-        "clustering": recipe(clustering),
-        "classifying": recipe(classifying),
-        "merging": {parameter: clustering[parameter] for parameter in MERGING if parameter in clustering},
-    }
+    file, preset = Path(str(PRESETS_FILE)), asdict(as_preset(clustering, classifying))
     file.write_text(json.dumps(json.loads(file.read_text()) | {name: preset}, indent=1) + "\n")
 
 
@@ -226,7 +242,7 @@ def main() -> None:
     store = open_database(options.database, options.data, "development", "passages")._store
     for name in options.presets:
         kind = "encoder" if PRESETS[name] else "counts"
-        parts = [part for part in CLUSTERING[kind] | CLASSIFYING[kind] if part not in MERGING]
+        parts = [part for part in CLUSTERING[kind] | CLASSIFYING[kind] if part not in NOT_PARTS]
         with store.read() as session:
             words = list(development_words(store, session, PRESETS[name], parts))
         clustering = tuned(words, CLUSTERING[kind], clustering_score)

@@ -12,7 +12,7 @@ from sklearn.preprocessing import normalize
 from corpusdb.contexts.contextualised import TargetVector
 from corpusdb.contexts.counted import WindowCounts
 from corpusdb.contexts.notation import BEST, Part, parse
-from corpusdb.contexts.surroundings import Surroundings
+from corpusdb.contexts.surroundings import AFTER, Surroundings
 from corpusdb.contexts.transforms import explicit
 from corpusdb.counts.window import Window
 from corpusdb.errors import CorpusdbError
@@ -45,6 +45,7 @@ KINDS = {
     "topic": Kind(lambda contexts, part, fit: contexts.around.topic(fit)),
     "sides": Kind(lambda contexts, part, fit: contexts.around.sides()),
     "slot": Kind(lambda contexts, part, fit: contexts.around.slot()),
+    "after": Kind(lambda contexts, part, fit: contexts.around.side(AFTER)),
     "near": Kind(lambda contexts, part, fit: contexts.around.near()),
     "arguments": Kind(lambda contexts, part, fit: contexts.around.arguments()),
     "name": _TRAITS,

@@ -129,9 +129,11 @@ class Surroundings:
 
     def sides(self) -> np.ndarray:
         """For each hit, the summed word-order vectors of the two words before it, joined to those of the two after."""
-        space = self.sources.word_vectors.order
-        sides = [normalize(self._words(space, side) @ self.sources.order_rows) for side in (BEFORE, AFTER)]
-        return np.hstack(sides) / 2**0.5
+        return np.hstack([self.side(BEFORE), self.side(AFTER)]) / 2**0.5
+
+    def side(self, reading: Reading) -> np.ndarray:
+        """For each hit, the unit-length sum of the word-order vectors of the words that `reading` selects."""
+        return normalize(self._words(self.sources.word_vectors.order, reading) @ self.sources.order_rows)
 
     def slot(self) -> np.ndarray:
         """The word-order vectors of three words on each side. Rare ones weigh more, so that `the` decides little."""

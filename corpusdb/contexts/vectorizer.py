@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from corpusdb.contexts.hits import distinct_hits, sample_rows
+from corpusdb.contexts.hits import distinct_hits, sample_rows, written_words
 from corpusdb.contexts.registry import Contexts, follows_window
 from corpusdb.contexts.sources import VectorSources
 from corpusdb.contexts.surroundings import Surroundings
@@ -15,6 +16,10 @@ from corpusdb.counts.window import Window
 from corpusdb.progress import progress
 
 HITS_AT_ONCE = 30_000
+# A word is common above this share of the text. A small text counts as if it had the extra tokens, since its commonest
+# words are often only its subject.
+COMMON_SHARE, EXTRA_TOKENS = 36e-6, 20_000_000
+MAX_COMMONNESS = 2
 
 
 @dataclass
@@ -61,6 +66,14 @@ class ContextVectorizer:
         if self._last is None or not self._last.hits.equals(hits):
             self._last = Contexts(Surroundings(self.sources, hits, self.window, self.parts), self.target, self.seed)
         return self._last
+
+    def commonness(self, hits: pa.Table) -> float:
+        """The log of how far the hits' forms exceed COMMON_SHARE in the text behind the word vectors, or else 0."""
+        words = self.sources.word_vectors.order.rows
+        is_own = pc.is_in(words["word"], pa.array(written_words(self.sources.texts, hits), pa.string()))
+        frequencies = words["frequency"].to_numpy()
+        share = frequencies[is_own.to_numpy()].sum() / (frequencies.sum() + EXTRA_TOKENS)
+        return min(float(np.log(max(share / COMMON_SHARE, 1))), MAX_COMMONNESS)
 
     def sample(self, hits: pa.Table, size: int) -> np.ndarray:
         """The sorted row numbers of `size` random hits."""

@@ -34,7 +34,7 @@ class MergedGroups(Clusterer):
     4. With `chance`, and no `n_clusters`, tiny and unstable clusters merge too. Their points become outliers, as do
        those of a group that differed from its neighbour by no more than chance.
 
-    smoothing:      the weight of the neighbours' mean, beside 1 for the point itself.
+    smoothing:      the weight of the mean of the √n nearest points, beside 1 for the point itself.
     cut:            the height of the cut, as a share of the mean distance between points.
     centre_cosine:  groups merge if their centres, corrected for noise, have this cosine.
     member_cosine:  if the mean cosine between two groups' members exceeds this, as it does in a word with one sense,
@@ -43,6 +43,7 @@ class MergedGroups(Clusterer):
                     trained on senses puts the uses of a word with one sense that close together.
     chance:         the tree parts even a word with one sense into groups that look unlike, as it chose them to. So this
                     many standard errors are added to the mean cosine between two groups, before they are compared.
+    allowance:      is added too. It counts most between loose groups, such as the subjects that an adverb occurs in.
     """
 
     smoothing: float = 1
@@ -51,6 +52,7 @@ class MergedGroups(Clusterer):
     member_cosine: float = 1
     chance: float = 0
     word_cosine: float = 1
+    allowance: float = 0
 
     def partition(self, points: Any) -> np.ndarray:
         cosines = safe_sparse_dot(points, points.T, dense_output=True).astype(np.float32)
@@ -58,21 +60,22 @@ class MergedGroups(Clusterer):
         clusters = self.merged(cosines, groups)
         if self.chance and self.n_clusters is None:
             clusters = self._stable(cosines, clusters)
-            self._mark_doubtful(clusters, replace(self, chance=0).merged(cosines, groups))
+            self._mark_doubtful(clusters, replace(self, chance=0, allowance=0).merged(cosines, groups))
         return clusters
 
     def groups(self, cosines: np.ndarray) -> np.ndarray:
         """Number each point's small group, from an average-link tree of smoothed cosines, cut to give enough groups."""
         count, wanted = len(cosines), self.n_clusters or 1
-        neighbours = self.smoothing * nearest_neighbours(cosines)
+        neighbours = self.smoothing * nearest_neighbours(cosines, 1)
         smoothed = cosines + neighbours @ cosines
         smoothed += (neighbours @ smoothed.T).T
         lengths = np.sqrt(smoothed.diagonal().clip(1e-9))
         distances = squareform(1 - smoothed / lengths / lengths[:, None], checks=False).clip(0)
         tree = linkage(distances, "average")
+        least = max(2, MIN_SHARE * count, min(MIN_POINTS - 1, count // (4 * wanted)) if wanted > 1 else 0)
         for height in self.cut * distances.mean() * np.linspace(1, 0, 50):
             found = fcluster(tree, height, "distance") - 1
-            sizeable = np.flatnonzero(np.bincount(found) >= max(2, MIN_SHARE * count))
+            sizeable = np.flatnonzero(np.bincount(found) >= least)
             if len(sizeable) >= wanted:
                 break
         else:
@@ -93,11 +96,11 @@ class MergedGroups(Clusterer):
             between = products / np.outer(sizes, sizes)
             # Leaving out each point's cosine with itself corrects for the noise in the centre of a small group.
             within = ((products.diagonal() - sizes) / np.maximum(sizes * (sizes - 1), 1)).clip(1e-6)
-            margin = self.chance * error * np.sqrt(np.add.outer(1 / sizes, 1 / sizes))
+            margin = self.allowance + self.chance * error * np.sqrt(np.add.outer(1 / sizes, 1 / sizes))
             centres = (between + margin) / np.sqrt(np.outer(within, within))
             priority = centres / self.centre_cosine * np.where(is_compact | (between > self.member_cosine), LENIENCE, 1)
             np.fill_diagonal(priority, -np.inf)
-            if priority.max() < 1 and self.n_clusters is None and sizes.min() < smallest:
+            if self.n_clusters is None and sizes.min() < smallest:
                 priority[np.arange(len(sizes)) != sizes.argmin()] = -np.inf
             elif priority.max() < 1:
                 if self.n_clusters is None and len(sizes) <= MAX_AUTOMATIC:

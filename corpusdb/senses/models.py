@@ -94,6 +94,8 @@ class SenseModel:
         is_put_off = is_too_many or (len(rest) > MAX_CLUSTERED and not follows_window(recipe))
         blocks = self.vectorizer.blocks(recipe, learnt_from, hits.take(rest[:0] if is_put_off else rest))
         points = next(blocks)
+        if preset.zipf and self.recipe == BEST:
+            preset = preset.for_word(self.vectorizer.commonness(learnt_from))
         clusterer = _fit(CLUSTERERS[self.learner or DEFAULT_CLUSTERER](senses, seed, preset), points)
         if split and senses is None and not 2 <= (found := clusterer.labels_.max() + 1) <= MAX_PARTS:
             clusterer = _fit(clusterer.set_params(n_clusters=min(max(found, 2), MAX_PARTS)), points)

@@ -1,11 +1,14 @@
 """`best`, and the word vectors that it builds."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from corpusdb import connect
 from corpusdb.contexts import vectorizer
+from corpusdb.contexts.presets import preset_for
 from corpusdb.contexts.sources import VectorSources
 from corpusdb.contexts.word_vectors import WordVectors
 from corpusdb.search.occurrences import Occurrences
@@ -167,3 +170,26 @@ def test_particles_and_word_classes_tell_uses_apart(tmp_path):
     for recipe, groups in (("class", [0, 0, 1]), ("frame", [0, 1, 2])):
         vectors = on_hits(db, models.SenseModel.vectors, vectors=recipe)
         assert adjusted_rand_score(groups * 2, np.unique(vectors, axis=0, return_inverse=True)[1]) == 1
+
+
+def test_commonness_is_the_log_of_how_far_a_words_forms_exceed_the_common_share(make_db, monkeypatch):
+    db = make_db(["the zorp of zorps and a zorp"] * 10 + ["an owl"])
+    monkeypatch.setattr(vectorizer, "EXTRA_TOKENS", 28)
+    monkeypatch.setattr(vectorizer, "COMMON_SHARE", 0.1)
+    found = [on_hits(db, lambda model, hits: model.vectorizer.commonness(hits), word) for word in ("/zorps?/", "owl")]
+    assert found == pytest.approx([np.log(30 / (72 + 28) / 0.1), 0])
+
+
+def test_a_common_word_is_divided_on_less_evidence(zorp, monkeypatch):
+    strict = replace(preset_for(None), merging=preset_for(None).merging | {"centre_cosine": 0.01, "allowance": 0.3})
+    monkeypatch.setattr("corpusdb.contexts.sources.preset_for", lambda _: replace(strict, zipf=0.5))
+    assert not on_hits(zorp, models.SenseModel.cluster).labels.any()
+    monkeypatch.setattr(vectorizer, "EXTRA_TOKENS", 0)
+    assert on_hits(zorp, models.SenseModel.cluster).labels.any()
+
+
+def test_after_reads_only_the_words_that_follow(make_db):
+    db = make_db(["they zorp up now", "we zorp up now", "they zorp a cat"] * 2)
+    vectors = on_hits(db, models.SenseModel.vectors, vectors="after")
+    assert (vectors[0] == vectors[1]).all()
+    assert (vectors[0] != vectors[2]).any()

@@ -86,3 +86,10 @@ def test_no_sense_is_tiny_or_unstable(sizes, noise):
     if (model := fitted(points)).labels_.any():
         assert np.bincount(model.labels_).min() >= 5
         assert stability(model, points).min() >= 0.5
+
+
+def test_the_allowance_joins_loose_groups_but_not_tight_ones():
+    loose, tight = (noisy([150, 150], noise)[0] for noise in (0.25, 0.1))
+    assert MergedGroups(centre_cosine=0.3).fit(loose).labels_.any()
+    assert not MergedGroups(centre_cosine=0.3, allowance=0.06).fit(loose).labels_.any()
+    assert MergedGroups(centre_cosine=0.3, allowance=0.06).fit(tight).labels_.any()
