@@ -1,6 +1,5 @@
 """What an audit finds for one word: the senses that its sampled uses have, and the groups of them that fit none."""
 
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -53,21 +52,64 @@ class Findings(NamedTuple):
     left_out: int
 
 
+class _Tags(NamedTuple):
+    """The senses of a sample's uses.
+
+    names:      the dictionary's senses, and then the user's own.
+    chances:    (uses, names).
+    senses:     for each use, one of `names` or of `gaps`, or None if it is no use of the word.
+    confidence: for each use.
+    gaps:       the names of the groups that fit no sense.
+    """
+
+    names: list[str]
+    chances: np.ndarray
+    senses: np.ndarray
+    confidence: np.ndarray
+    gaps: list[str]
+
+
 def findings(dictionary: Dictionary, sample: Sample, candidates: Candidates, citations: Citations) -> Findings:
     """Audit one word. `candidates` has read the hits of `sample.to_read`."""
-    (labelling, frequency), read = sample, sample.to_read()
-    hits = labelling.assigned()
+    hits, tags = sample.labelling.assigned(), _tag(dictionary, sample, candidates)
+    uses = hits.select(["position", "document"]).append_column("sense", pa.array(tags.senses, pa.string()))
+    uses = uses.append_column("confidence", [tags.confidence]).drop_null()
+    if not len(uses):
+        return Findings([], len(hits), len(hits))
+    names, recorded = [*tags.names, *tags.gaps], dict(zip(candidates.ids, candidates.senses, strict=True))
+    bounds, described, rows = _bounds(uses, names), _described(sample.labelling, uses, citations), []
+    for column, name in enumerate(names):
+        sense, is_its = recorded.get(name), tags.senses == name
+        if count := int(is_its.sum()):
+            row = {"status": "attested" if sense else "unrecorded", "confidence": float(tags.confidence[is_its].max())}
+        elif sense and not candidates.evidence.is_phrase[column] and len(uses) >= ENOUGH_USES:
+            row = {"status": "unattested", "confidence": float(1 - tags.chances[:, column].max())}
+        else:
+            continue
+        row |= {"word": candidates.senses[0]["word"], "sense": name, "instances": count}
+        row |= {"share": 100 * count / len(uses), "frequency": round(sample.frequency * count / len(hits))}
+        if sense:
+            row["definition"] = shown_definition(sense, candidates)
+        else:
+            row["positions"] = hits["position"].filter(is_its).to_pylist()
+        if name in tags.gaps:
+            row["nearest"] = tags.names[np.bincount(tags.chances[is_its].argmax(axis=1)).argmax()]
+        rows.append(row | bounds[name] | described.get(name, {}))
+    return Findings(rows, len(hits), len(hits) - len(uses))
+
+
+def _tag(dictionary: Dictionary, sample: Sample, candidates: Candidates) -> _Tags:
+    """Give each use its likeliest sense, and then take out the groups of like uses that fit none."""
+    labelling, hits, read = sample.labelling, sample.labelling.assigned(), sample.to_read()
     inside = np.searchsorted(read["position"], hits["position"])
     names, chances = chances_by_labels(dictionary, candidates, labelling, read, sample.labelled())
     best, confidence = chances[inside].argmax(axis=1), chances[inside].max(axis=1)
-    senses, nearest = np.array(names, object)[best], np.array(names, object)[best]
+    senses = np.array(names, object)[best]
     set_aside = [name for name, sense in labelling.inventory.senses.items() if sense.is_aside]
     is_aside = np.isin(hits["sense"].fill_null("").to_pylist(), set_aside) | np.isin(senses, set_aside)
+    senses[is_aside] = None
     is_labelled = hits["is_trusted"].to_numpy(zero_copy_only=False) & (confidence == 1)
-    is_open, is_doubtful = (
-        ~is_aside & ~is_labelled & (best < len(candidates.senses)),
-        _may_be_others(sample, candidates),
-    )
+    is_open = ~is_aside & ~is_labelled & (best < len(candidates.senses))
     vectors, fits = candidates.evidence.uses[inside], fit(candidates.evidence, dictionary.weights)[inside]
 
     def gaps_among(is_chosen: np.ndarray) -> list[tuple[np.ndarray, float]]:
@@ -75,39 +117,14 @@ def findings(dictionary: Dictionary, sample: Sample, candidates: Candidates, cit
         return [(np.flatnonzero(is_chosen)[members], sureness) for members, sureness in found]
 
     # Mr Bank fits no sense of `bank` either, but the entry does not lack him.
-    senses[is_aside] = None
-    for members, _ in gaps_among(is_open & is_doubtful):
+    may_be_other = _may_be_others(sample, candidates)
+    for members, _ in gaps_among(is_open & may_be_other):
         senses[members] = None
-    gaps = gaps_among(is_open & ~is_doubtful)
-    new = [f"unrecorded {number}" for number in range(1, len(gaps) + 1)]
-    for name, (members, sureness) in zip(new, gaps, strict=True):
-        senses[members], confidence[members] = name, sureness
-    uses = hits.select(["position", "document"]).append_column("sense", pa.array(senses, pa.string()))
-    uses = uses.append_column("confidence", [confidence]).drop_null()
-    if not len(uses):
-        return Findings([], len(hits), len(hits))
-
-    counts, recorded = Counter(senses), dict(zip(candidates.ids, candidates.senses, strict=True))
-    word, rows = candidates.senses[0]["word"], []
-    bounds, described = _bounds(uses, [*names, *new]), _described(labelling, uses, citations)
-    for name in [*names, *new]:
-        sense, is_its = recorded.get(name), senses == name
-        is_own = sense and sense["headword"] == candidates.senses[0]["headword"]
-        if not (counts[name] or (is_own and len(uses) >= ENOUGH_USES)):
-            continue
-        row = {"word": word, "sense": name, "instances": counts[name], "share": 100 * counts[name] / len(uses)}
-        row |= {"frequency": round(frequency * counts[name] / len(hits))} | bounds[name] | described.get(name, {})
-        row["status"] = "unrecorded" if sense is None else "attested" if counts[name] else "unattested"
-        row["confidence"] = float(
-            confidence[is_its].max() if counts[name] else 1 - chances[inside, names.index(name)].max()
-        )
-        if sense:
-            row["definition"] = shown_definition(sense, candidates)
-        else:
-            row["positions"] = hits["position"].filter(is_its).to_pylist()
-            row["nearest"] = Counter(nearest[is_its]).most_common(1)[0][0] if name in new else None
-        rows.append(row)
-    return Findings(rows, len(hits), len(hits) - len(uses))
+    gaps: list[str] = []
+    for members, sureness in gaps_among(is_open & ~may_be_other):
+        gaps.append(f"unrecorded {len(gaps) + 1}")
+        senses[members], confidence[members] = gaps[-1], sureness
+    return _Tags(names, chances[inside], senses, confidence, gaps)
 
 
 def _may_be_others(sample: Sample, candidates: Candidates) -> np.ndarray:
