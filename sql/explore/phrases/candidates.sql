@@ -19,6 +19,8 @@ WITH counted AS (
         avg((lower(words[1].form) != words[1].unit)::INTEGER) AS inflected_first,
         -- Where nouns have capitals, a full word after one is a verb: "Kopf schütteln".
         $has_capital_nouns AND avg(regexp_matches(run, 'N[VW]$')::INTEGER) > 0.5 AS has_verb_last,
+        -- There, a full word just before a noun is an adjective, however much its form varies: "vollen Zügen".
+        $has_capital_nouns AND avg((run = 'WN')::INTEGER) > 0.5 AS has_adjective_first,
         entropy(lower(words[1].form)) AS first_form_entropy,
         avg((lower(words[-1].form) != words[-1].unit)::INTEGER) AS inflected_last,
         avg((class_after IN ('D', 'S', 'O'))::INTEGER) AS before_object,
@@ -70,6 +72,7 @@ SELECT
     -- Without tags, a verb shows by varying in form, and by not following a determiner.
     counted.verb_first > 0.5 OR (
         counted.unknown_first > 0.5 AND counted.after_determiner < 0.05 AND counted.first_form_entropy > 0.3
+        AND NOT counted.has_adjective_first
     ) AS is_verbal
 FROM counted
 INNER JOIN citations ON counted.key = citations.key
