@@ -2,14 +2,12 @@
 
 import csv
 import random
-import sys
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import numpy as np
-import psutil
 import pyarrow as pa
 from dictionary_data import (
     SAMPLE,
@@ -22,7 +20,7 @@ from dictionary_data import (
     semcor_uses,
     wordnet_rows,
 )
-from measuring import measure
+from measuring import corpusdb_cost
 
 import corpusdb
 from corpusdb.experiments.definitions import Answer, answers
@@ -132,11 +130,8 @@ def common_words(db: corpusdb.Database, data: Path, encoder: str) -> None:
     known, common = {row["word"] for row in rows}, db.frequencies(unit="lemma", stop_words="english", limit=400)["word"]
     words = [word for word in common if word in known and word.isalpha() and len(word) > 2][:200]
     for run in ("first", "second"):
-        before = psutil.Process().cpu_times()
-        command = "audit", db.path, *words, "--dictionary", "wordnet", "--encoder", encoder, "--format", "json"
-        cost, after = measure(sys.executable, "-m", "corpusdb", *command)[0], psutil.Process().cpu_times()
-        seconds = after.children_user + after.children_system - before.children_user - before.children_system
-        print(f"The {run} audit: {seconds:.0f} s of CPU, {cost.seconds:.0f} s in all, {cost.gigabytes:.1f} GB")
+        cost = corpusdb_cost("audit", db.path, *words, "--dictionary", "wordnet", "--encoder", encoder)
+        print(f"The {run} audit: {cost.cpu_seconds:.0f} s of CPU, {cost.seconds:.0f} s in all, {cost.gigabytes:.1f} GB")
     table = db.audit(words, dictionary="wordnet", encoder=encoder)
     gaps = [row for row in table if row["status"] == "unrecorded"]
     print(Counter(table["status"]), f"Words with a gap: {len({gap['word'] for gap in gaps})}", *table.notes, sep="\n")

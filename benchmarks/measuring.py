@@ -18,15 +18,18 @@ import psutil
 class Cost:
     seconds: float
     gigabytes: float
+    cpu_seconds: float = 0
 
     def __add__(self, other: "Cost") -> "Cost":
-        return Cost(self.seconds + other.seconds, max(self.gigabytes, other.gigabytes))
+        return Cost(
+            self.seconds + other.seconds, max(self.gigabytes, other.gigabytes), self.cpu_seconds + other.cpu_seconds
+        )
 
 
 def measure(*command: object) -> tuple[Cost, str]:
     """The cost of the whole process, and what it printed."""
     with tempfile.TemporaryFile("w+") as output, ThreadPoolExecutor(1) as pool:
-        started, has_ended = time.perf_counter(), threading.Event()
+        started, cpu_before, has_ended = time.perf_counter(), _childrens_cpu_seconds(), threading.Event()
         process = subprocess.Popen(list(map(str, command)), stdout=output)
         peak = pool.submit(_peak_bytes, psutil.Process(process.pid), has_ended)
         try:
@@ -36,9 +39,14 @@ def measure(*command: object) -> tuple[Cost, str]:
             has_ended.set()
         if code:
             raise subprocess.CalledProcessError(code, command)
-        cost = Cost(seconds, peak.result() / 1e9)
+        cost = Cost(seconds, peak.result() / 1e9, _childrens_cpu_seconds() - cpu_before)
         output.seek(0)
         return cost, output.read()
+
+
+def _childrens_cpu_seconds() -> float:
+    times = psutil.Process().cpu_times()
+    return times.children_user + times.children_system
 
 
 def _peak_bytes(process: psutil.Process, has_ended: threading.Event) -> int:
