@@ -72,13 +72,12 @@ def senses(db: Database, corpus: str, encoder: str | None) -> None:
 
 
 def one_sense(db: Database) -> None:
-    """How many words with one sense `draft` leaves whole, with counts and all their lines."""
-    for name, words in ONE_SENSE.items():
-        rows = db.draft(words.split(), corpus=WIKIPEDIA)
-        db.undo()
-        split = [row["word"] for row in rows if row["senses"] > 1]
-        whole = f"{100 - 100 * len(split) / len(rows):.0f}%"
-        write_rows("senses.md", "whole", [[name.capitalize(), str(len(rows)), whole, ", ".join(sorted(split))]], 1)
+    """How many unseen words with one sense `draft` leaves whole, with counts and all their lines."""
+    rows = db.draft(ONE_SENSE["test"].split(), corpus=WIKIPEDIA)
+    db.undo()
+    split = sorted(row["word"] for row in rows if row["senses"] > 1)
+    whole = f"{100 - 100 * len(split) / len(rows):.0f}%"
+    write_rows("senses.md", "whole", [["counts", str(len(rows)), whole, ", ".join(split)]], 1)
 
 
 def five_lines(db: Database, options: dict) -> str:

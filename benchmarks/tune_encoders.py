@@ -44,6 +44,7 @@ CLUSTERING = {
     "class": (0.4,),
     "smoothing": (0, 0.5, 1),
     "cut": (1, 0.9, 1.1),
+    "lowering": (0.02,),  # these words have too few uses to weigh it: it was set by reading `run` and `sharp`
     "word_cosine": (),
     "centre_cosine": (0.92, 0.89, 0.95),
     "zipf": (0.02, 0, 0.04),

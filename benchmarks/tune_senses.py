@@ -91,7 +91,7 @@ COUNTED: Choices = {
     "syntax": (0.8, 0.5, 1.1),
 }
 CLASSIFYING = {"counts": COUNTED, "encoder": {"encoder": (2, 1.4, 3, 4)} | COUNTED}
-MERGING = ("smoothing", "cut", "centre_cosine", "member_cosine", "chance", "word_cosine", "allowance")
+MERGING = ("smoothing", "cut", "centre_cosine", "member_cosine", "chance", "word_cosine", "allowance", "lowering")
 NOT_PARTS = (*MERGING, "zipf")
 
 

@@ -19,6 +19,7 @@ MIN_POINTS = 5  # in a cluster that is tested against chance
 MIN_STABILITY = 0.5  # below this, Hennig (2007) calls a cluster dissolved
 MAX_DOUBTFUL = 0.25  # the largest share of the points that a group of outliers can have
 INDEPENDENT = 50  # lines beyond this many repeat each other's texts and topics, and so count for less
+FEW_POINTS = 100
 MAX_AUTOMATIC = 12  # clusters, when no number is given
 SIZE_POWER = 0.3  # how strongly small groups are preferred when unlike groups must merge
 LENIENCE = 1.5
@@ -36,6 +37,7 @@ class MergedGroups(Clusterer):
 
     smoothing:      the weight of the mean of the √n nearest points, beside 1 for the point itself.
     cut:            the height of the cut, as a share of the mean distance between points.
+    lowering:       the cut falls by this times the log of how far the points exceed FEW_POINTS: more bear finer senses.
     centre_cosine:  groups merge if their centres, corrected for noise, have this cosine.
     member_cosine:  if the mean cosine between two groups' members exceeds this, as it does in a word with one sense,
                     they need only `centre_cosine` / LENIENCE.
@@ -53,6 +55,7 @@ class MergedGroups(Clusterer):
     chance: float = 0
     word_cosine: float = 1
     allowance: float = 0
+    lowering: float = 0
 
     def partition(self, points: Any) -> np.ndarray:
         cosines = safe_sparse_dot(points, points.T, dense_output=True).astype(np.float32)
@@ -73,7 +76,8 @@ class MergedGroups(Clusterer):
         distances = squareform(1 - smoothed / lengths / lengths[:, None], checks=False).clip(0)
         tree = linkage(distances, "average")
         least = max(2, MIN_SHARE * count, min(MIN_POINTS - 1, count // (4 * wanted)) if wanted > 1 else 0)
-        for height in self.cut * distances.mean() * np.linspace(1, 0, 50):
+        cut = self.cut - self.lowering * np.log(max(count / FEW_POINTS, 1))
+        for height in cut * distances.mean() * np.linspace(1, 0, 50):
             found = fcluster(tree, height, "distance") - 1
             sizeable = np.flatnonzero(np.bincount(found) >= least)
             if len(sizeable) >= wanted:

@@ -93,3 +93,9 @@ def test_the_allowance_joins_loose_groups_but_not_tight_ones():
     assert MergedGroups(centre_cosine=0.3).fit(loose).labels_.any()
     assert not MergedGroups(centre_cosine=0.3, allowance=0.06).fit(loose).labels_.any()
     assert MergedGroups(centre_cosine=0.3, allowance=0.06).fit(tight).labels_.any()
+
+
+def test_lowering_cuts_a_large_sample_lower_and_leaves_a_small_one_alone():
+    for size, cut in ((100, 1), (400, 1 - 0.1 * np.log(4))):
+        cosines = cosine_similarity(noisy([size])[0])
+        assert (MergedGroups(lowering=0.1).groups(cosines) == MergedGroups(cut=cut).groups(cosines)).all()
