@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pyarrow as pa
 
 import corpusdb
@@ -16,6 +17,7 @@ from corpusdb.hashing import number_for
 from corpusdb.languages import load_stop_words
 from corpusdb.progress import progress
 from corpusdb.search.occurrences import Occurrences, target_name
+from corpusdb.search.text import Text
 from corpusdb.senses.citations import Citations
 from corpusdb.senses.definitions import Dictionary, Row
 from corpusdb.senses.labelling import Labelling
@@ -72,7 +74,8 @@ class Audit:
                     advance(len(batch))
             found = {word: Findings(*json.loads(known[key])) for word, key in keys.items()}
             notes = self._notes(scope, found, missing, is_whole=not targets)
-        rows = [row for each in found.values() for row in each.rows]
+            rows = [row for each in found.values() for row in each.rows]
+            _doubt_other_headwords(dictionary, [row for row in rows if row.get("nearest")])
         gaps = sorted((row for row in rows if row["status"] == "unrecorded"), key=_importance, reverse=True)
         recorded = [row for row in rows if row["status"] != "unrecorded"]
         lacking = [
@@ -191,6 +194,16 @@ def _all_words(dictionary: Dictionary) -> tuple[dict[str, int], dict[str, int]]:
         capitalises_nouns=scope.language in CAPITALISES_NOUNS,
     )
     return dict(scope.rows("dictionary/audited_words", stop_words=stop_words, min_count=MIN_COUNT)), dict(missing)
+
+
+def _doubt_other_headwords(dictionary: Dictionary, gaps: list[Row]) -> None:
+    """Scale each gap's confidence by its share of uses whose form has no entry of its own, as `meaning` may."""
+    text = Text.of(dictionary.scope)
+    forms = [text.lexicon["word"].take(text.types(np.array(gap["positions"]))).to_pylist() for gap in gaps]
+    headwords = dictionary.headwords({form for own in forms for form in own})
+    for gap, own in zip(gaps, forms, strict=True):
+        word = dictionary.scope.as_word(gap["word"]).split()[0]
+        gap["confidence"] *= sum(form == word or form not in headwords for form in own) / len(own)
 
 
 def _importance(gap: Row) -> float:

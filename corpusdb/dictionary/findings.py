@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from corpusdb.contexts.hits import distinct_hits
 from corpusdb.explore.shares import share_bounds
-from corpusdb.learners.definitions import fit
+from corpusdb.learners.definitions import fit, sense_chances
 from corpusdb.learners.gaps import find_gaps
 from corpusdb.senses.citations import Citations
 from corpusdb.senses.definitions import Candidates, Dictionary, Row
@@ -19,6 +19,7 @@ from corpusdb.senses.matching import chances_by_labels, shown_definition
 
 ENOUGH_USES = 20  # to call a sense unattested. With fewer, a sense that has one use in seven is easily missed.
 SURE = 0.5  # the confidence that a line needs to be quoted or to date its sense
+DRAWN = 0.1  # the rise in a sense's chance that shows a person's labels at work
 LINES = 3
 CAPITALISES_NOUNS = ("de", "lb")
 
@@ -109,7 +110,10 @@ def _tag(dictionary: Dictionary, sample: Sample, candidates: Candidates) -> _Tag
     is_aside = np.isin(hits["sense"].fill_null("").to_pylist(), set_aside) | np.isin(senses, set_aside)
     senses[is_aside] = None
     is_labelled = hits["is_trusted"].to_numpy(zero_copy_only=False) & (confidence == 1)
-    is_open = ~is_aside & ~is_labelled & (best < len(candidates.senses))
+    # A use that a person's labels have drawn to a sense has one, however badly the definition fits.
+    unaided = sense_chances(candidates.evidence, dictionary.weights)[inside]
+    is_drawn = (chances[inside, : unaided.shape[1]] - unaided).max(axis=1) > DRAWN
+    is_open = ~is_aside & ~is_labelled & ~is_drawn & (best < len(candidates.senses))
     vectors, fits = candidates.evidence.uses[inside], fit(candidates.evidence, dictionary.weights)[inside]
 
     def gaps_among(is_chosen: np.ndarray) -> list[tuple[np.ndarray, float]]:

@@ -128,6 +128,24 @@ def test_an_audit(db):
     assert (sum(sampled["instances"]), sum(sampled["frequency"])) == (10, 20)
 
 
+def test_uses_like_those_that_a_person_gave_a_sense_are_no_gap(db):
+    db.tag("bank", dictionary="d")
+    db.label("bank", db.kwic("bank")["position"][22:24], sense="row")
+    found = {row["sense"]: row["instances"] for row in db.audit("bank", dictionary="d")}
+    assert found["row"] == 6 and "unrecorded 1" not in found
+
+
+def test_a_gap_is_doubted_as_far_as_its_forms_have_their_own_entry(make_db, tmp_path):
+    db = make_db(["A bank needs blood."] * 2 + ["The banks need blood."] * 6, language="en")
+    db.annotate()
+    confidences = []
+    for name, more in (("small", ""), ("large", "banks,the rich\n")):
+        (tmp_path / "d.csv").write_text("word,definition\nbank,a river\n" + more)
+        db.import_dictionary(tmp_path / "d.csv", name=name)
+        confidences.append(db.audit("bank", dictionary=name)["confidence"][0])
+    assert confidences[0] > 0.9 and confidences[1] == pytest.approx(confidences[0] * 2 / 8)
+
+
 def test_an_audit_that_is_stopped_goes_on_where_it_was(db, make_db, monkeypatch):
     make_db([{"text": "An owl.", "year": 1}], db=db)
     audited, findings = Counter(), auditing.findings
