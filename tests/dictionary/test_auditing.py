@@ -135,7 +135,7 @@ def test_uses_like_those_that_a_person_gave_a_sense_are_no_gap(db):
     assert found["row"] == 6 and "unrecorded 1" not in found
 
 
-def test_a_gap_is_doubted_as_far_as_its_forms_have_their_own_entry(make_db, tmp_path):
+def test_an_inflected_form_may_be_a_headword_or_part_of_one(make_db, tmp_path):
     db = make_db(["A bank needs blood."] * 2 + ["The banks need blood."] * 6, language="en")
     db.annotate()
     confidences = []
@@ -144,6 +144,9 @@ def test_a_gap_is_doubted_as_far_as_its_forms_have_their_own_entry(make_db, tmp_
         db.import_dictionary(tmp_path / "d.csv", name=name)
         confidences.append(db.audit("bank", dictionary=name)["confidence"][0])
     assert confidences[0] > 0.9 and confidences[1] == pytest.approx(confidences[0] * 2 / 8)
+    (tmp_path / "d.csv").write_text("word,sense,definition\nbank,shore,a river\nthe banks,stores,blood\n")
+    db.import_dictionary(tmp_path / "d.csv", name="idioms")
+    assert sorted(db.tag("bank", dictionary="idioms")["sense"]) == ["shore"] * 2 + ["stores"] * 6
 
 
 def test_an_audit_that_is_stopped_goes_on_where_it_was(db, make_db, monkeypatch):
