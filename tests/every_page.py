@@ -36,7 +36,7 @@ PAGES = [
     ("/entry", {"target": "gold"}),
 ]
 
-# What to type in a field: by the end of its form's address and its name, or else by its name.
+# What to type or choose in a field: by the end of its form's address and its name, or else by its name.
 TYPED = {
     **dict.fromkeys(["target", "targets", "word", "near", "versus", "typed", "variant"], "gold"),
     **dict.fromkeys(["window", "left", "right", "sample", "seed", "top", "ngram", "lines", "commonest"], "2"),
@@ -59,6 +59,7 @@ TYPED = {
     "sentence": "A bank holds water.",
     "legend": "one,two,three",
     "query": "SELECT 1",
+    "input_format": "csv",
     "language": "en",
     "encoding": "cp1252",
     "text_column": "text",
@@ -103,7 +104,7 @@ def submissions(page, form):
         elif kind == "select":
             others = [each for each in control.value_options if each and each != control.value]
             defaults[name] = [control.value or (others.pop(0) if is_required else "")]
-            changes |= {name: others[:1]} if others else {}
+            changes |= {name: [TYPED[name]] if TYPED.get(name) in others else others[:1]} if others else {}
         elif kind == "file":
             (defaults if is_required else changes)[name] = None  # the test has the files
         else:

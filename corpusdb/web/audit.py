@@ -9,7 +9,7 @@ from starlette.datastructures import FormData, UploadFile
 from corpusdb.errors import CorpusdbError
 from corpusdb.table import Table
 from corpusdb.web.declarations import Action, Database, Shown, Values, View
-from corpusdb.web.forms import HITS, only
+from corpusdb.web.forms import HITS, only, whole_number
 from corpusdb.web.uploads import own_name
 
 GAP_LINES = 20
@@ -53,15 +53,21 @@ def _name_or_files(form: FormData) -> dict[str, Any]:
 def _gap(form: FormData) -> dict[str, Any]:
     if not (sense := str(form.get("sense", "")).strip()):
         raise CorpusdbError("Give the new sense a name.")
-    return {"sense": sense, "lines": str(form.get("lines", ""))}
+    return {"sense": sense, "lines": [whole_number("Lines", at) for at in str(form.get("lines")).split(",")]}
 
 
 def _record_gap(database: Database, values: Values) -> Table:
-    """Make a sense of a group of uses. A word with no senses first gets the dictionary's, which the new one joins."""
+    """Make a sense of a group's uses, but for those that a person has labelled.
+
+    A word with no senses first gets the dictionary's, which the new one joins.
+    """
     word = only(values, "target corpus")
+    labels = database.sense_state(**word, positions=values["lines"])["lines"]
+    if not (lines := [at for at in values["lines"] if not labels.get(at, {}).get("people")]):
+        raise CorpusdbError("A person has labelled all these lines already. To move them, use “Correct senses”.")
     if not database.sense_names(**word):
         database.tag(**word, **only(values, "where dictionary encoder"), limit=0)
-    return database.label(**word, source=values["lines"], sense=values["sense"], former_names=False)
+    return database.label(**word, source=lines, sense=values["sense"], former_names=False)
 
 
 VIEWS = {

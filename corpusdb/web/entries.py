@@ -9,6 +9,7 @@ from typing import Any
 from starlette.datastructures import FormData
 
 from corpusdb.errors import CorpusdbError
+from corpusdb.progress import log
 from corpusdb.senses.inventory import UNNAMED
 from corpusdb.table import Row, Table
 from corpusdb.web.declarations import Action, Database, Download, Shown, Values, View
@@ -31,7 +32,7 @@ def _entry(database: Database, values: Values) -> Shown:
     word, hits = only(values, "target corpus"), only(values, _ENTRY)
     if not (entry := database.headword(**word))["senses"]:
         return {"table": None}
-    outline = database.edit(**values)
+    outline = _outline(database, values)
     senses = [row | entry["senses"][row["sense"]] | {"evidence": None, "sentences": []} for row in outline]
     senses = [sense for sense in senses if sense["number"]]
     shown = _add_evidence(database, hits, senses) if any(outline["instances"]) else {"shares": Table([])}
@@ -39,6 +40,16 @@ def _entry(database: Database, values: Values) -> Shown:
     _add_places(senses)
     following = _following(database.headwords(**only(values, "corpus")).to_list(), entry["word"])
     return {"table": outline, "entry": entry, "senses": senses, "following": following} | shown
+
+
+def _outline(database: Database, values: Values) -> Table:
+    """The entry's senses. If the other dictionary has nothing to offer, the entry can still be written."""
+    if "dictionary" in values:
+        try:
+            return database.edit(**values)
+        except CorpusdbError as error:
+            log.warning("No definitions are offered. %s", str(error).partition(" To find its senses")[0])
+    return database.edit(**only(values, _ENTRY))
 
 
 def _add_evidence(database: Database, hits: Values, senses: list[Sense]) -> Shown:

@@ -40,8 +40,9 @@ def test_an_entry_is_written_by_keyboard_and_never_over_anothers_text(own_site, 
     assert browser.switch_to.active_element.get_attribute("value") == "a slope"
 
     last = [*written()][-1]
-    browser.find("[id^=up-]:enabled")[0].send_keys(keys.ENTER)
+    browser.find("[id^=up-][aria-disabled=false]")[0].send_keys(keys.ENTER)
     assert next(iter(written("definition").items()))[0] == last
+    assert browser.switch_to.active_element == browser.find("[id^=up-]")[0]
     assert written("definition")["2"] == ("a slope",)
 
     db.edit("bank", sense="2", definition="a colleague's")
@@ -81,6 +82,10 @@ def test_a_gap_that_an_audit_finds_becomes_a_sense(own_site):
         assert page.xpath("//section[@class='findings']/@id") == ["gap", "unattested", "missing", "attested"]
         (form,) = page.xpath("//form[@action='/do/record']")[:1]
         submit(own_site, form, sense="shore")
+        assert "labelled all these lines" in submit(own_site, form, status=400, sense="slope")
+        own_site.database.senses("mud")
+        unknown = own_site.page("/entry", target="mud", dictionary="small")
+        assert unknown.xpath("//textarea") and "no entry for 'mud'" in unknown.xpath("string(//*[@id='panel']/p)")
     senses = {line["sense"] for line in own_site.database.kwic("bank")}
     assert "shore" in senses and None not in senses and len(senses) > 1
 

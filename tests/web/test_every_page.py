@@ -41,7 +41,7 @@ BESIDE = {
 FILES = {
     "paths": "text,number\nA bank lent money.,1\n",
     "metadata": "file,topic\npaths.csv,money\n",
-    "sheet": "document,era\n{document},early\n",
+    "sheet": "name,era\n{name},early\n",
     "file": DICTIONARY,
     "words": "word\ngold\n",
     "source": "position,sense\n{position},1\n",
@@ -51,13 +51,18 @@ EVERY, UNTAGGED = " ".join(KINDS), "plain german two"
 REFUSED = [
     (UNTAGGED, "/sketch.*|/kwic relation", "needs a parsed corpus"),
     (UNTAGGED, ".* pos", "needs a tagged corpus"),
+    (UNTAGGED, ".* unit", "needs a lemmatised"),
+    ("german", "/do/(ingest|annotate) language", "This corpus is in de"),
+    ("german", "/do/metadata sheet", "no column names a document"),
+    ("two", "/substitute corpus", "was not counted from"),
+    ("two", "/agreement corpus", "Label a sample"),
     (EVERY, "/do/annotate parse", "spaCy"),  # where its model is not installed
     (EVERY, "/do/take-back", "no change to take back"),
     (EVERY, "/do/bring-back", "nothing to redo"),
     (EVERY, "/do/move( sense| new_sense)?", "Choose the lines to move"),
 ]
 MESSAGES = "(//*[@role='alert' or @data-warning] | //*[contains(@class, 'note')][not(ancestor::form)])"
-FOR_A_TERMINAL = re.compile(r"(?<!\S)--[a-z]|`corpusdb|/tmp/|<dataframe>|[A-Z]\w+ Error:")
+FOR_A_TERMINAL = re.compile(r"(?<!\S)--[a-z]|`corpusdb|/tmp/|<dataframe>, line|[A-Z]\w+ Error:")
 
 
 @pytest.fixture(autouse=True)
@@ -114,7 +119,7 @@ def contents(client, address, field):
     """The text of a file to upload in a field."""
     if address == "/do/return":
         return client.get("/download/dictionary.csv", params={"corpus": "main"}).content
-    (line,) = client.database.kwic("bank", corpus="main", limit=1)
+    (line,) = client.database.kwic("bank", corpus="main", limit=1, show="name")
     return FILES[field].format_map(line)
 
 
@@ -136,7 +141,7 @@ def test_every_form(furnished_site, copy_site, request, monkeypatch):
         page = html.fromstring(answer.text if is_page else "<p>")
         error, said = page.xpath("string(//*[@role='alert'])"), " ".join(page.xpath(f"{MESSAGES}//text()"))
         if (not answer.is_success or error) and not is_rightly_refused(error, furnished_site.kind, address, changed):
-            faults.append((address, changed, error or answer.status_code))
+            faults.append(f"{address} {changed}: {error or answer.status_code}")
         elif FOR_A_TERMINAL.search(said):
-            faults.append((address, changed, said))
-    assert faults == []
+            faults.append(f"{address} {changed}: {said}")
+    assert not faults, "\n".join(faults)

@@ -1,6 +1,7 @@
 "use strict";
 // A form of texts is saved when the focus leaves it. Only its changed fields are sent.
 const outcomes = new Map(); // by a form's id, how its last saving went: this is also its button's text
+const beingSaved = new Map(); // by a form's id, the changes that are on their way
 const unsavedIn = (form) => all("[name]", form).filter(isUnsaved);
 
 async function save(form) {
@@ -13,7 +14,6 @@ async function save(form) {
   showOutcome(form.id, (await act(form, body)) ? "Saved" : "Save again");
   beingSaved.delete(form.id);
 }
-const beingSaved = new Map();
 
 function showOutcome(id, outcome) {
   outcomes.set(id, outcome);
