@@ -6,6 +6,7 @@ from corpusdb.web.declarations import Database, Values
 from corpusdb.web.forms import HITS, only
 
 CLUSTERED = 1200  # the most lines of a word that an encoder reads to find its senses
+LOADING = 10  # seconds, roughly, before the first line is read
 _NAMES = {"auto": "The encoder", "fast": "The small encoder"}
 
 
@@ -21,12 +22,12 @@ def offers(database: Database, values: Values, most: int | None = CLUSTERED, eac
     def cost(lines_a_second: float, megabytes: int) -> str:
         seconds = min(lines, most or lines) / lines_a_second
         several = f" for a common word, and {_rounded(100 * seconds)} for a hundred" if each else ""
-        return f"About {_rounded(seconds)}{several}. Its first use downloads {megabytes:,} MB or more."
+        return f"About {_rounded(LOADING + seconds)}{several}. Its first use downloads {megabytes:,} MB or more."
 
     return [{"value": (name := row.pop("encoder")), "name": _NAMES[name], "cost": cost(**row)} for row in costs]
 
 
 def _rounded(seconds: float) -> str:
     if seconds < 90:
-        return f"{5 * math.ceil(max(seconds, 1) / 5)} seconds"
+        return f"{5 * math.ceil(seconds / 5)} seconds"
     return f"{round(seconds / 60)} minutes" if seconds < 5400 else f"{round(seconds / 3600)} hours"

@@ -32,7 +32,7 @@ class Job(Watcher):
     folder:   holds its uploaded files, or the file that it makes.
     is_quiet: it is a card's, which is never listed, or a write that is listed only if it fails.
     is_told:  a page has shown how it ended.
-    status:   its latest message about the wait, which is not kept.
+    status:   its latest message about the wait, which is not kept. `has_warning` if one of the others is a warning.
     result:   `table`, `file` or other variables for a template, once it has succeeded.
     """
 
@@ -46,6 +46,7 @@ class Job(Watcher):
     is_quiet: bool = False
     is_told: bool = False
     status: str = ""
+    has_warning: bool = False
     result: dict[str, Any] = field(default_factory=dict)
     error: str | None = None
     id: str = field(default_factory=lambda: secrets.token_hex(8))
@@ -167,4 +168,5 @@ def _tell_watcher(record: logging.LogRecord) -> bool:
         job.status = record.getMessage()
     else:
         job.messages.append(record.getMessage())
+        job.has_warning |= record.levelno >= logging.WARNING
     return False

@@ -43,6 +43,11 @@ _PLAINER = {
     r"^there is": "There is",
     r"^it ": "It ",
     r"Write a sheet for each with `corpusdb review --blind`.*": "Have each of them “Label a sample”.",
+    r"`corpusdb review --disagreements`": "“Disagreements”, under Dictionary,",
+    r"`corpusdb senses --merge` of": "a merge of",
+    r" `instances` and the dates are theirs, and `frequency` is an estimate for all\.": " The dates are theirs.",
+    r"`doubt` is": "“Doubt” is",
+    r" In SQL, the senses are in `dictionary_senses`\.": "",
     r"\brun (?=`corpusdb)": "use ",
 }
 _MENTION = re.compile(

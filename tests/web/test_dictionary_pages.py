@@ -93,7 +93,7 @@ def test_a_gap_that_an_audit_finds_becomes_a_sense(own_site):
 def test_colleagues_label_blind_and_a_ruling_settles_a_dispute(own_site):
     def ballots(path, **options):
         page = own_site.page(path, **BANK, **options)
-        return page.xpath("//ol//form"), page.xpath("//button[@aria-pressed='true']/@value")
+        return page.xpath("//ol/li/form[1]"), page.xpath("//button[@aria-pressed='true']/@value")
 
     (first, *_), _ = ballots("/sample", blind="Ann", sample=2)
     submit(own_site, first, sense="1")
@@ -120,8 +120,18 @@ def test_only_ticked_spellings_are_accepted_and_they_can_be_taken_back(own_site)
     assert accepted() == []
 
 
+def test_a_variants_count_opens_its_lines(make_db):
+    texts = [f"Die {door} ist offen. Eine {door} fiel zu." for door in ("Thür", "Tür", "Tür") * 3]
+    db = make_db([f"{text} Nummer {number}." for number, text in enumerate(texts)], language="de")
+    row = {"variant": "Thür", "standard": "Tür"}
+    lines = {column: len(db.kwic(**query)) for column, query in db.spellings().behind(row).items()}
+    assert lines == {"variant_frequency": 6, "standard_frequency": 12}
+
+
 def test_the_check_of_an_ingest_stays_on_the_page(new_site):
-    new_site.do("ingest", files={"paths": ("page.txt", "An owl flew to the cafÃ©.")})
+    files = {"paths": ("owl.txt", "An owl slept."), "metadata": ("about.csv", "file,year\nowl.txt,1900")}
+    assert "found no fault" in new_site.do("ingest", files=files)
+    new_site.do("ingest", corpus="main", files={"paths": ("page.txt", "An owl flew to the cafÃ©.")})
     check = new_site.page("/").xpath("string(//*[@id='check'])")
     assert "page.txt: letters look garbled" in check and "“Encoding”" in check
 
