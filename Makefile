@@ -6,7 +6,7 @@ PEERS ?= quanteda
 DATA ?= ../shared/data
 CONDA ?= micromamba
 
-.PHONY: demo test lint check-package reference bench bench-search bench-ingest bench-scaling kills forms sequences results adapters
+.PHONY: demo test lint check-package reference bench bench-search bench-ingest bench-scaling kills pages sequences results adapters
 
 demo: .venv/.core
 	rm -rf demo-db
@@ -70,8 +70,8 @@ kills: .venv/.dev
 	$(BIN)/python benchmarks/kills.py
 
 # The state machine at length, and the same on real text: a database built in many steps against one built in one.
-forms: .venv/.dev
-	EVERY_FORM=1 $(BIN)/pytest -q tests/web/test_every_page.py
+pages: .venv/.dev
+	EVERY_PAGE=1 $(BIN)/pytest -q tests/web/test_every_page.py
 
 sequences: .venv/.dev
 	$(BIN)/python benchmarks/main_job.py $(DATA)/state-of-the-union/texts

@@ -1,5 +1,6 @@
 """The workbench's pages, a database in which each shows all that it can, and the ways to fill in their forms."""
 
+import os
 import shutil
 
 import pyarrow as pa
@@ -8,7 +9,10 @@ import corpusdb
 import corpusdb.api  # declares the commands
 from corpusdb.web.views import VIEWS
 
-KINDS = ["plain", "parsed", "german", "two"]
+# All pages and forms on all four databases take some minutes, so that is left to `make pages`.
+IS_WHOLE = bool(os.environ.get("EVERY_PAGE"))
+KINDS = ["plain", "parsed", "german", "two"] if IS_WHOLE else ["parsed"]
+_SAMPLE = ("/", "/choose", "/kwic", "/correct", "/trends", "/headwords", "/entry", "/audit", "/disagreements")
 # It lacks the bank of a river, which an audit finds.
 DICTIONARY = """word,definition
 bank,a firm that keeps money and cash
@@ -32,6 +36,7 @@ PAGES = [
     *(
         (path, {name: value for name, value in _SHOWN.items() if name in view.fields} | _NEEDED.get(path, {}))
         for path, view in VIEWS.items()
+        if IS_WHOLE or path in _SAMPLE
     ),
     ("/entry", {"target": "gold"}),
 ]

@@ -44,6 +44,12 @@ class Client(httpx.Client):
         assert answer.status_code == status, answer.text
         return html.fromstring(answer.text)
 
+    def whole_page(self, path, **options):
+        """The page with all its forms. `page` gives only the panel of a result that was slow."""
+        while (answer := self.get(path, params=options)).status_code == 202 and self.finished(answer).is_success:
+            pass
+        return html.fromstring(answer.text)
+
     def do(self, action, status=200, files=None, **fields):
         answer = self.finished(self.post(f"/do/{action}", data=fields, files=files))
         assert answer.status_code == status, answer.text

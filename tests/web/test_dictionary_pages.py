@@ -84,7 +84,7 @@ def test_a_gap_that_an_audit_finds_becomes_a_sense(own_site):
         submit(own_site, form, sense="shore")
         assert "labelled all these lines" in submit(own_site, form, status=400, sense="slope")
         own_site.database.senses("mud")
-        unknown = own_site.page("/entry", target="mud", dictionary="small")
+        unknown = own_site.whole_page("/entry", target="mud", dictionary="small")
         assert unknown.xpath("//textarea") and "no entry for 'mud'" in unknown.xpath("string(//*[@id='panel']/p)")
     senses = {line["sense"] for line in own_site.database.kwic("bank")}
     assert "shore" in senses and None not in senses and len(senses) > 1
@@ -132,7 +132,7 @@ def test_the_check_of_an_ingest_stays_on_the_page(new_site):
     files = {"paths": ("owl.txt", "An owl slept."), "metadata": ("about.csv", "file,year\nowl.txt,1900")}
     assert "found no fault" in new_site.do("ingest", files=files)
     new_site.do("ingest", corpus="main", files={"paths": ("page.txt", "An owl flew to the cafÃ©.")})
-    check = new_site.page("/").xpath("string(//*[@id='check'])")
+    check = new_site.whole_page("/").xpath("string(//*[@id='check'])")
     assert "page.txt: letters look garbled" in check and "“Encoding”" in check
 
 

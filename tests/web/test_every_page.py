@@ -1,22 +1,19 @@
 """Check every page's accessibility, and submit every form with its defaults and with each of its options changed.
 
-The forms are found in the pages. All their submissions on all four databases take some minutes, so that is left to
-`make forms`. Otherwise each page is opened on one database, and a sample of its forms' submissions is sent.
+The forms are found in the pages. `make pages` runs it all. Otherwise it takes a sample of the pages and submissions.
 """
 
-import os
 import re
 from unittest.mock import patch
 
 import pytest
-from every_page import DICTIONARY, KINDS, PAGES, submissions
+from every_page import DICTIONARY, IS_WHOLE, KINDS, PAGES, submissions
 from lxml import html
 from toy_encoder import toy_encoder
 
 from corpusdb.encoders import choices
 from corpusdb.web.views import VIEWS
 
-IS_WHOLE = bool(os.environ.get("EVERY_FORM"))
 SAMPLED = 1 if IS_WHOLE else 9  # one submission in so many
 FRAGMENTS = ("/choose", "/size")  # of the dialog in which a subcorpus is chosen
 # What must be filled in beside a form's defaults, by its address, or beside a change, by address and field.
@@ -46,7 +43,7 @@ FILES = {
     "words": "word\ngold\n",
     "source": "position,sense\n{position},1\n",
 }
-EVERY, UNTAGGED = " ".join(KINDS), "plain german two"
+EVERY, UNTAGGED = "plain parsed german two", "plain german two"
 # The refusals that are right: the kinds of database, a pattern of the address and changed field, and the reason given.
 REFUSED = [
     (UNTAGGED, "/sketch.*|/kwic relation", "needs a parsed corpus"),
@@ -72,15 +69,11 @@ def quick_models():
         yield
 
 
-def share_of(client):
-    return PAGES[KINDS.index(client.kind) :: len(KINDS)]
-
-
 def test_pages_are_accessible_and_fit_a_phone(furnished_site, browser, visit):
     axe = pytest.importorskip("selenium_axe_python").Axe(browser)
     browser.set_window_size(390, 800)
     found = []
-    for path, options in share_of(furnished_site):
+    for path, options in PAGES[KINDS.index(furnished_site.kind) :: len(KINDS)]:  # each page on one database
         if path in FRAGMENTS:
             visit(furnished_site, "/kwic")
             browser.find("[data-choose]")[0].click()
@@ -99,9 +92,8 @@ def test_pages_are_accessible_and_fit_a_phone(furnished_site, browser, visit):
 def found_submissions(client):
     """The submissions of one of each of the forms in the pages, as (method, changed field, address, values)."""
     found = {}
-    for path, options in PAGES if IS_WHOLE else share_of(client):
-        client.finished(client.get(path, params=options))  # a slow result comes without the rest of its page
-        page = html.fromstring(client.get(path, params=options).text)
+    for path, options in PAGES:
+        page = client.whole_page(path, **options)
         for form in page.xpath("//form[@action]"):
             for changed, address, values in submissions(page, form):
                 found.setdefault((changed, address, *sorted(values)), (form.method, changed, address, values))
