@@ -70,7 +70,7 @@ def _record_gap(database: Database, values: Values) -> Table:
     return database.label(**word, source=lines, sense=values["sense"], former_names=False)
 
 
-VIEWS = {
+VIEWS: dict[str, View] = {
     "/dictionaries": View("info", title="Imported", load=_dictionaries, links=lambda *_: {}, assets="entries.css"),
     "/audit": View(
         "audit",
@@ -85,7 +85,7 @@ VIEWS = {
     ),
 }
 
-ACTIONS = {
+ACTIONS: dict[str, Action] = {
     "import": Action(
         "import-dictionary", "file name", "language replace encoding", adapt=_name_or_files, title="Import {name}"
     ),

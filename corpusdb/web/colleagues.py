@@ -54,7 +54,7 @@ def _agreement_links(row: Row, values: Values) -> Links:
     return {"target": url("/entry", word), "disputed": url("/disagreements", word)}
 
 
-VIEWS = {
+VIEWS: dict[str, View] = {
     "/sample": View(
         "review",
         "target blind corpus where",
@@ -89,7 +89,7 @@ VIEWS = {
     ),
 }
 
-ACTIONS = {
+ACTIONS: dict[str, Action] = {
     "sheet": Action(
         "label",
         "target corpus forms source annotator",
@@ -99,4 +99,6 @@ ACTIONS = {
     ),
 }
 
-DOWNLOADS = {"sheet": Download("review", _SAMPLE, labels=_WHO, suffixes="csv", into="export", run=_write_sheet)}
+DOWNLOADS: dict[str, Download] = {
+    "sheet": Download("review", _SAMPLE, labels=_WHO, suffixes="csv", into="export", run=_write_sheet)
+}

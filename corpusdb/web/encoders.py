@@ -1,6 +1,7 @@
 """The encoders that a form offers, each with an estimate of the wait."""
 
 import math
+from typing import Any
 
 from corpusdb.web.declarations import Database, Values
 from corpusdb.web.forms import HITS, only
@@ -17,7 +18,7 @@ def offers(database: Database, values: Values, most: int | None = CLUSTERED, eac
     each: it would read `most` lines of each of several words.
     """
     costs = database.encoder_costs(**only(values, "corpus"))
-    lines = most if each or not len(costs) else database.kwic(**only(values, HITS), limit=0).total
+    lines: Any = most if each or not len(costs) else database.kwic(**only(values, HITS), limit=0).total
 
     def cost(lines_a_second: float, megabytes: int) -> str:
         seconds = min(lines, most or lines) / lines_a_second

@@ -114,7 +114,7 @@ def _all_values(name: str) -> Callable[[FormData], dict[str, Any]]:
     return lambda form: {name: [*map(str, form.getlist(name))]}
 
 
-VIEWS = {
+VIEWS: dict[str, View] = {
     "/headwords": View("headwords", "corpus status", title="Headwords", links=_headword_links, assets="entries.css"),
     "/entry": View(
         "edit",
@@ -140,7 +140,7 @@ VIEWS = {
     ),
 }
 
-ACTIONS = {
+ACTIONS: dict[str, Action] = {
     "draft": Action(
         "draft",
         "corpus encoder",
@@ -169,7 +169,7 @@ ACTIONS = {
     ),
 }
 
-DOWNLOADS = {
+DOWNLOADS: dict[str, Download] = {
     "dictionary": Download(
         "export-dictionary", "name corpus examples", suffixes="html md csv json xml lift", into="file"
     ),

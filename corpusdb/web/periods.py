@@ -11,7 +11,7 @@ def _periods(database: Database, values: Values) -> Shown:
     return {"table": database.collocates(**{**values, "by": by}), "by": by}
 
 
-VIEWS = {
+VIEWS: dict[str, View] = {
     "/periods": View(
         "collocates",
         "target by corpus where",

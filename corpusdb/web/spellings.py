@@ -39,7 +39,7 @@ def _sheet(pairs: dict[str, str]) -> dict[str, Any]:
     return {"spellings": pa.table({"variant": list(pairs), "standard": list(pairs.values())})}
 
 
-VIEWS = {
+VIEWS: dict[str, View] = {
     "/spellings": View(
         "spellings",
         "corpus min_confidence",
@@ -50,7 +50,7 @@ VIEWS = {
     ),
 }
 
-ACTIONS = {
+ACTIONS: dict[str, Action] = {
     "spellings": Action(
         "annotate", "corpus", others="variant standard ticked all", adapt=_chosen_pairs, title="Accept spellings"
     ),
