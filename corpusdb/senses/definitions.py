@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property
-from itertools import compress, groupby
+from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple, cast
 
@@ -111,7 +111,7 @@ class Dictionary:
         rows = dict(zip(uses, np.split(np.arange(len(hits)), np.cumsum(sizes)[:-1]), strict=True))
         allowed = {target: _allowed(own, classes[own], senses[target], phrases) for target, own in rows.items()}
         # To save time, a sense that no use may have is not read.
-        self._add_vectors([sense for target in uses for sense in compress(senses[target], allowed[target].any(axis=0))])
+        self._add_vectors([senses[each][at] for each in uses for at in np.flatnonzero(allowed[each].any(axis=0))])
         vectors = self.encoded.of(hits)
         return {target: _candidates(vectors[rows[target]], senses[target], allowed[target]) for target in uses}
 

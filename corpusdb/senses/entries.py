@@ -71,10 +71,12 @@ def draft_entry(labelling: Labelling, citations: Citations, examples: int) -> Ro
         name = row["sense"]
         sense, summary = inventory.senses[name], summaries.get(name, {})
         patterns = zip(summary.get("patterns", []), summary.get("pattern_shares", []), strict=True)
+        # A sense with neither a name nor a definition is known by its most telling words.
+        clue = None if sense.definition else ", ".join(summary.get("words", [])[:HINT_WORDS])
         return row | {
             "id": sense.id,
             "parent": next((above.id for above in inventory.ancestors(sense)[:1] if not above.is_aside), None),
-            "hint": ", ".join(summary.get("words", [])[:HINT_WORDS]) if UNNAMED.fullmatch(name) else name,
+            "hint": clue if UNNAMED.fullmatch(name) else name,
             "pos": sense.pos or summary.get("pos"),
             "stability": sense.stability,
             "patterns": [{"pattern": pattern, "share": share} for pattern, share in patterns],

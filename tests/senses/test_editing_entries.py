@@ -29,6 +29,7 @@ def test_an_entry_shows_what_was_written_in_the_chosen_order(db, saved):
     )
     river, money, building = written["senses"]
     assert (river["definition"], river["usage"], river["note"]) == ("the side of a river", "literary", "see shore")
+    assert (river["hint"], len(money["hint"].split(", ")), building["hint"]) == (None, 3, "building")
     assert (building["parent"], building["pos"], building["instances"]) == (money["id"], "noun", 2)
     assert river["share"] + money["share"] + building["share"] == pytest.approx(100)
     with pytest.raises(CorpusdbError, match="one of its own subsenses"):
