@@ -63,27 +63,28 @@ def read(model: Any, texts: Sequence[Sequence[int]], spans: Sequence[Span]) -> T
     firsts = torch.tensor([0, *lengths]).cumsum(0).tolist()
     wanted = [firsts[text] + piece for text, start, stop in spans for piece in range(start, stop)]
     for layer in model.encoder.layer:
-        attended = _attend(layer.attention.self, states, lengths)
-        if layer is model.encoder.layer[-1]:
-            attended, states = attended[wanted], states[wanted]
-        states = layer.attention.output(attended, states)
+        rows = wanted if layer is model.encoder.layer[-1] else slice(None)
+        states = layer.attention.output(_attend(layer.attention.self, states, lengths, rows), states[rows])
         states = layer.output(layer.intermediate(states), states)
     sizes = torch.tensor([stop - start for _, start, stop in spans], device=device)
     sums = torch.zeros(len(spans), states.shape[1], device=device)
     return sums.index_add(0, torch.repeat_interleave(sizes), states.float()) / sizes[:, None]
 
 
-def _attend(attention: Any, states: Tensor, lengths: list[int]) -> Tensor:
-    """Self-attention within each text. Neighbouring texts of one length are done together."""
+def _attend(attention: Any, states: Tensor, lengths: list[int], rows: list[int] | slice) -> Tensor:
+    """Self-attention within each text, for these rows. Neighbouring texts of one length are done together."""
     runs = [(len(list(run)), length) for length, run in groupby(lengths)]
     sizes = [count * length for count, length in runs]
-    projected = [linear(states).float().split(sizes) for linear in (attention.query, attention.key, attention.value)]
+    distinct = sorted(set(rows)) if isinstance(rows, list) else rows
+    queries = torch.zeros_like(states, dtype=torch.float32)
+    queries[distinct] = attention.query(states[distinct]).float()
+    projected = [part.float().split(sizes) for part in (queries, attention.key(states), attention.value(states))]
     results = []
     for run, *parts in zip(runs, *projected, strict=True):
         query, key, value = (part.view(*run, attention.num_attention_heads, -1).transpose(1, 2) for part in parts)
         with torch.autocast(states.device.type, enabled=False):  # on short texts, 16 bits are slower
             results.append(functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2))
-    return torch.cat([result.flatten(0, 1) for result in results])
+    return torch.cat([result.flatten(0, 1) for result in results])[rows]
 
 
 class DefinitionHead(nn.Module):
