@@ -7,10 +7,10 @@ from corpusdb.encoders.choices import TRAINED, model_name
 
 # By adapter. The speeds are those of docs/results/encoders.md.
 _COSTS = {
-    "english": {"lines_a_second": 40, "megabytes": 440},
-    "english-fast": {"lines_a_second": 100, "megabytes": 270},
-    "multilingual": {"lines_a_second": 19, "megabytes": 1100},
-    "multilingual-fast": {"lines_a_second": 100, "megabytes": 470},
+    "english": {"lines_a_second": 29, "megabytes": 440},
+    "english-fast": {"lines_a_second": 101, "megabytes": 270},
+    "multilingual": {"lines_a_second": 21, "megabytes": 1100},
+    "multilingual-fast": {"lines_a_second": 114, "megabytes": 470},
 }
 
 
