@@ -73,7 +73,7 @@ def test_the_same_text_at_other_positions_gives_the_same_results(make_db, invent
     monkeypatch.setattr(models, "MAX_CLUSTERED", 50)
     for name, value in {"SAMPLE": (20, 20), "MAX_DOCUMENTS": 10, "MIN_OCCURRENCES": 1, "TOTAL_OCCURRENCES": 1}.items():
         monkeypatch.setattr(f"corpusdb.change.presets.{name}", value)
-    monkeypatch.setattr("corpusdb.change.presets.CONTROLS", [{"words": 20, "per_side": 1}])
+    monkeypatch.setattr("corpusdb.change.presets.CONTROLS", [{"words": 12, "per_side": 2}])
     monkeypatch.setattr("corpusdb.change.targets.sense_changes", lambda *_: {})
 
     def results(db):

@@ -10,7 +10,7 @@ from corpusdb.encoders import waiting
 @pytest.mark.parametrize(("lines", "told"), [(10, []), (60, ["30 seconds"]), (6000, ["50 minutes"])])
 def test_the_wait_is_told_once_after_the_first_batch(lines, told, monkeypatch):
     messages, wait = [], waiting.Wait()
-    monkeypatch.setattr(waiting.log, "info", lambda _, lines, time: messages.append(time))
+    monkeypatch.setattr(waiting.log, "info", lambda _, lines, time, extra: messages.append(time))
     monkeypatch.setattr(waiting, "monotonic", count().__next__)  # a batch takes a second
     wait.expect(lines)
     wait.expect(4)
