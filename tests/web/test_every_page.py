@@ -51,6 +51,7 @@ REFUSED = [
     (UNTAGGED, ".* unit", "needs a lemmatised"),
     ("german", "/do/(ingest|annotate) language", "This corpus is in de"),
     ("german", "/do/metadata sheet", "no column names a document"),
+    ("german", "/do/metadata from_name", "matches no file's name"),  # it is made from a data frame
     ("two", "/substitute corpus", "was not counted from"),
     ("two", "/agreement corpus", "Label a sample"),
     (EVERY, "/do/annotate parse", "spaCy"),  # where its model is not installed
