@@ -4,14 +4,15 @@ import sys
 from pathlib import Path
 
 import corpusdb
-from corpusdb.web.app import Workbench
+from corpusdb.web import app, html
 
 db = corpusdb.connect("db")
 assert len(db.geometry()) == 6
 assert max(db.disambiguate()["accuracy"]) > min(db.disambiguate()["majority"])
 assert len(db.discriminate()) == 14
 db.check()
-Workbench(db).templates.render("shell.html")  # the templates are in the wheel
+app.Workbench(db)  # its styles and scripts are in the wheel, and so are the templates
+assert "corpusdb" in html.render(db, "shell.html")
 
 FILES = {
     "page.html": "<html><body><p>Owls were hunting.</p></body></html>",
