@@ -138,7 +138,7 @@ class Doubts:
                 example = samples[row].as_py().encode()[max(0, start - 15) : start + 45].decode(errors="ignore")
                 self.notes.add(names[row], sign.message, int(is_clean[row]), logging.WARNING, _quoted(example))
                 is_clean[row] = False
-        for row in np.flatnonzero(_count(samples, r"(?m)^[ \t]*\pL[\pL -]{1,25}:[ \t]")):
+        for row in np.flatnonzero(_count(samples, r"(?m)^[ \t]*\pL[\pL -]+:[ \t]")):
             for label in _LABEL.findall(samples[row].as_py()):
                 self.labels[label][names[row]] += 1
         rows = np.flatnonzero(is_clean)

@@ -33,8 +33,13 @@ class Catalog:
             earlier = [*self._statements][: [*self._statements].index(name)]
             for used in words_in(self._statements[name]).intersection(earlier):
                 self._create(used)
-            self._connection.execute(self._statements[name])
+            self._connection.execute(unbound(self._statements[name]))
             self._created.add(name)
+
+
+def unbound(statement: str) -> str:
+    """Make a CREATE VIEW statement leave the view's files unopened until a query reads it. Others stay as they are."""
+    return re.sub(r"(?m)^(CREATE OR REPLACE (?:TEMP )?VIEW \w+) AS", r"\1 WITH (defer_binding) AS", statement, count=1)
 
 
 def words_in(text: str) -> frozenset[str]:

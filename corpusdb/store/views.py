@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from corpusdb import store
+from corpusdb.store.catalog import unbound
 from corpusdb.store.entries import Entry, File
 from corpusdb.store.manifest import Manifest
 from corpusdb.store.schema.corpora import CORPUS_TABLES
@@ -53,8 +54,7 @@ def own_metadata(root: Path, manifest: Manifest, corpus: str) -> str:
     """SQL that limits a connection's documents and sentences to one corpus, with only its metadata columns."""
     entries = {corpus: manifest.corpora[corpus]}
     return "\n".join(
-        f"CREATE OR REPLACE TEMP VIEW stored_{table} AS\n{_stored_rows(root, entries, 'corpora', table)};"
-        for table in ("documents", "sentences")
+        _own_view(table, _stored_rows(root, entries, "corpora", table)) for table in ("documents", "sentences")
     )
 
 
@@ -67,7 +67,7 @@ def own_labels(root: Path, manifest: Manifest, corpus: str, target: str) -> str:
             for key, entry in manifest.sections[table].items()
             if entry.info["corpus"] == corpus and entry.info.get("target", target) == target
         }
-        views.append(f"CREATE OR REPLACE TEMP VIEW stored_{table} AS\n{_stored_rows(root, own, table, table)};")
+        views.append(_own_view(table, _stored_rows(root, own, table, table)))
     return "\n".join(views)
 
 
@@ -109,6 +109,10 @@ def selections(root: Path, files: Iterable[File], types: dict[str, set[str]]) ->
         star = f"* REPLACE ({', '.join(casts)})" if casts else "*"
         query = f"SELECT {star} FROM read_parquet({literal(exact_paths(paths))}, hive_partitioning = false) AS file"
         yield query, [name.lower() for name in common]
+
+
+def _own_view(table: str, rows: str) -> str:
+    return unbound(f"CREATE OR REPLACE TEMP VIEW stored_{table} AS\n{rows};")
 
 
 def _stored_rows(root: Path, entries: Mapping[str, Entry[Any]], section: str, table: str) -> str:
