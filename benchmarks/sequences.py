@@ -8,11 +8,20 @@ import tempfile
 import traceback
 from pathlib import Path
 
+import duckdb
 import pytest
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from machine.sequence import Sequence
+
+connect = duckdb.connect
+
+
+def connect_without_threads(config: dict | None = None) -> duckdb.DuckDBPyConnection:
+    """A DuckDB that works on the caller's thread. With tables this small, starting threads takes longer."""
+    return connect(config=(config or {}) | {"threads": 1, "async_threads": 0})
+
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
@@ -21,6 +30,7 @@ if __name__ == "__main__":
     parser.add_argument("--reads", type=int, help="Draw this many reads after each write but the last. Default: all.")
     options = parser.parse_args()
     logging.disable(logging.WARNING)
+    duckdb.connect = connect_without_threads
     differences = 0
     with tempfile.TemporaryDirectory() as folder:
         for seed in range(options.seed, options.seed + options.sequences):

@@ -20,11 +20,12 @@ def read(function):
 
 @dataclass
 class Reading:
-    """One corpus of a database, its model, and the random choices of what to ask."""
+    """One corpus of a database, its model, the definitions in the dictionary `own`, and random choices to ask by."""
 
     db: Database
     name: str
     corpus: model.Corpus
+    dictionary: list[str]
     chance: random.Random
 
     def word(self):
@@ -269,6 +270,11 @@ def definitions(r):
 
 
 @read
+def dictionary(r):
+    assert r.db.sql("FROM dictionary_senses WHERE dictionary = 'own' ORDER BY number")["definition"] == r.dictionary
+
+
+@read
 def other_commands_change_nothing(r):
     before, banks = r.db.history()["step"], r.corpus.banks()
     if len(banks) >= 3 and all(token.sense for token in banks):
@@ -277,7 +283,9 @@ def other_commands_change_nothing(r):
         assert shown <= {token.sense for token in banks}
     elif banks:
         positions = r.db.vectors("bank", corpus=r.name, vectors="c1", stop_words="none")["position"]
-        assert [r.db.context(position, window=0)[0]["match"] for position in positions] == [t.form for t in banks]
+        assert positions == r.db.kwic("bank", corpus=r.name)["position"]
+        position, token = r.chance.choice([*zip(positions, banks, strict=True)])
+        assert r.db.context(position, window=0)[0]["match"] == token.form
     assert r.db.history()["step"] == before
 
 

@@ -16,7 +16,7 @@ import spacy
 from toy_encoder import toy_encoder
 
 import corpusdb
-from corpusdb.options import running_id
+from corpusdb.options import one_step
 from corpusdb.store.labels import senses_key
 from machine import model
 from machine.reads import READS, Reading
@@ -104,13 +104,10 @@ class Sequence:
         """Read through the database that has seen every state, or through one that is newly opened."""
         db = self.chance.choice([self.db, corpusdb.connect(self.db.path)])
         assert {*db.names()["corpora"]} == {*self.corpora}
-        if self.dictionaries:
-            stored = db.sql("FROM dictionary_senses WHERE dictionary = 'own' ORDER BY number")
-            assert stored["definition"] == self.own_definitions()
         for read in self.chance.sample(READS, how_many) if self.corpora else ():
             name = self.chance.choice(sorted(self.corpora))
             self.done.append(f"({read.__name__} {name})")
-            read(Reading(db, name, self.corpora[name], self.chance))
+            read(Reading(db, name, self.corpora[name], self.own_definitions(), self.chance))
             self.done.pop()
 
     @property
@@ -239,12 +236,11 @@ class Sequence:
             return False
         number, sense = self.chance.randrange(len(banks)), self.chance.choice(["money", "shore"])
         position = self.db.kwic("bank", corpus=self.name)["position"][number]
-        step = running_id.set(f"label {next(self.numbers)}")  # what follows is one step for undo
-        if is_disputed := self.chance.random() < 0.3:
-            for name, opinion in (("Ann", "money"), ("Bob", "shore")):
-                self.db.label("bank", [position], sense=opinion, annotator=name, corpus=self.name)
-        self.db.label("bank", [position], sense=sense, corpus=self.name)
-        running_id.reset(step)
+        with one_step("label"):
+            if is_disputed := self.chance.random() < 0.3:
+                for name, opinion in (("Ann", "money"), ("Bob", "shore")):
+                    self.db.label("bank", [position], sense=opinion, annotator=name, corpus=self.name)
+            self.db.label("bank", [position], sense=sense, corpus=self.name)
         if is_disputed:
             assert self.db.agreement(corpus=self.name)["disputed"] == [0]
         banks[number].sentence.labels[banks[number].place] = sense
@@ -312,10 +308,9 @@ class Sequence:
         if not self.corpus.banks(keep):
             return False
         (sheet := self.folder / "toy.csv").write_text("word,definition\nbank,for money\nbank,of a river\n")
-        step = running_id.set(f"tag {next(self.numbers)}")
-        self.db.import_dictionary(sheet, name="toy", replace=True)
-        self.db.tag("bank", corpus=self.name, where=where, dictionary="toy")
-        running_id.reset(step)
+        with one_step("tag"):
+            self.db.import_dictionary(sheet, name="toy", replace=True)
+            self.db.tag("bank", corpus=self.name, where=where, dictionary="toy")
         self.adopt_guesses(keep)
 
     @write(0.7)
