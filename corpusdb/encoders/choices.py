@@ -1,6 +1,7 @@
 """Which model a value of --encoder stands for, and where that model's files lie."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 from corpusdb.languages import is_english
@@ -26,6 +27,11 @@ def model_name(encoder: str, language: str | None, *, masked: bool = False) -> s
     if name.lower() in TRAINED:
         return str(ADAPTERS / (TRAINED[name.lower()][choice] + ADAPTER_SUFFIX))
     return str(path.resolve()) if name and (path.is_dir() or is_adapter(name)) else name
+
+
+def usable_encoders() -> list[str]:
+    """The names of the trained encoders, or none if the packages that run them are not installed."""
+    return [*TRAINED] if find_spec("torch") and find_spec("transformers") else []
 
 
 def lasting_name(encoder: str) -> str:

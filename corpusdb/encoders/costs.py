@@ -1,9 +1,8 @@
 """What the trained encoders cost in time and downloads, to tell a user before any of them is loaded."""
 
-from importlib.util import find_spec
 from pathlib import Path
 
-from corpusdb.encoders.choices import TRAINED, model_name
+from corpusdb.encoders.choices import model_name, usable_encoders
 
 # By adapter. The speeds are those of docs/results/encoders.md.
 _COSTS = {
@@ -16,6 +15,4 @@ _COSTS = {
 
 def encoder_costs(language: str | None) -> list[dict[str, object]]:
     """A row for each trained encoder in this language, if encoders can run."""
-    if not (find_spec("torch") and find_spec("transformers")):
-        return []
-    return [{"encoder": encoder, **_COSTS[Path(model_name(encoder, language)).stem]} for encoder in TRAINED]
+    return [{"encoder": encoder, **_COSTS[Path(model_name(encoder, language)).stem]} for encoder in usable_encoders()]

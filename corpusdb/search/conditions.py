@@ -35,7 +35,6 @@ class Conditions:
         self.scope, self.match_case = scope, match_case
         self.text = Text.of(scope)
         self.lexicon = self.text.lexicon
-        self.as_word = scope.as_word
         self._answers: dict[Compare, tuple[pa.Array, np.ndarray]] = {}
 
     def check(self, tree: object) -> None:
@@ -211,9 +210,8 @@ class Conditions:
                 words = spellings["word"].filter(matches(variants, regex, ignore_case=True))
                 is_match = is_match | _flags(pc.is_in(values, words.combine_chunks()))
             return is_match
-        value = (
-            self.as_word(compare.value) if is_folded else self.as_spelt(compare.value) if is_spelt else compare.value
-        )
+        typed = compare.value
+        value = self.scope.as_word(typed) if is_folded else self.as_spelt(typed) if is_spelt else typed
         return self.lexicon.of_word(value) if source == "word" else _flags(pc.equal(texts, value))
 
     def _regex(self, compare: Compare, normalised: Callable[[str], str] | None) -> str:

@@ -39,7 +39,7 @@ class SimpleQuery:
     def __init__(self, conditions: Conditions) -> None:
         self.conditions, self.scope, self.text = conditions, conditions.scope, conditions.text
         self.has_wildcards = False
-        self._fold = conditions.as_spelt if conditions.match_case else conditions.as_word
+        self._fold = conditions.as_spelt if conditions.match_case else conditions.scope.as_word
         self._contractions = cache(self._read_contractions)
 
     def forms(self, forms: Sequence[str]) -> tuple[Query, str]:

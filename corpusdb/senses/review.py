@@ -14,7 +14,7 @@ _COLUMNS = ["sense", "confidence", "left", "match", "right", "position", "origin
 
 
 class Review:
-    """A target's concordance lines in the order to check their senses: least certain first, hand-labelled last.
+    """A target's concordance lines in the order to check their senses: least certain first, labelled lines last.
 
     sense:        keep to this sense.
     outliers:     keep to the lines that fitted no cluster, with similar lines grouped together.

@@ -1,8 +1,8 @@
 """Choose the substitution models, the space and the corpus from a user's options."""
 
-import importlib.util
 from collections.abc import Sequence
 
+from corpusdb.encoders.choices import usable_encoders
 from corpusdb.errors import CorpusdbError, check_choice
 from corpusdb.store.manifest import Manifest
 from corpusdb.substitution.models import MODELS
@@ -60,8 +60,7 @@ def usable_sources(manifest: Manifest, corpus: str | None) -> dict[str, list[str
         return info["kind"] == "window" or bool(choose_parser(None, manifest.corpora[info["corpus"]].info, []))
 
     spaces = list(filter(is_usable, manifest.counted_spaces(corpus)))
-    encoders = ["auto", "fast"] if all(map(importlib.util.find_spec, ("torch", "transformers"))) else []
-    return {"spaces": spaces, "models": list(MODEL_NAMES) if spaces else [], "encoders": encoders}
+    return {"spaces": spaces, "models": list(MODEL_NAMES) if spaces else [], "encoders": usable_encoders()}
 
 
 def _checked(names: Sequence[str], encoder: str | None) -> list[str]:

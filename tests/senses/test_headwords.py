@@ -2,7 +2,7 @@
 
 import pytest
 
-from corpusdb.encoders import costs
+from corpusdb.encoders import choices, costs
 
 
 def test_the_list_agrees_with_draft_edit_and_agreement(db, truth):
@@ -30,5 +30,5 @@ def test_only_encoders_that_can_run_are_offered(db, monkeypatch):
     pytest.importorskip("transformers")
     assert db.encoder_costs()["encoder"] == ["auto", "fast"]
     assert [row["megabytes"] for row in costs.encoder_costs("de")] == [1100, 470]
-    monkeypatch.setattr(costs, "find_spec", lambda module: None)
+    monkeypatch.setattr(choices, "find_spec", lambda module: None)
     assert db.encoder_costs().to_list() == []

@@ -52,7 +52,7 @@ def test_the_encoder_is_offered_first_with_its_wait_and_does_the_work(tiny_encod
 
 
 def test_without_the_encoder_counts_do_the_work_and_an_audit_says_why_not(copy_site, databases, monkeypatch):
-    monkeypatch.setattr(costs, "find_spec", lambda module: None)
+    monkeypatch.setattr(choices, "find_spec", lambda module: None)
     site = copy_site(databases("plain"))
     assert not site.whole_page("/headwords").xpath("//*[@name='encoder']")
     site.do("import", files={"file": ("small.csv", DICTIONARY)})
