@@ -18,6 +18,7 @@ LIMITS = {
     "memory map": 1,  # the pages that were read count as memory for as long as it is open
     "counts": 4,  # a few numbers for each word of a corpus
     "contexts": 2,  # what was counted around some hits, so that tagging them again is quick
+    "saved keys": 20_000,  # what one file of saved vectors has, in some kilobytes
     "space": 4,
     "model": 2,  # pretrained
     "ranker": 1,

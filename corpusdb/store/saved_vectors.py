@@ -5,6 +5,7 @@ and annotation, and goes when its corpus is replaced or removed. Saving to it is
 """
 
 import json
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -30,8 +31,14 @@ def load_cached(
     cache = session.manifest.caches.get(json.dumps([corpus, key]))
     if cache is None:
         return None
-    wanted = pc.field(by).isin(values.cast(pa.int64()))
-    return pq.read_table(session.paths(cache, _TABLE), filters=wanted, partitioning=None)
+    paths, wanted = session.paths(cache, _TABLE), values.cast(pa.int64())
+
+    def has_any(path: Path) -> bool:
+        saved = session.cache.get("saved keys", path, lambda: pq.read_table(path, columns=[by], partitioning=None)[by])
+        return bool(pc.any(pc.is_in(saved, wanted)).as_py())
+
+    # Each word of a dictionary has its own files, which span the whole corpus, so a filter alone would read them all.
+    return pq.read_table([*filter(has_any, paths)] or paths[:1], filters=pc.field(by).isin(wanted), partitioning=None)
 
 
 def save_cached(store: Store, session: Session, corpus: str, key: str, rows: pa.Table, by: str = "position") -> None:

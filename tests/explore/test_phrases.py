@@ -57,6 +57,13 @@ def test_a_german_particle_is_found_at_the_end_of_its_clause(make_db):
     assert (found["ankommen"], found["zu Wort kommen"]) == (6, 3)
 
 
+def test_a_german_adjective_keeps_its_ending(make_db):
+    lines = ["Bei {} trank er, vollen Zügen zum Trotz.", "Nahe {} wich er, vollen Zügen voraus.", "Um {}: volle Züge!"]
+    db = make_db([line.format(town) for line in lines for town in ("Ulm", "Hof", "Bonn", "Kiel")], language="de")
+    db.annotate()
+    assert counts(db.phrases("Zug"))["vollen Zügen"] == 12
+
+
 def test_a_parse_finds_far_particles_and_drops_words_that_only_meet(tmp_path):
     sentences = [
         "blow/VERB/0/root the/DET/7/det old/ADJ/7/amod grey/ADJ/7/amod very/ADV/6/advmod ugly/ADJ/7/amod "

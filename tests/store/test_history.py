@@ -42,6 +42,14 @@ def cached(db):
         return load_cached(session, "main", "encoder", pa.array([0, 2]))
 
 
+def test_saved_vectors_are_found_in_whichever_files_hold_them(db):
+    cache(db, [1, 5])
+    assert len(cached(db)) == 0
+    for positions in [2, 4], [3], [0]:
+        cache(db, positions)
+    assert sorted(cached(db)["position"].to_pylist()) == [0, 2]
+
+
 def test_undo_goes_back_step_by_step_and_never_reuses_an_id(db, make_db):
     db.remove(corpus="main")
     assert [command.split()[0] for command in db.history()["command"]] == ["ingest", "count", "label", "remove"]
