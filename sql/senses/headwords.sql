@@ -1,5 +1,5 @@
 -- The words of $corpus that have saved senses, with how far each entry has got. Drafts come first, from the most
--- doubtful. A line's doubt is that of doubts.sql. Reads stored_senses, instances and labels.
+-- doubtful. Reads stored_senses, instances and labels.
 WITH own_senses AS (
     SELECT * FROM stored_senses
     WHERE corpus = $corpus
@@ -10,11 +10,9 @@ lines AS (
         instances.target,
         count(*) AS instances,
         list(DISTINCT instances.sense) AS used,
-        round(100 * avg(CASE
-            WHEN instances.origin IN ('user', 'file', 'pseudoword') THEN 0
-            WHEN starts_with(instances.source, 'outlier ') THEN 1
-            ELSE 1 - coalesce(instances.confidence, 1) * coalesce(own_senses.stability, 1)
-        END), 1) AS doubt
+        round(100 * avg(line_doubt(
+            instances.sense, instances.origin, instances.source, instances.confidence, own_senses.stability
+        )), 1) AS doubt
     FROM instances
     LEFT JOIN own_senses ON instances.target = own_senses.target AND instances.sense = own_senses.name
     WHERE instances.corpus = $corpus

@@ -4,6 +4,14 @@ CREATE OR REPLACE MACRO label_rank(origin, annotator) AS
 list_position(['user', 'file', 'pseudoword', 'model', 'tagger', 'cluster'], origin)
 || if(annotator = 'ruling', '', ' ' || coalesce(annotator, ''));
 
+-- How far a line's sense may be wrong, from 0 to 1. It is 0 for a line that a person labelled, and 1 for an outlier or
+-- a line with no sense. Otherwise it is 1 less the product of the line's confidence and the stability of its sense.
+CREATE OR REPLACE MACRO line_doubt(sense, origin, source, confidence, stability) AS CASE
+    WHEN origin IN ('user', 'file', 'pseudoword') THEN 0
+    WHEN sense IS NULL OR starts_with(source, 'outlier ') THEN 1
+    ELSE 1 - coalesce(confidence, 1) * coalesce(stability, 1)
+END;
+
 -- Every label of every instance. A stored label has the id of its sense, and this view shows the sense's name.
 -- An id with no row in stored_senses is its own name, as are the labels that came with the corpus.
 CREATE OR REPLACE VIEW labels AS

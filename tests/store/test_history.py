@@ -6,7 +6,7 @@ import pytest
 
 import corpusdb
 from corpusdb import CorpusdbError
-from corpusdb.options import running_id
+from corpusdb.options import one_step
 from corpusdb.store import history
 from corpusdb.store.entries import Entry
 from corpusdb.store.manifest import _with_checksum
@@ -80,14 +80,13 @@ def test_redo_goes_forward_until_another_step_is_made_and_no_number_is_used_twic
 
 
 def test_all_the_commits_of_a_command_are_one_step(db):
-    outer = running_id.set("one run")
-    with db._store.write() as transaction:
-        space = transaction.manifest.spaces["s"]
-        transaction.manifest.spaces["helper"] = Entry(space.info | {"built_from": "s"}, space.files)
-    assert len(db.history()) == 3
-    db.remove(target="owl")
-    db.remove(space="s")
-    running_id.reset(outer)
+    with one_step("remove"):
+        with db._store.write() as transaction:
+            space = transaction.manifest.spaces["s"]
+            transaction.manifest.spaces["helper"] = Entry(space.info | {"built_from": "s"}, space.files)
+        assert len(db.history()) == 3
+        db.remove(target="owl")
+        db.remove(space="s")
     assert db.undo()["step"] == [4]
     assert (senses(db), db.sql("FROM spaces")["space"]) == (["bird", "person"], ["s", "helper"])
 
