@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 from sense_data import ONE_SENSE, ROOT, SPACE, WIKIPEDIA, command_line, open_database
 
-from corpusdb import Database, Table
+from corpusdb import Database, Table, connect
 from corpusdb.contexts.equations import PAPER_VECTORS
 from corpusdb.counts.window import Window
 from corpusdb.experiments import scores
@@ -96,6 +97,16 @@ def five_lines(db: Database, options: dict) -> str:
     return f"{fmean(accuracies):.1f}"
 
 
+def open_plain_database(path: Path, data: Path) -> Database:
+    """Wikipedia and HILS without lemmas, with which a pseudoword would take in the other forms of its parts."""
+    db = connect(path)
+    if not path.exists() or not len(db.sql("FROM spaces")):
+        db.ingest(data / "wikipedia", corpus=WIKIPEDIA)
+        db.ingest(data / "hils", corpus="hils")
+        db.count(COUNTED_SPACE, corpus=WIKIPEDIA)
+    return db
+
+
 def paper(db: Database) -> None:
     rows = db.reproduce(corpus="hils", space=COUNTED_SPACE).to_list()
     by_measure = {(row["measure"], row["matrix"], row["target"]): row for row in rows}
@@ -156,10 +167,11 @@ def main() -> None:
     parser = command_line(__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     options = parser.parse_args()
-    db = open_database(options.database, options.data, "hils", "senseval")
     for part in options.only:
-        if part.startswith("paper") and COUNTED_SPACE not in db.sql("SELECT space FROM spaces")["space"]:
-            db.count(COUNTED_SPACE, corpus=WIKIPEDIA)
+        if part.startswith("paper"):
+            db = open_plain_database(options.database.with_name("plain"), options.data)
+        else:
+            db = open_database(options.database, options.data, "hils", "senseval")
         if part == "paper":
             paper(db)
         elif part == "one-sense":
