@@ -96,7 +96,7 @@ def _workbook_sheets(source: Source, expected: Collection[str]) -> Iterator[Shee
         for about in workbook.sheets_metadata:
             if about.typ != calamine.SheetTypeEnum.WorkSheet or about.visible != calamine.SheetVisibleEnum.Visible:
                 continue
-            cells = workbook.get_sheet_by_name(about.name)
+            cells = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
             numbered = enumerate(cells.to_python(), cells.start[0] + 1 if cells.start else 1)
             if rows := [(line, list(map(_cell_text, row))) for line, row in numbered if any(v != "" for v in row)]:
                 _, (line, header) = find_header(rows[:200], expected)

@@ -19,7 +19,8 @@ def test_text_stays_text_in_a_workbook():
     Table(pa.table({"=name": TEXTS})).write_xlsx(file := io.BytesIO())
     assert {cell.data_type for (cell,) in openpyxl.load_workbook(file).active} == {"s"}
     file.seek(0)
-    assert CalamineWorkbook.from_filelike(file).get_sheet_by_index(0).to_python() == [[t] for t in ["=name", *TEXTS]]
+    sheet = CalamineWorkbook.from_filelike(file).get_sheet_by_index(0, load_merged_cells=False)
+    assert sheet.to_python() == [[text] for text in ["=name", *TEXTS]]
 
 
 def test_a_workbook_keeps_what_excel_would_round_or_cut(tmp_path):
