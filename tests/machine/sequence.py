@@ -224,11 +224,13 @@ class Sequence:
 
     @write(0.5)
     def draft(self):
-        """Of a word that has no senses yet."""
+        """Of a word whose lines have no senses. A dictionary's senses outlast their lines, and are left alone."""
         if len(banks := self.corpus.banks()) < 3 or any(token.sense for token in banks) or self.corpus.definitions:
             return False
+        saved = self.db._store.manifest().senses.get(senses_key(self.name, "bank"))
+        is_left_alone = saved and saved.info.get("tagged_from")
         self.db.draft(["bank", "zebra"], corpus=self.name, vectors="position")
-        self.adopt_guesses(lambda document, sentence: True)
+        self.adopt_guesses(lambda document, sentence: not is_left_alone)
 
     @write(2)
     def label(self):
